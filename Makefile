@@ -43,7 +43,7 @@ test-pythons:
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs Linux and GCC.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-KERNEL_TESTS := tests/waves tests/stacks tests/swarm tests/formats/test_integers.py tests/problems
+KERNEL_TESTS := tests/waves tests/stacks tests/swarm tests/contest/test_integers.py tests/contest/problems
 sanitize: .venv/tools
 	CFLAGS="$(SANITIZE) -O1 -g -fno-wrapv" $(BIN)/python setup.py --quiet build \
 		--build-lib build/sanitize/lib --build-temp build/sanitize/temp

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from benchmarks import writeups
 from benchmarks.harness import report
 from gridwave.errors import InputError
-from gridwave.judge.check import Report, Settings, check
-from gridwave.judge.plan import plan
-from gridwave.problems import NAMES, find
-from tests.judge import faulty
+from gridwave.contest.judge.check import Report, Settings, check
+from gridwave.contest.judge.plan import plan
+from gridwave.contest.problems import NAMES, find
+from tests.contest.judge import faulty
 
 SEEDS = range(10)
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -11,11 +11,11 @@ from playwright.sync_api import Browser
 from benchmarks import replay_inputs as inputs
 from benchmarks.browser import MISSING, chromium, find_chromium
 from benchmarks.harness import report
-from gridwave.problems import find
-from gridwave.problems.base import Puzzle
-from gridwave.problems.shark.puzzle import LAST_SECOND
-from gridwave.problems.tomato.puzzle import Box
-from gridwave.replay import write_replay
+from gridwave.contest.problems import find
+from gridwave.contest.problems.base import Puzzle
+from gridwave.contest.problems.shark.puzzle import LAST_SECOND
+from gridwave.contest.problems.tomato.puzzle import Box
+from gridwave.contest.replay import write_replay
 
 MOST_MEGABYTES = 5
 MOST_DRAW_SECONDS = 2

@@ -15,11 +15,11 @@ import numpy as np
 import gridwave
 from benchmarks import writeups
 from benchmarks.harness import report
-from gridwave.problems.base import Puzzle, format_answer
-from gridwave.problems.cheese.puzzle import Tray
-from gridwave.problems.maze.puzzle import Maze
-from gridwave.problems.shark.puzzle import Sea
-from gridwave.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
+from gridwave.contest.problems.base import Puzzle, format_answer
+from gridwave.contest.problems.cheese.puzzle import Tray
+from gridwave.contest.problems.maze.puzzle import Maze
+from gridwave.contest.problems.shark.puzzle import Sea
+from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
 
 ROUNDS = 9
 SOLVE = [str(Path(sys.executable).with_name("gridwave")), "solve"]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gridwave.problems.cheese.puzzle import Tray
-from gridwave.problems.maze.puzzle import Maze
-from gridwave.problems.shark.puzzle import Sea
-from gridwave.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
+from gridwave.contest.problems.cheese.puzzle import Tray
+from gridwave.contest.problems.maze.puzzle import Maze
+from gridwave.contest.problems.shark.puzzle import Sea
+from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
 
 
 def box(shape: tuple[int, ...], empty: float, ripe: int, seed: int = 0) -> Box:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gridwave import survey_stacks
-from gridwave.problems import find
-from gridwave.problems.shark.puzzle import DIRECTIONS
+from gridwave.contest.problems import find
+from gridwave.contest.problems.shark.puzzle import DIRECTIONS
 
 ARROWS = dict(zip(DIRECTIONS, "^v<>", strict=True))
 

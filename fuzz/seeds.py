@@ -13,7 +13,7 @@ import zarr
 from PIL import Image
 
 import gridwave.blocks
-from gridwave.problems import NAMES, find
+from gridwave.contest.problems import NAMES, find
 
 GRID = np.array([[1, 1, 1, 0], [0, 0, 1, 0], [1, 1, 1, 1]], np.uint8)
 STEPS_PUZZLE = find("tomato").read(find("tomato").example)

@@ -1,7 +1,6 @@
 """Imports go one way, as docs/architecture.md says. Kernels, stubs and imports inside functions count too."""
 
 import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -10,22 +9,17 @@ import gridwave
 
 PACKAGE = Path(__file__).parents[1] / "src/gridwave"
 
-# What each part may import, besides itself and `errors`.
-ENGINES = {"waves", "stacks", "swarm"}
-ALLOWED = {
-    "errors": set(),
-    "grid": set(),
-    "formats": {"grid"},
-    **{engine: {"grid"} for engine in ENGINES},
-    "blocks": {"waves", "formats", "grid"},
-    "problems": {*ENGINES, "formats", "grid"},
-    "measure": {"blocks", "waves", "formats", "grid"},
-    "judge": {"problems", "formats", "grid"},
-    "replay": {"problems", "formats", "grid"},
-    "cli": {"judge", "replay", "measure", "problems", "formats", "grid"},
-    "__main__": {"cli"},
-    "__init__": {*ENGINES, "blocks"},
-}
+# A part imports only from the floors below its own.
+FLOORS = [
+    {"__main__"},
+    {"cli"},
+    {"measure"},
+    {"__init__"},
+    {"contest", "blocks"},
+    {"waves", "stacks", "swarm", "formats"},
+    {"grid"},
+    {"errors"},
+]
 
 STATEMENT = re.compile(r"^ *(?:from ([\w.]+) c?import (\([^)]*\)|.*)|c?import (.*))", re.MULTILINE)
 
@@ -56,7 +50,7 @@ def imports_of(folder):
             "from gridwave.grid._team cimport (\n    Team,\n    Task,\n)",
             {"grid._team.Team", "grid._team.Task"},
         ),
-        ("from gridwave import Swarm, __version__, judge", {"swarm", "judge"}),
+        ("from gridwave import Swarm, __version__, contest", {"swarm", "contest"}),
         ("field = gridwave.best_stack(plates)", {"stacks"}),
         ('import_module("gridwave.blocks")', {"blocks"}),
         ("    >>> gridwave.distance(mask, cell)", set()),
@@ -66,27 +60,26 @@ def test_each_way_to_import_is_seen(source, names):
     assert imported(source) == names
 
 
-def test_the_rule_has_no_cycle():
-    TopologicalSorter(ALLOWED).prepare()
-
-
-def test_each_part_imports_only_what_it_may():
+def test_imports_go_down_the_floors():
+    floor = {part: depth for depth, parts in enumerate(FLOORS) for part in parts}
     wrong = []
     for path, names in imports_of(PACKAGE).items():
         part = path.with_suffix("").parts[0]
-        allowed = {part, "errors", *ALLOWED[part]}
-        wrong += [f"{path} imports {name}" for name in names if name.partition(".")[0] not in allowed]
+        others = {name for name in names if name.partition(".")[0] != part}
+        wrong += [f"{path} imports {name}" for name in others if floor[name.partition(".")[0]] <= floor[part]]
     assert wrong == []
 
 
 def test_no_problem_is_known_outside_its_folder_but_to_the_commands():
-    folders = {path.parent.name for path in PACKAGE.glob("problems/*/puzzle.py")}
+    folders = {path.parent.name for path in PACKAGE.glob("contest/problems/*/puzzle.py")}
     assert folders
     wrong = [
         f"{path} imports {name}"
         for path, names in imports_of(PACKAGE).items()
         for name in names
         for folder in folders
-        if name.startswith(f"problems.{folder}") and folder not in path.parts and path.parts[0] != "cli"
+        if name.startswith(f"contest.problems.{folder}")
+        and folder not in path.parts
+        and path.parts[0] != "cli"
     ]
     assert wrong == []

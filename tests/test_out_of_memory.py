@@ -16,8 +16,8 @@ import pytest
 
 import gridwave
 from gridwave.grid.neighbourhood import lattice_of
-from gridwave.problems import find
-from gridwave.problems.cheese.puzzle import Tray
+from gridwave.contest.problems import find
+from gridwave.contest.problems.cheese.puzzle import Tray
 from tests.capped import ROOM, capped, leave_room, needs_caps
 
 pytestmark = needs_caps

@@ -17,7 +17,7 @@ from click.testing import CliRunner
 
 import gridwave
 from gridwave import cli
-from gridwave.problems import NAMES, find
+from gridwave.contest.problems import NAMES, find
 
 FILES = {
     "grid.txt": "1101\n1101\n",

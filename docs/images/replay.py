@@ -11,9 +11,9 @@ from playwright.sync_api import Browser
 
 from benchmarks import replay_inputs as inputs
 from benchmarks.browser import chromium
-from gridwave.problems import find
-from gridwave.problems.base import Puzzle
-from gridwave.replay import write_replay
+from gridwave.contest.problems import find
+from gridwave.contest.problems.base import Puzzle
+from gridwave.contest.replay import write_replay
 
 Scheme = Literal["light", "dark"]
 

@@ -8,8 +8,8 @@ import pytest
 from gridwave import SearchTimeout, best_stack
 from gridwave.cli import gridwave
 from gridwave.errors import InputError
-from gridwave.problems import TABLE, find
-from gridwave.problems.base import MAX_STEP_CELLS
+from gridwave.contest.problems import TABLE, find
+from gridwave.contest.problems.base import MAX_STEP_CELLS
 
 ROW = "3 1\n1 0 0\n"
 
@@ -84,9 +84,9 @@ def test_too_many_steps_are_refused_before_any_is_printed(invoke):
 def test_the_limit_on_steps_counts_every_board(name, monkeypatch):
     puzzle = find(name).read(find(name).example)
     cells = sum(board.size for board in puzzle.boards())
-    monkeypatch.setattr("gridwave.problems.base.MAX_STEP_CELLS", cells)
+    monkeypatch.setattr("gridwave.contest.problems.base.MAX_STEP_CELLS", cells)
     assert next(puzzle.steps()).startswith("step 0")
-    monkeypatch.setattr("gridwave.problems.base.MAX_STEP_CELLS", cells - 1)
+    monkeypatch.setattr("gridwave.contest.problems.base.MAX_STEP_CELLS", cells - 1)
     with pytest.raises(InputError, match="--steps prints at most"):
         puzzle.steps()
 
@@ -97,7 +97,7 @@ def test_a_search_that_times_out_gives_its_bounds_and_no_answer(flags, invoke, m
         assert timeout == 0.5
         raise SearchTimeout(best_stack(plates), 14)
 
-    monkeypatch.setattr("gridwave.problems.maze.puzzle.best_stack", give_up)
+    monkeypatch.setattr("gridwave.contest.problems.maze.puzzle.best_stack", give_up)
     result = invoke("solve", "maze", "--example", "--timeout", 0.5, *flags)
     assert (result.exit_code, result.stdout) == (1, "")
     assert re.findall(r"\d+", result.stderr) == ["14", "16"]
@@ -152,7 +152,7 @@ def test_solve_loads_only_what_it_uses_and_leaves_the_environment_alone():
         subprocess.run(command, capture_output=True, text=True, env=environment, check=True).stderr.split()
     )
     assert "gridwave.waves.steps" in loaded
-    unused = {"rich", "json", "gridwave.stacks", "gridwave.swarm", "gridwave.judge", "gridwave.replay"}
+    unused = {"rich", "json", "gridwave.stacks", "gridwave.swarm", "gridwave.contest.judge", "gridwave.contest.replay"}
     assert not loaded & {*unused, "OPENBLAS_NUM_THREADS"}
 
 

@@ -3,8 +3,8 @@ import webbrowser
 import pytest
 
 from benchmarks.replay_inputs import maze
-from gridwave.problems import NAMES, find
-from gridwave.problems.maze import scene
+from gridwave.contest.problems import NAMES, find
+from gridwave.contest.problems.maze import scene
 
 
 @pytest.fixture(autouse=True)

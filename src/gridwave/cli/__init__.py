@@ -56,7 +56,7 @@ class _Commands(click.Group):
 def _no_such_command(word: str) -> str:
     from difflib import get_close_matches
 
-    from gridwave.problems import NAMES
+    from gridwave.contest.problems import NAMES
 
     close = [f"solve {word}"] if word in NAMES else get_close_matches(word.lower(), COMMANDS, n=1)
     guess = f" Did you mean {close[0]}?" if close else ""

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from gridwave.cli.puzzles import PROBLEM_LIST, problem_argument, say_written, seed_option
-from gridwave.judge.testset import LAYOUTS, write_test_set
-from gridwave.problems.base import Problem
+from gridwave.contest.judge.testset import LAYOUTS, write_test_set
+from gridwave.contest.problems.base import Problem
 
 
 @click.command("cases", epilog=PROBLEM_LIST)

@@ -17,8 +17,8 @@ from gridwave.errors import InputError
 from gridwave.formats.output import whole_file
 
 if TYPE_CHECKING:
-    from gridwave.judge.check import Report
-    from gridwave.problems.base import Problem
+    from gridwave.contest.judge.check import Report
+    from gridwave.contest.problems.base import Problem
 
 MAX_JOBS = 64
 
@@ -91,9 +91,9 @@ def command(
     if os.name != "posix":
         raise InputError("check needs Linux or macOS: on Windows, run it in WSL")
 
-    from gridwave.judge.check import Settings, check
-    from gridwave.judge.languages import words_of
-    from gridwave.judge.report import as_json, as_text
+    from gridwave.contest.judge.check import Settings, check
+    from gridwave.contest.judge.languages import words_of
+    from gridwave.contest.judge.report import as_json, as_text
 
     _check_outputs([source] if source else list(map(Path, words_of(str(shell)))), save, view)
     report = check(problem, program, Settings(seconds, memory, jobs, seed, budget), progress_bar)
@@ -127,12 +127,12 @@ def _check_outputs(program: list[Path], *outputs: Path | None) -> None:
 
 
 def _write_view(path: Path, problem: Problem[Any], report: Report) -> None:
-    from gridwave.judge.report import in_brief
-    from gridwave.judge.showing import decoded
-    from gridwave.judge.step_report import describe_cell, describe_steps
-    from gridwave.judge.steps import AllRight, WrongCell
-    from gridwave.problems.base import format_answer
-    from gridwave.replay import Mismatch, write_replay
+    from gridwave.contest.judge.report import in_brief
+    from gridwave.contest.judge.showing import decoded
+    from gridwave.contest.judge.step_report import describe_cell, describe_steps
+    from gridwave.contest.judge.steps import AllRight, WrongCell
+    from gridwave.contest.problems.base import format_answer
+    from gridwave.contest.replay import Mismatch, write_replay
 
     assert report.failure is not None
     case, wrong = report.failure.case, report.steps if isinstance(report.steps, WrongCell) else None

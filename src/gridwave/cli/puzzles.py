@@ -11,10 +11,10 @@ import click
 
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
-from gridwave.problems import LISTING, find
+from gridwave.contest.problems import LISTING, find
 
 if TYPE_CHECKING:
-    from gridwave.problems.base import AnyPuzzle, Problem
+    from gridwave.contest.problems.base import AnyPuzzle, Problem
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -76,7 +76,7 @@ def say_written(path: Path, what: str = "") -> None:
 
 
 def _resized(problem: Problem[Any], sizes: dict[str, int], example: bool) -> Problem[Any]:
-    from gridwave.problems.maze.puzzle import resized
+    from gridwave.contest.problems.maze.puzzle import resized
 
     for flag, size in sizes.items():
         check_owner(flag, "maze", problem)

@@ -12,11 +12,11 @@ import click
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import PROBLEM_LIST, check_owner, input_arguments, load_puzzle, problem_argument
 from gridwave.errors import InputError
-from gridwave.problems.base import Problem, Puzzle, format_answer, format_json
+from gridwave.contest.problems.base import Problem, Puzzle, format_answer, format_json
 
 if TYPE_CHECKING:
-    from gridwave.problems.maze.puzzle import Maze
-    from gridwave.problems.shark.puzzle import Sea
+    from gridwave.contest.problems.maze.puzzle import Maze
+    from gridwave.contest.problems.shark.puzzle import Sea
 
 DEFAULT_UNTIL = 10_000_000
 
@@ -88,7 +88,7 @@ def _plain(problem: str, puzzle: Puzzle, flags: dict[str, Any]) -> Iterable[str]
 
 def _search(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
     """As `_plain`, for the one problem whose search may be long."""
-    from gridwave.problems.maze.puzzle import solution
+    from gridwave.contest.problems.maze.puzzle import solution
 
     with progress_bar("searching the stacks") as progress:
         stack = maze.best(flags.get("timeout"), progress)
@@ -99,7 +99,7 @@ def _search(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
 
 
 def _survey(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
-    from gridwave.problems.maze import survey
+    from gridwave.contest.problems.maze import survey
 
     with progress_bar("counting the stacks") as progress:
         counts = survey.solution(maze, progress)
@@ -107,7 +107,7 @@ def _survey(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
 
 
 def _fate(sea: Sea, flags: dict[str, Any]) -> Iterable[str]:
-    from gridwave.problems.shark import fate
+    from gridwave.contest.problems.shark import fate
 
     with progress_bar("following the sharks") as progress:
         outcome = fate.solution(sea, flags.get("until", DEFAULT_UNTIL), progress)

@@ -1,0 +1,110 @@
+"""What the judge needs of a problem: inputs to try, ways to simplify one, and the mistakes people make.
+
+Each problem's folder has an ``exam`` package, whose ``make(problem)`` gives its `Exam`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.contest.problems.base import PLANE_AXES, Answer, AnyPuzzle
+
+Cells: TypeAlias = NDArray[np.int8]
+Random: TypeAlias = np.random.Generator
+Maker: TypeAlias = Callable[[Random], Iterable[tuple[str, AnyPuzzle]]]  # gives legal inputs, each with a name
+
+MAX_SPANS = 32  # of one width, that `spans` gives
+
+
+@dataclass(frozen=True)
+class Variant(Generic[AnyPuzzle]):
+    """A solver that makes one mistake in one particular way."""
+
+    answer: Callable[[AnyPuzzle], Answer]
+    detail: str = ""  # what sets it apart from the mistake's other variants, if a learner would want to know
+
+
+def variant(solver: Callable[..., Answer], detail: str = "", **choices: object) -> Variant[Any]:
+    """The variant that answers ``solver(puzzle, **choices)``."""
+    return Variant(partial(solver, **choices), detail)
+
+
+@dataclass(frozen=True)
+class Mistake(Generic[AnyPuzzle]):
+    name: str  # for --json, so it never changes
+    summary: str  # completes "consistent with ..."
+    hint: str  # what to look for in the code
+    variants: Sequence[Variant[AnyPuzzle]]
+    constructed: bool = False  # whether only a rare or a large input shows it, and no small random one
+
+
+@dataclass(frozen=True)
+class Exam(Generic[AnyPuzzle]):
+    edges: Maker[AnyPuzzle]
+    draw_small: Callable[[Random], AnyPuzzle]  # small enough to follow by hand
+    small_count: int
+    rare: Maker[AnyPuzzle]  # what random inputs would miss
+    draw_medium: Callable[[Random], AnyPuzzle]
+    medium_count: int
+    largest: Maker[AnyPuzzle]
+
+    # A move offers inputs like the given one, the boldest first. The judge passes over any that is not
+    # legal, or whose complexity is not less.
+    moves: Sequence[Callable[[AnyPuzzle], Iterable[AnyPuzzle]]]
+    complexity: Callable[[AnyPuzzle], tuple[int, ...]]
+
+    mistakes: Sequence[Mistake[AnyPuzzle]]
+    time_hint: str
+    memory_hint: str
+
+    time_unit: str | None  # what one step is called; None if the problem has no time
+    axes: Sequence[str] = PLANE_AXES  # what a board's axes are called
+    settles: bool = False  # whether the last board stays as it is for ever
+
+
+def spans(length: int) -> Iterator[slice]:
+    """Stretches of ``range(length)``: the whole, its halves, its quarters, and so on down to single places.
+
+    Where a width has over `MAX_SPANS` stretches, an even sample of them comes, with the first and the last.
+    """
+    width = length
+    while width:
+        count = -(-length // width)
+        for index in np.linspace(0, count - 1, min(count, MAX_SPANS)).round().astype(int).tolist():
+            yield slice(index * width, (index + 1) * width)
+        width = (width + 1) // 2 if width > 1 else 0
+
+
+def ends(length: int) -> Iterator[slice]:
+    """The last and the first half of ``range(length)``, then its last and first quarter, and so on."""
+    width = length // 2
+    while width:
+        yield slice(length - width, length)
+        yield slice(0, width)
+        width //= 2
+
+
+def refilled(cells: Cells, where: NDArray[np.bool_], value: int) -> Iterator[Cells]:
+    """Copies of `cells` with `value` in some of the places `where`: all of them first, single ones last."""
+    places = np.flatnonzero(where)
+    for span in spans(len(places)):
+        copy = cells.copy()
+        copy.flat[places[span]] = value
+        yield copy
+
+
+def cut(cells: Cells, stretches: Callable[[int], Iterable[slice]]) -> Iterator[Cells]:
+    """Copies of `cells` that lack one of the `stretches` of one axis."""
+    for axis, length in enumerate(cells.shape):
+        for stretch in stretches(length):
+            if (rest := np.delete(cells, stretch, axis)).size:
+                yield rest
+
+
+def around(cells: Cells, where: NDArray[np.bool_]) -> Cells:
+    """The box of `cells` that holds the places `where`, of which there are some, and their neighbours."""
+    return cells[tuple(slice(max(found.min() - 1, 0), found.max() + 2) for found in np.nonzero(where))]

@@ -1,5 +1,0 @@
-"""A puzzle's replay, as one HTML page that needs no network. Private to the package."""
-
-from gridwave.replay.page import Mismatch, write_replay
-
-__all__ = ["Mismatch", "write_replay"]

@@ -1,0 +1,27 @@
+import os
+import shutil
+from functools import partial
+
+import pytest
+
+from tests.contest.judge import faulty
+
+collect_ignore_glob = [] if os.name == "posix" else ["test_*.py"]
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    """program(problem, fault) is the command for a C program with that fault."""
+    if shutil.which("cc") is None:
+        pytest.skip("there is no C compiler")
+    return partial(faulty.command, tmp_path_factory.mktemp("programs"))
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """An empty folder that stands in for the system's temporary one, here and in child processes."""
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    return folder

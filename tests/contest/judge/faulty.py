@@ -1,0 +1,44 @@
+"""The C programs in programs/, and the faults that each can be told to have."""
+
+import shlex
+import subprocess
+from pathlib import Path
+
+from gridwave.contest.problems import TABLE, find
+from gridwave.contest.problems.exam import Exam
+from gridwave.contest.problems.tomato.puzzle import AXES
+
+PROGRAMS = Path(__file__).parent / "programs"
+
+UNMODELLED = {
+    "tomato": ["wraps-round", "last-column-missed", "depth-first", "first-cell-missed"],
+    "cheese": ["two-faces", "not-from-below", "first-count"],
+    "maze": ["never-left", "last-way-through", "first-plate-on-top"],
+    "shark": ["retreats-backwards", "retreats-onto-any", "never-turns", "stops-at-500", "stops-at-2000"],
+}
+SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["never-stops"]}
+
+
+def exam_of(name):
+    return find(name).part("exam", Exam)
+
+
+def modelled(name):
+    """A modelled fault has the name of its mistake."""
+    return [mistake.name for mistake in exam_of(name).mistakes]
+
+
+def unmodelled(name):
+    return UNMODELLED[TABLE[name][1]]
+
+
+def slow(name):
+    return SLOW.get(TABLE[name][1], [])
+
+
+def command(folder, name, fault="none"):
+    """The command for that problem's program with that fault. It is built in `folder` on first use."""
+    binary = folder / TABLE[name][1]
+    if not binary.exists():
+        subprocess.run(["cc", "-O2", "-o", binary, PROGRAMS / f"{binary.name}.c"], check=True)
+    return f"exec {shlex.quote(str(binary))} {AXES.get(name, '')} {fault}"

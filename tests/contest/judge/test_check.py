@@ -1,0 +1,230 @@
+"""`gridwave check` from end to end. The benchmark does this for every fault."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from gridwave.cli.check import MAX_JOBS
+from gridwave.contest.judge import shrink
+from gridwave.contest.problems import find
+from gridwave.contest.problems.base import format_answer
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+@pytest.fixture
+def check(invoke):
+    """The JSON of a check, with limits that a busy machine cannot break."""
+
+    def check(name, command, *options):
+        result = invoke("check", name, "-c", command, "--json", "-t", 60, "--budget", 600, *options)
+        found = json.loads(result.stdout)
+        assert result.exit_code == (found["verdict"] != "AC")
+        return found
+
+    return check
+
+
+@pytest.mark.parametrize("name", ["tomato-3d", "cheese", "maze", "shark"])
+def test_a_right_program_is_accepted(check, program, name):
+    found = check(name, program(name))
+    assert found.pop("cases") > 50
+    assert found == {"verdict": "AC", "input": None, "expected": None, "output": None, "mistakes": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "seed"),
+    [
+        ("tomato", "sources-in-turn", 1),
+        ("hyper-tomato", "edge-leak", 2),
+        ("cheese", "hole-stays-closed", 3),
+        ("maze", "never-climbs", 4),
+        ("shark", "runs-late", 5),
+        ("shark", "loser-scents", 6),
+    ],
+)
+def test_a_modelled_mistake_is_shrunk_and_named(check, program, name, fault, seed):
+    found = check(name, program(name, fault), "--seed", seed)
+    assert (found["verdict"], found["mistakes"]) == ("WA", [fault])
+    puzzle = find(name).read(found["input"])
+    assert puzzle.broken_limit() is None
+    assert found["expected"] == format_answer(puzzle.answer()) != found["output"]
+    assert "tomato" not in name or puzzle.cells.size <= 8
+    assert name != "shark" or len(puzzle.board) <= 4
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("tomato", "wraps-round"),
+        ("cheese", "two-faces"),
+        ("shark", "stops-at-500"),
+        ("shark", "stops-at-2000"),
+    ],
+)
+def test_another_fault_is_caught_and_given_no_name(check, program, name, fault):
+    found = check(name, program(name, fault))
+    assert (found["verdict"], found["mistakes"]) == ("WA", [])
+
+
+def test_a_fault_that_needs_a_large_input_is_named_when_shrinking_gives_up(invoke, program, monkeypatch):
+    monkeypatch.setattr(shrink, "MAX_BYTES", 2**21)
+    text = invoke(
+        "check", "tomato", "-c", program("tomato", "short-counter"), "-t", 60, "--budget", 600
+    ).stdout
+    assert "a smaller one may exist" in text
+    assert "a day counter that is too small (16 bits)" in " ".join(text.split())
+    assert "too many steps" in text
+    assert len(text) < 2000
+
+
+def test_the_number_of_jobs_changes_nothing(invoke, program):
+    arguments = ["check", "shark", "-c", program("shark", "one-pass"), "-t", 60, "--budget", 600]
+    one, three = (invoke(*arguments, "-j", jobs).stdout for jobs in (1, 3))
+    assert one == three
+    assert "consistent with taking the shark's own scent" in " ".join(one.split())
+
+
+def test_a_crash_is_shrunk(check, program):
+    found = check("tomato", program("tomato", "crash-at-three"))
+    assert (found["verdict"], found["mistakes"]) == ("RE", [])
+    assert find("tomato").read(found["input"]).cells.size == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "limit", "verdict", "hint"),
+    [
+        ("shark", "never-stops", ("-t", 0.2), "TLE", "stop after second 1000"),
+        ("tomato", "mark-late", ("-t", 60, "--memory", 30), "MLE", "never hold a cell twice"),
+    ],
+)
+def test_a_slow_mistake_gets_a_hint(invoke, program, name, fault, limit, verdict, hint):
+    result = invoke("check", name, "-c", program(name, fault), *limit)
+    assert (result.exit_code, result.stdout[:3]) == (1, verdict)
+    assert hint in " ".join(result.stdout.split())
+    assert "shrunk" not in result.stdout
+
+
+def test_a_short_budget_is_owned_up_to(invoke, program):
+    result = invoke("check", "cheese", "-c", program("cheese"), "--budget", 1e-9)
+    assert "passed 1 case. That is evidence, not proof." in " ".join(result.stdout.split())
+    assert "The time budget left out" in result.stdout
+
+
+def test_an_output_that_is_not_written_is_owned_up_to(invoke, program, tmp_path):
+    result = invoke("check", "cheese", "-c", program("cheese"), "--budget", 1e-9, "--save", tmp_path / "a")
+    assert "nothing failed, so" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("printf 'Enter M N: '; {right}", "must be 1 integer and nothing else"),
+        ("echo 7; {right}", "must be 1 integer and nothing else"),
+        ("echo $( {right} ).0", "must be 1 integer and nothing else"),
+        ("{right} >&2", "printed nothing"),
+        ("echo 2 2 1 1 1 1 | {right}", "printed 0 every time"),
+    ],
+)
+def test_a_slip_in_reading_or_printing_is_pointed_out(invoke, program, command, advice):
+    command = command.format(right=f"({program('tomato')})")
+    text = " ".join(invoke("check", "tomato", "-c", command, "-t", 60).stdout.split())
+    assert advice in text
+    assert "To see the first wrong step" not in text
+
+
+def test_a_missing_number_is_pointed_out(invoke, program):
+    text = invoke("check", "cheese", "-c", f"({program('cheese')}) | sed 1q", "-t", 60).stdout
+    assert "must be 2 integers, with a line break between them" in text
+
+
+def test_a_timeout_on_a_tiny_input_points_to_an_endless_loop(invoke):
+    assert "never ends" in invoke("check", "tomato", "-c", "while :; do :; done", "-t", 0.1).stdout
+
+
+def test_one_output_on_the_first_cases_is_not_taken_for_a_slip(invoke, program):
+    text = invoke("check", "tomato", "-c", f"({program('tomato')}) | sed s/-1/0/", "-t", 60).stdout
+    assert re.search(r"on case 2\b", text)
+    assert "every time" not in text
+
+
+def test_a_crash_that_needs_a_large_input_points_to_sizes(invoke, program, monkeypatch):
+    monkeypatch.setattr(shrink, "MAX_TRIES", 0)
+    command = 'read -r rows columns; test "$rows" -lt 100 && (echo $rows $columns; cat) | {right}'
+    text = invoke("check", "cheese", "-c", command.format(right=f"({program('cheese')})"), "-t", 60).stdout
+    assert "No small input failed" in " ".join(text.split())
+
+
+def test_tokens_are_compared_and_not_spaces(check, program):
+    assert check("cheese", f"({program('cheese')}) | tr '\\n' '\\t'", "--budget", 0.2)["verdict"] == "AC"
+
+
+def test_output_is_shown_and_not_sent_to_the_terminal(invoke, check):
+    command = r"printf '\033[2J\377\r\a\302\233'"
+    assert r"    \x1b[2J\xff\r\x07\x9b" in invoke("check", "cheese", "-c", command).stdout.splitlines()
+    assert check("cheese", command)["output"] == "\x1b[2J\\xff\r\a\x9b"
+
+
+def test_endless_output_is_a_wrong_answer(invoke):
+    text = invoke("check", "cheese", "-c", "yes").stdout
+    assert text.startswith("WA: yes printed more than 64 KB")
+    assert len(text) < 1000
+    assert "To see the first wrong step" not in text
+
+
+def test_a_different_answer_on_each_run_is_noticed(invoke):
+    assert "does not always do the same" in invoke("check", "cheese", "-c", "echo $$").stdout
+
+
+def test_the_first_wrong_step_is_shown_saved_and_replayed(invoke, tmp_path, scratch):
+    saved, page = tmp_path / "in put.txt", tmp_path / "replay.html"
+    source = EXAMPLES / "wrong_tomato.py"
+    result = invoke("check", "tomato", source, "--save", saved, "--view", page, "--budget", 600)
+    assert "First wrong step: day 1, row 1, column 0 (counting from 0): expected 0, found 1." in result.stdout
+    assert saved.read_text() == "2 2\n0 1\n0 0\n"
+    assert result.stderr == f"wrote {saved}\nwrote {page}\n"
+    shown = page.read_text(encoding="utf-8")
+    assert "consistent with a wave that leaks" in shown
+    assert "row 1, column 0 (counting from 0): expected 0, found 1." in shown
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("", "found no program, expected a SOURCE file or -c COMMAND"),
+        ("a.py -c true", "and not both"),
+        ("-c ' '", "empty command"),
+        ("-c ./absent", "cannot run ./absent"),
+        ("-c true -t nan", "expected a number of seconds above 0"),
+        ("-c true --budget 0", "expected a number of seconds above 0"),
+        (f"-c true -j {MAX_JOBS + 1}", "not in the range"),
+        ("a.py --save a.py", "it is part of the program"),
+        ("-c 'python3 ./a.py|cat' --view a.py", "it is part of the program"),
+        ("-c 'python3 -u mian.py'", "there is no file mian.py"),
+        ("a.py --save x --view x", "also given to --save"),
+        ("a.py --view absent/x.html", "there is no folder absent"),
+    ],
+)
+def test_a_check_that_cannot_be_run_says_why(invoke, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text("print(0)")
+    result = invoke("check", "cheese", *shlex.split(arguments))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_the_replay_of_a_program_that_stops_early_opens_there(invoke, tmp_path):
+    source, page = tmp_path / "early.py", tmp_path / "replay.html"
+    source.write_text(
+        "import os, sys\n"
+        "_, cells = input(), sys.stdin.read()\n"
+        "if os.environ.get('GRIDWAVE_STEPS'): print('step 0', cells, sep='\\n')\n"
+        "print(-1 if '0' in cells.split() else 0)\n"
+    )
+    invoke("check", "tomato", source, "--view", page, "--budget", 600)
+    assert re.search(r'the last is step 0, expected[^"]*","step":1,', page.read_text(encoding="utf-8"))
