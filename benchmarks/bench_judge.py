@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 from benchmarks import writeups
 from benchmarks.harness import report
-from gridwave.errors import InputError
 from gridwave.contest.judge.check import Report, Settings, check
 from gridwave.contest.judge.plan import plan
 from gridwave.contest.problems import NAMES, find
+from gridwave.errors import InputError
 from tests.contest.judge import faulty
 
 SEEDS = range(10)

@@ -22,14 +22,14 @@ import gridwave.formats.readers.tiff  # noqa: F401
 from fuzz import seeds
 from gridwave.blocks.solver import solve as solve_in_blocks
 from gridwave.cli import distance, path, solve
+from gridwave.contest.judge import languages, steps
+from gridwave.contest.judge.step_report import describe_steps
+from gridwave.contest.problems import NAMES, find
+from gridwave.contest.problems.exam import Exam
 from gridwave.errors import InputError, UndecidedError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.passable import PassableGrid, Rule
-from gridwave.contest.judge import languages, steps
-from gridwave.contest.judge.step_report import describe_steps
 from gridwave.measure.summary import Reach, add_reach, grid_summary
-from gridwave.contest.problems import NAMES, find
-from gridwave.contest.problems.exam import Exam
 
 SMALL_CELLS = 1 << 16  # a larger grid may rightly take long
 MOST_SLICES = 8

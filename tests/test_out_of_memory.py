@@ -15,9 +15,9 @@ import numpy as np
 import pytest
 
 import gridwave
-from gridwave.grid.neighbourhood import lattice_of
 from gridwave.contest.problems import find
 from gridwave.contest.problems.cheese.puzzle import Tray
+from gridwave.grid.neighbourhood import lattice_of
 from tests.capped import ROOM, capped, leave_room, needs_caps
 
 pytestmark = needs_caps

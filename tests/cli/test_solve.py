@@ -7,9 +7,9 @@ import pytest
 
 from gridwave import SearchTimeout, best_stack
 from gridwave.cli import gridwave
-from gridwave.errors import InputError
 from gridwave.contest.problems import TABLE, find
 from gridwave.contest.problems.base import MAX_STEP_CELLS
+from gridwave.errors import InputError
 
 ROW = "3 1\n1 0 0\n"
 
@@ -152,7 +152,14 @@ def test_solve_loads_only_what_it_uses_and_leaves_the_environment_alone():
         subprocess.run(command, capture_output=True, text=True, env=environment, check=True).stderr.split()
     )
     assert "gridwave.waves.steps" in loaded
-    unused = {"rich", "json", "gridwave.stacks", "gridwave.swarm", "gridwave.contest.judge", "gridwave.contest.replay"}
+    unused = {
+        "rich",
+        "json",
+        "gridwave.stacks",
+        "gridwave.swarm",
+        "gridwave.contest.judge",
+        "gridwave.contest.replay",
+    }
     assert not loaded & {*unused, "OPENBLAS_NUM_THREADS"}
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from gridwave.contest.problems import LISTING, find
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
-from gridwave.contest.problems import LISTING, find
 
 if TYPE_CHECKING:
     from gridwave.contest.problems.base import AnyPuzzle, Problem

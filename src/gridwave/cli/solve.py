@@ -11,8 +11,8 @@ import click
 
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import PROBLEM_LIST, check_owner, input_arguments, load_puzzle, problem_argument
-from gridwave.errors import InputError
 from gridwave.contest.problems.base import Problem, Puzzle, format_answer, format_json
+from gridwave.errors import InputError
 
 if TYPE_CHECKING:
     from gridwave.contest.problems.maze.puzzle import Maze

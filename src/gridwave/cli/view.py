@@ -8,9 +8,9 @@ from typing import Any
 import click
 
 from gridwave.cli.puzzles import PROBLEM_LIST, input_arguments, load_puzzle, problem_argument, say_written
-from gridwave.errors import InputError
 from gridwave.contest.problems.base import Problem
 from gridwave.contest.replay import write_replay
+from gridwave.errors import InputError
 
 
 @click.command("view", epilog=PROBLEM_LIST)

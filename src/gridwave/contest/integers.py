@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
 from gridwave.contest._integers import census, find_word, scan, skip_rows, spread_digits
+from gridwave.errors import InputError
 from gridwave.formats.text import Note, counted, line_at, plain_text, quoted, skip_titles
 
 _SHORT_LINE = 12  # numbers: the longest header, and one too many

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from gridwave.errors import InputError
 from gridwave.contest.judge.keeper import Limits
 from gridwave.contest.judge.languages import LANGUAGES, MAX_SOURCE_BYTES, from_command, from_source
 from gridwave.contest.judge.runner import Program, open_runner
+from gridwave.errors import InputError
 
 # Each prints twice the number that it reads.
 SOURCES = {

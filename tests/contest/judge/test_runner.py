@@ -9,9 +9,9 @@ import time
 import numpy as np
 import pytest
 
-from gridwave.errors import InputError
 from gridwave.contest.judge.keeper import Limits, Run
 from gridwave.contest.judge.runner import Program, held_to, open_runner
+from gridwave.errors import InputError
 
 MB = 2**20
 AMPLE = Limits(60, 512 * MB)

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from gridwave.errors import InputError
 from gridwave.contest.problems import NAMES, find
 from gridwave.contest.problems.base import MAX_CELLS
 from gridwave.contest.problems.shark.puzzle import MAX_SCENT_LIFE, MAX_SIDE
+from gridwave.errors import InputError
 
 
 def without_spaces(text, name, rows=r".*"):

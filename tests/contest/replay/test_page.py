@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from benchmarks import replay_inputs as inputs
-from gridwave.errors import InputError
 from gridwave.contest.problems import find
 from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.maze.scene import obstacle
@@ -19,6 +18,7 @@ from gridwave.contest.replay import Mismatch, write_replay
 from gridwave.contest.replay.packing import pack
 from gridwave.contest.replay.page import MAX_TEXT
 from gridwave.contest.replay.script import link
+from gridwave.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gridwave.errors import InputError
-from gridwave.grid.options import Progress
 from gridwave.contest.judge.keeper import Limits
 from gridwave.contest.judge.languages import Allowance, Submission, from_command, from_source
 from gridwave.contest.judge.naming import Diagnosis, diagnose
@@ -22,6 +20,8 @@ from gridwave.contest.judge.steps import Comparison, first_wrong_step
 from gridwave.contest.judge.trials import Deadline, Tester, Trial, Verdict
 from gridwave.contest.problems.base import Problem
 from gridwave.contest.problems.exam import Exam
+from gridwave.errors import InputError
+from gridwave.grid.options import Progress
 
 # Opens a bar with a label, and gives its callback, or None where no bar is drawn.
 ProgressBar: TypeAlias = Callable[[str], AbstractContextManager[Progress | None]]

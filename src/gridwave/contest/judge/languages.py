@@ -8,11 +8,11 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gridwave.errors import InputError
-from gridwave.formats.text import read_bytes
 from gridwave.contest.judge.keeper import Limits
 from gridwave.contest.judge.runner import Program, Runner
 from gridwave.contest.judge.showing import excerpt, visible
+from gridwave.errors import InputError
+from gridwave.formats.text import read_bytes
 
 BUILD_LIMITS = Limits(seconds=300, memory=4 * 2**30)
 MAX_SOURCE_BYTES = 2**24

@@ -3,7 +3,6 @@
 import signal
 from collections.abc import Iterator
 
-from gridwave.formats.text import counted
 from gridwave.contest.judge.check import Report
 from gridwave.contest.judge.keeper import Run
 from gridwave.contest.judge.naming import Diagnosis
@@ -11,6 +10,7 @@ from gridwave.contest.judge.showing import WIDTH, decoded, excerpt, visible, wra
 from gridwave.contest.judge.step_report import describe_steps
 from gridwave.contest.judge.trials import Trial
 from gridwave.contest.problems.base import format_answer
+from gridwave.formats.text import counted
 
 MAX_INPUT_LINES = 40
 TINY_INPUT_BYTES = 100

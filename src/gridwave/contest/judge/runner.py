@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from gridwave.errors import InputError
 from gridwave.contest.judge.keeper import Job, Limits, Run
+from gridwave.errors import InputError
 
 Item = TypeVar("Item")
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.text import counted
 from gridwave.contest.judge.runner import STEPS_VARIABLE
 from gridwave.contest.judge.showing import decoded, visible, wrap
 from gridwave.contest.judge.steps import AllRight, Comparison, TooLong, WrongCell, WrongSize
 from gridwave.contest.problems.base import name_cell
 from gridwave.contest.problems.exam import Exam
+from gridwave.formats.text import counted
 
 MAX_BOARD_SIDE = 12  # for two boards to be shown side by side
 

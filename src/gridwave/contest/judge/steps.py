@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gridwave.errors import InputError
 from gridwave.contest.judge.plan import Case
 from gridwave.contest.judge.runner import STEPS_VARIABLE, Program, Runner
 from gridwave.contest.problems.base import Board
+from gridwave.errors import InputError
 
 MAX_OUTPUT = 2**24
 

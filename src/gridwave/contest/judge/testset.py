@@ -4,10 +4,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridwave.errors import InputError
 from gridwave.contest.judge.plan import Case, plan
 from gridwave.contest.problems.base import Problem, format_answer
 from gridwave.contest.problems.exam import Exam
+from gridwave.errors import InputError
 
 
 class Layout(NamedTuple):

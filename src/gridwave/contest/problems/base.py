@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
 from gridwave.contest.integers import Reader
-from gridwave.formats.text import Note
 from gridwave.contest.problems import TABLE
+from gridwave.errors import InputError
+from gridwave.formats.text import Note
 
 Answer: TypeAlias = tuple[int, ...]
 Board: TypeAlias = NDArray[np.signedinteger[Any]]

@@ -9,8 +9,8 @@ from typing import Any, Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
 from gridwave.contest.problems.base import Answer, AnyPuzzle
+from gridwave.errors import InputError
 
 MAX_WAVE_CELLS = 4_000_000
 

@@ -7,11 +7,11 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from gridwave.formats.output import whole_file
 from gridwave.contest.problems.base import AnyPuzzle, Problem
 from gridwave.contest.problems.scenes import Stage
 from gridwave.contest.replay.packing import embed
 from gridwave.contest.replay.script import asset, link
+from gridwave.formats.output import whole_file
 
 STYLES = ("theme.css", "frame.css", "panel.css", "stage.css", "phone.css")  # a later one overrules
 MAX_TEXT = 2000  # characters shown of a program's output, name or note

@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gridwave
-from gridwave.errors import InputError, UndecidedError
 from gridwave.contest.integers import Reader, Table
-from gridwave.grid.options import Progress
 from gridwave.contest.problems.base import (
     Answer,
     Board,
@@ -22,6 +20,8 @@ from gridwave.contest.problems.base import (
     format_rows,
     outside,
 )
+from gridwave.errors import InputError, UndecidedError
+from gridwave.grid.options import Progress
 from gridwave.stacks import SearchTimeout, Stack, best_stack
 from gridwave.stacks.plates import MAX_LAYERS, MAX_SIDE
 

@@ -1,8 +1,8 @@
 """The counts of `survey_stacks`, as a solution and as a histogram."""
 
-from gridwave.grid.options import Progress
 from gridwave.contest.problems.base import Solution
 from gridwave.contest.problems.maze.puzzle import Maze
+from gridwave.grid.options import Progress
 from gridwave.stacks import survey_stacks
 
 BAR_WIDTH = 50

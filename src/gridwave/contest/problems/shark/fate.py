@@ -1,9 +1,9 @@
 """What becomes of the sharks when the game goes on past its last second."""
 
-from gridwave.errors import UndecidedError
-from gridwave.grid.options import Progress
 from gridwave.contest.problems.base import Solution, format_answer
 from gridwave.contest.problems.shark.puzzle import Sea, evidence
+from gridwave.errors import UndecidedError
+from gridwave.grid.options import Progress
 from gridwave.swarm.fate import Alone, find_fate
 
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from gridwave.grid.arrays import Mask
 from gridwave.contest.problems.base import Answer
 from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.exam import Mistake, variant
+from gridwave.grid.arrays import Mask
 from gridwave.waves.steps import distance
 
 
