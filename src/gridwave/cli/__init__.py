@@ -11,8 +11,9 @@ from typing import NoReturn, TextIO
 import click
 
 from gridwave import __version__
+from gridwave.cli.spelling import with_flags
 from gridwave.cli.startup import load_numpy, skip_last_collection
-from gridwave.errors import InputError, MissingExtraError, UndecidedError
+from gridwave.errors import MissingExtraError, ReportedError, UndecidedError
 
 # Each is the `command` of the module of that name, which is imported only when it is used.
 COMMANDS = ("solve", "check", "cases", "view", "distance", "path")
@@ -86,10 +87,10 @@ def _errors_as_messages() -> Iterator[None]:
             yield
         finally:
             sys.stdout.flush()
-    except (InputError, MissingExtraError) as error:
-        _fail(str(error))
+    except (ReportedError, MissingExtraError) as error:
+        _fail(with_flags(str(error)))
     except UndecidedError as error:
-        _fail(str(error), UNDECIDED)
+        _fail(with_flags(str(error)), UNDECIDED)
     except MemoryError:
         _fail("out of memory")
     except (ImportError, RuntimeError) as error:

@@ -12,6 +12,7 @@ import click
 import numpy as np
 
 from gridwave.cli.progress import progress_bar
+from gridwave.cli.spelling import with_flags
 from gridwave.formats.grids import Hints
 from gridwave.formats.passable import Rule
 from gridwave.measure.request import Request, Terminal
@@ -19,7 +20,7 @@ from gridwave.measure.summary import Summary
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-TERMINAL = Terminal(lambda note: click.echo(f"gridwave: note: {note}", err=True), progress_bar)
+TERMINAL = Terminal(lambda note: click.echo(f"gridwave: note: {with_flags(note)}", err=True), progress_bar)
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # it is generic in recent Click only
