@@ -28,6 +28,9 @@ class Mismatch:
     step: int | None = None
     cell: tuple[int, ...] | None = None
     cell_note: str = ""  # where that cell is, and what it should hold
+    notes: tuple[str, ...] = ()  # the paragraphs of the judge's report
+    errors: str = ""  # what it wrote to standard error, if it crashed
+    last_printed: int | None = None  # its last step, if no board that it printed is wrong
 
 
 def write_replay(
