@@ -16,6 +16,7 @@ from tests.blocks.helpers import contents, porous, spiral, stop_after
 
 GRID = spiral(9)
 FIELD = gridwave.distance(GRID, (0, 0))
+FORMAT_1 = Path(__file__).with_name("format-1")  # stored by the release that brought that format
 
 
 def run(out, passable=GRID, sources=(0, 0), **options):
@@ -51,12 +52,21 @@ class Watched(WrapperStore):
 
 
 def test_a_field_of_format_1_is_still_opened(tmp_path):
-    out = shutil.copytree(Path(__file__).with_name("format-1.zarr"), tmp_path / "field.zarr")
+    out = shutil.copytree(FORMAT_1 / "complete.zarr", tmp_path / "field.zarr")
     before = contents(out)
     passable = [[1, 1, 0, 1, 1], [0, 1, 0, 0, 1], [1, 0, 1, 0, 1]]
     field = distance(passable, (0, 1), out, connectivity=2, periodic=[False, True], limit=3, dtype=np.int16)
     assert field[...].tolist() == [[1, 0, -1, 3, 2], [-1, 1, -1, -1, 2], [2, -1, 2, -1, 3]]
     assert contents(out) == before
+
+
+@pytest.mark.parametrize("name", ["spreading.zarr", "writing.zarr"])
+def test_an_unfinished_field_of_format_1_is_resumed_from_its_rims(tmp_path, name):
+    out = shutil.copytree(FORMAT_1 / name, tmp_path / name)
+    assert not is_complete(out)
+    resumed = run(out, chunks=None)
+    np.testing.assert_array_equal(resumed.field[...], FIELD)
+    assert resumed.visits < run(tmp_path / "afresh").visits
 
 
 def test_the_attributes(tmp_path):

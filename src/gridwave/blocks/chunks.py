@@ -11,10 +11,9 @@ import zarr
 from numcodecs import Zstd  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from zarr.codecs import ZstdCodec
-from zarr.core.buffer import cpu
-from zarr.core.sync import sync
-from zarr.storage import LocalStore, MemoryStore, StorePath
+from zarr.storage import MemoryStore, StorePath
 
+from gridwave.blocks.stores import get, put
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Shape
 
@@ -25,14 +24,15 @@ class Chunks:
     shape: Shape
     chunks: Shape
     dtype: np.dtype[Any]
-    fill: int
+    fill: float
     level: int  # of Zstandard
     separator: Literal[".", "/"]  # in a chunk's key
 
     def create(self, attributes: dict[str, Any] | None = None) -> None:
         """Store the array's metadata, and leave any chunks as they are."""
-        draft = zarr.create_array(  # in memory, because Zarr creates no array over or below another
-            MemoryStore(),
+        draft: dict[str, Any] = {}
+        zarr.create_array(  # in memory, because Zarr creates no array over or below another
+            MemoryStore(draft),
             shape=self.shape,
             chunks=self.chunks,
             dtype=self.dtype,
@@ -44,7 +44,7 @@ class Chunks:
             zarr_format=3,
             attributes=attributes,
         )
-        for key, text in draft.metadata.to_buffer_dict(cpu.buffer_prototype).items():
+        for key, text in draft.items():
             put(self.place, key, text.to_bytes())
 
     def __getitem__(self, position: Shape) -> NDArray[Any]:
@@ -65,21 +65,3 @@ class Chunks:
 
     def _key(self, position: Shape) -> str:
         return self.separator.join(["c", *map(str, position)])
-
-
-def get(place: StorePath, key: str) -> bytes | None:
-    if type(place.store) is LocalStore:
-        try:
-            return (place.store.root / place.path / key).read_bytes()
-        except FileNotFoundError:
-            return None
-    found = sync((place / key).get())
-    return None if found is None else found.to_bytes()
-
-
-def put(place: StorePath, key: str, data: bytes) -> None:
-    store, target, value = place.store, place / key, cpu.Buffer.from_bytes(data)
-    if type(store) is LocalStore and hasattr(store, "set_sync"):  # not in the oldest Zarr that we accept
-        store.set_sync(target.path, value)
-    else:
-        sync(target.set(value))

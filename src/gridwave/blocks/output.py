@@ -13,9 +13,9 @@ import locket  # type: ignore[import-untyped]
 import numpy as np
 import zarr
 from zarr.abc.store import Store
-from zarr.core.sync import collect_aiterator, sync
 from zarr.storage import FsspecStore, LocalStore, StorePath
 
+from gridwave.blocks import stores
 from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.work import FOLDER
@@ -40,7 +40,7 @@ class Output:
         """Our field, finished or not, or None if the place is free. Anything else is refused."""
         if self._folder is not None and self._folder.exists() and not self._folder.is_dir():
             raise self._refusal("is a file, and a Zarr array is a folder")
-        names = collect_aiterator(self.place.store.list_dir(self.place.path))
+        names = stores.names(self.place)
         if all(name == FOLDER or (name.startswith("zarr.") and name.endswith(".partial")) for name in names):
             return None
         try:
@@ -116,18 +116,18 @@ class Output:
     def tidy(self) -> None:
         """Remove the working arrays, and the drafts of chunks that a killed run left."""
         if self._folder is None:
-            sync((self.place / FOLDER).delete_dir())
+            stores.delete_folder(self.place, FOLDER)
         elif (self._folder / FOLDER).exists():
             with suppress(OSError):  # the field is complete, and the next call tries again
                 for draft in self._folder.rglob("*.partial"):
                     draft.unlink(missing_ok=True)
-                sync((self.place / FOLDER).delete_dir())
+                stores.delete_folder(self.place, FOLDER)
 
     def discard(self) -> None:
         """Remove a field that can never be finished."""
         for name in ("c", FOLDER):
-            sync((self.place / name).delete_dir())
-        sync((self.place / "zarr.json").delete())
+            stores.delete_folder(self.place, name)
+        stores.delete(self.place, "zarr.json")
         if self._folder is not None:
             with suppress(OSError):
                 self._folder.rmdir()

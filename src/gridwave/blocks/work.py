@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from zarr.storage import StorePath
 
-from gridwave.blocks.chunks import Chunks, get, put
+from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.rims import BLOCKED, Steps, rim_length
+from gridwave.blocks.stores import get, put
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask
 
