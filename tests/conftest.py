@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -10,8 +11,10 @@ from gridwave.grid._cpu import LEVELS, vector_level
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
-def pytest_configure():
-    """A shell's background job ignores Ctrl-C, and a test that sends one would then wait for ever."""
+def pytest_configure(config):
+    os.environ["LANGUAGE"] = "en"
+    os.environ["GRIDWAVE_CACHE"] = str(config.rootpath / "build/judge-cache")
+    # A shell's background job ignores Ctrl-C, and a test that sends one would then wait for ever.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -19,6 +19,7 @@ FLOORS = [
     {"waves", "stacks", "swarm", "formats"},
     {"grid"},
     {"errors"},
+    {"language"},
 ]
 
 STATEMENT = re.compile(r"^ *(?:from ([\w.]+) c?import (\([^)]*\)|.*)|c?import (.*))", re.MULTILINE)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from gridwave.grid.geometry import Geometry
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
     from gridwave.waves.descent import descend
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from gridwave.waves.times import travel_time
 
 _HOMES = {
+    "Geometry": "grid.geometry",
     "Route": "waves.routes",
     "SearchTimeout": "stacks",
     "Stack": "stacks",
@@ -33,6 +35,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Geometry",
     "Route",
     "SearchTimeout",
     "Stack",

@@ -14,6 +14,7 @@ from gridwave import __version__
 from gridwave.cli.spelling import with_flags
 from gridwave.cli.startup import load_numpy, skip_last_collection
 from gridwave.errors import MissingExtraError, ReportedError, UndecidedError
+from gridwave.language import _
 
 # Each is the `command` of the module of that name, which is imported only when it is used.
 COMMANDS = ("solve", "check", "cases", "view", "distance", "path")
@@ -81,7 +82,7 @@ def _tidy_when_terminated() -> Iterator[None]:
 @contextmanager
 def _errors_as_messages() -> Iterator[None]:
     if sys.stdout is None:
-        _fail("standard output is closed")
+        _fail(_("standard output is closed"))
     try:
         try:
             yield
@@ -92,13 +93,13 @@ def _errors_as_messages() -> Iterator[None]:
     except UndecidedError as error:
         _fail(with_flags(str(error)), UNDECIDED)
     except MemoryError:
-        _fail("out of memory")
+        _fail(_("out of memory"))
     except (ImportError, RuntimeError) as error:
         if not any(words in str(error) for words in _NO_ROOM):
             raise
         _fail(f"out of memory ({error})")
     except KeyboardInterrupt:
-        _fail("interrupted", INTERRUPTED)
+        _fail(_("interrupted"), INTERRUPTED)
     except BrokenPipeError:
         _discard(sys.stdout)
         _discard(sys.stderr)

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from gridwave.language import _
+
 QUIET_SECONDS = 0.3
 
 
@@ -38,5 +40,5 @@ def _rich_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(label))
+        task = bar.add_task(escape(_(label)))
         yield lambda done, total: bar.update(task, completed=done, total=total)
