@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from gridwave.grid.geometry import Geometry
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
-    from gridwave.waves.descent import descend
+    from gridwave.waves.bfs.descent import descend
     from gridwave.waves.routes import Route, shortest_path
     from gridwave.waves.steps import distance, fill_time, nearest
     from gridwave.waves.times import travel_time
@@ -25,7 +25,7 @@ _HOMES = {
     "Stack": "stacks",
     "Swarm": "swarm",
     "best_stack": "stacks",
-    "descend": "waves.descent",
+    "descend": "waves.bfs.descent",
     "distance": "waves.steps",
     "fill_time": "waves.steps",
     "nearest": "waves.steps",

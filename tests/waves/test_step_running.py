@@ -79,7 +79,7 @@ def test_a_call_after_a_fork():
     assert status_after_a_fork(cube_is_right) == 0
 
 
-@pytest.mark.parametrize("periodic", [False, [True, False]], ids=["in windows", "in tiles"])
+@pytest.mark.parametrize("periodic", [False, [True, False]])
 def test_cells_past_two_to_the_31(periodic):
     passable = np.zeros((2**15 + 8, 2**16), bool)  # pages that are only read take no memory
     passable[-2:, -50:] = True

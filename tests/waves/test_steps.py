@@ -9,17 +9,11 @@ from numpy.testing import assert_array_equal
 
 from gridwave import descend, distance, fill_time, nearest
 from gridwave.grid.neighbourhood import as_neighbourhood
-from gridwave.waves.seeded import seeded_distance
-from gridwave.waves.toll import toll_distance
+from gridwave.waves.bfs.fields import seeded_distance
+from gridwave.waves.zero_one_bfs import toll_distance
 from tests.waves import naive
 
 SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 129]
-
-
-@pytest.fixture
-def planes_in_tiles(monkeypatch):
-    """As on a CPU without AVX2. test_windows.py has the other kernel."""
-    monkeypatch.setattr("gridwave.waves.seeded.fits_strips", lambda hood: False)
 
 
 def random_case(seed):
@@ -127,7 +121,7 @@ def test_toll_distance():
         ((40, 9, 8, 7, 6, 5), {"limit": 3}),
     ],
 )
-def test_fronts_wide_enough_for_threads(shape, options, planes_in_tiles):
+def test_fronts_wide_enough_for_threads(shape, options):
     rng = np.random.default_rng(0)
     passable, sources = rng.random(shape) < 0.75, rng.random(shape) < 0.0008
     expected = naive.distance_by_sweeps(passable, sources, **options)
@@ -196,7 +190,7 @@ def test_a_corridor_longer_than_a_note_can_count(vector):
     assert fill_time(passable, (0, 0)) == len(walk) - 1
 
 
-def test_a_narrow_field_too_large_for_notes(planes_in_tiles):
+def test_a_narrow_field_too_large_for_notes():
     side = 4200
     expected = np.add.outer(np.arange(side, dtype=np.int16), np.arange(side, dtype=np.int16))
     expected[expected > 300] = -1

@@ -25,7 +25,7 @@ from gridwave.blocks.work import Work
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Box, Shape
 from gridwave.grid.arrays import Cell, Mask
-from gridwave.waves.seeded import seeded_distance
+from gridwave.waves.bfs.fields import seeded_distance
 
 
 class TooFarError(InputError):

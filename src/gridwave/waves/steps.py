@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import (
-    Mask,
     as_array,
     as_mask,
     as_sources,
@@ -18,12 +17,7 @@ from gridwave.grid.arrays import (
 )
 from gridwave.grid.neighbourhood import Periodic, as_neighbourhood
 from gridwave.grid.options import Progress, as_bound, as_workers, check_progress, result_dtype
-from gridwave.waves.seeded import fill_steps, steps_to_fill, whole_steps
-from gridwave.waves.tiles._board import Board
-from gridwave.waves.tiles._labels import run_labels
-from gridwave.waves.tiles.tiling import tiling_of
-
-CELLS_AT_A_TIME = 1 << 20
+from gridwave.waves.bfs.fields import fill_labels, fill_steps, steps_to_fill
 
 
 def distance(
@@ -140,7 +134,7 @@ def nearest(
 ) -> NDArray[Any]:
     """Give each cell the label of the seed that is the fewest steps away.
 
-    Time is linear in the cells, after the seeds are sorted. The other arguments are those of `distance`.
+    Time is linear in the cells. The other arguments are those of `distance`.
 
     Parameters
     ----------
@@ -168,39 +162,21 @@ def nearest(
     check_shape(seeds, mask.shape, "labels")
     bound, threads = as_bound(limit, "limit"), as_workers(workers)
     check_progress(progress)
-    cells, values = _sorted_seeds(seeds, mask)
+    if seeds.size and seeds.dtype.kind == "i" and seeds.min() < 0:
+        cell = tuple(map(int, np.unravel_index(seeds.argmin(), seeds.shape)))
+        raise InputError(f"labels must be 0 or more, found {seeds.min()} at {cell}")
     if out is not None:
         check_out(out, mask.shape, passable=passable, labels=labels)
-        _check_labels_fit(values, out.dtype)
+        _check_labels_fit(int(seeds.max(initial=0, where=mask)), out.dtype)
     wanted = seeds.dtype if out is None else out.dtype
     field = direct_target(out, mask.shape, wanted.newbyteorder("="))
     if mask.size:
-        ends = np.flatnonzero(values != np.append(values[1:], np.uint64(0))).astype(np.int64) + 1
-        board = Board(tiling_of(hood), mask, None, threads, progress)
-        run_labels(board, field, cells, ends, values[ends - 1], whole_steps(bound))
-        board.watch.report_done()
+        fill_labels(field, mask, seeds, hood, bound, threads, progress)
     return deliver(field, out, wanted)
 
 
-def _sorted_seeds(labels: NDArray[Any], passable: Mask) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-    """The flat indices and the labels of the seeds on passable cells, smallest label first."""
-    flat = labels.reshape(-1)
-    found = [np.empty(0, np.int64)]
-    for first in range(0, flat.size, CELLS_AT_A_TIME):
-        found.append(np.flatnonzero(flat[first : first + CELLS_AT_A_TIME] != 0) + first)
-    cells = np.concatenate(found)
-    values = flat[cells]
-    if len(cells) and values.min() < 0:
-        cell = tuple(map(int, np.unravel_index(cells[values.argmin()], labels.shape)))
-        raise InputError(f"labels must be 0 or more, found {values.min()} at {cell}")
-    is_open = passable.reshape(-1)[cells]
-    cells, values = cells[is_open], values[is_open]
-    order = np.argsort(values, kind="stable")
-    return cells[order], values[order].astype(np.uint64)
-
-
-def _check_labels_fit(ascending: NDArray[np.uint64], dtype: np.dtype[Any]) -> None:
+def _check_labels_fit(largest: int, dtype: np.dtype[Any]) -> None:
     if dtype.kind not in "iu":
         raise TypeError(f"out must hold integers, found {dtype}")
-    if len(ascending) and int(ascending[-1]) > np.iinfo(dtype).max:
-        raise InputError(f"label {ascending[-1]} does not fit in out, which holds {dtype}")
+    if largest > np.iinfo(dtype).max:
+        raise InputError(f"label {largest} does not fit in out, which holds {dtype}")

@@ -48,7 +48,7 @@ class Tray(Puzzle):
 
     def hours(self) -> NDArray[np.int32]:
         """The hour in which each cheese cell melts, or after which any other cell is air."""
-        from gridwave.waves.toll import toll_distance
+        from gridwave.waves.zero_one_bfs import toll_distance
 
         return toll_distance(self.cells != 0, (0, 0))  # the clear border joins this corner to all the air
 

@@ -1,0 +1,84 @@
+"""The tables that turn a step on the grid into masks and rotations of 64-bit tiles."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from gridwave.grid.intrinsics cimport lowest_bit
+
+from math import comb
+
+
+cdef enum:
+    WORK_IN_A_BATCH = 1 << 16
+
+
+@cython.final
+cdef class Tiling:
+    """`counts` tiles of `sides` cells along each axis. Nothing changes it once it is built."""
+
+    def __cinit__(self, hood, sides, counts, bint walled):
+        cdef Tables *tables = &self.tables
+        cdef int64_t stride = 1
+        cdef int axis, bit_stride = 1
+        tables.ndim = len(sides)
+        tables.connectivity = hood.connectivity
+        tables.cut_corners = hood.cut_corners
+        tables.walled = walled
+        tables.tiles = 1
+        for axis in reversed(range(tables.ndim)):
+            tables.axes[axis] = Axis(
+                hood.shape[axis], stride, counts[axis], tables.tiles, sides[axis], bit_stride, 0
+            )
+            stride *= tables.axes[axis].length
+            bit_stride *= tables.axes[axis].side
+            tables.tiles *= tables.axes[axis].tiles
+            describe_cells(tables, axis)
+            describe_steps(tables, axis, hood.periodic[axis])
+        tables.fanout = sum([comb(len(sides), axes) << axes for axes in range(hood.connectivity + 1)])
+        tables.work = tables.fanout * (2 if tables.cut_corners else 4 << tables.connectivity)
+        tables.batch = 1 + WORK_IN_A_BATCH // tables.work
+        tables.band = tables.axes[0].tile_stride
+
+
+cdef uint64_t layer(const Axis *along, int64_t x) noexcept:
+    """The cells of a tile at coordinate x on this axis."""
+    cdef uint64_t cells = 0
+    cdef int bit
+    for bit in range(64):
+        cells |= <uint64_t>(bit // along.bit_stride % along.side == x) << bit
+    return cells
+
+
+cdef void describe_cells(Tables *tables, int axis) noexcept:
+    cdef Axis *along = &tables.axes[axis]
+    cdef int64_t x, in_last_tile = along.length - (along.tiles - 1) * along.side
+    cdef int bit
+    for bit in range(64):
+        tables.cell_offset[bit] += bit // along.bit_stride % along.side * along.stride
+    for x in range(in_last_tile):
+        along.rim |= layer(along, x)
+    if in_last_tile < along.side:
+        tables.ragged |= <uint64_t>2 << 2 * axis
+
+
+cdef Link link(const Axis *along, int64_t start, int64_t end, int64_t tiles) noexcept:
+    """From coordinate `start` within a tile to coordinate `end` within the one `tiles` further on."""
+    return Link(layer(along, start), tiles * along.tile_stride, (end - start) * along.bit_stride & 63)
+
+
+cdef void describe_steps(Tables *tables, int axis, bint periodic) noexcept:
+    cdef const Axis *along = &tables.axes[axis]
+    cdef int down = 2 * axis, up = down + 1
+    cdef int64_t top = along.side - 1, last = (along.length - 1) % along.side
+    tables.within[down] = Link(~layer(along, 0), 0, -along.bit_stride & 63)
+    tables.within[up] = Link(~layer(along, top), 0, along.bit_stride & 63)
+    tables.across[down][0] = link(along, 0, top, -1)
+    tables.across[up][0] = link(along, top, 0, 1)
+    tables.directions |= <uint64_t>3 << down
+    if periodic:
+        tables.across[down][1] = link(along, 0, last, along.tiles - 1)
+        tables.across[up][1] = link(along, last, 0, 1 - along.tiles)
+    else:  # the links at the edges stay empty
+        tables.closed |= <uint64_t>3 << down
+    if along.side > 1:
+        tables.can_rise[lowest_bit(along.bit_stride)] = tables.within[up].mask

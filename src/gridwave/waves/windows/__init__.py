@@ -1,1 +1,0 @@
-"""The wave of steps on a plane, several steps at a time in vector registers."""

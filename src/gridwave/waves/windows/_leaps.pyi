@@ -1,3 +1,0 @@
-from gridwave.waves.windows._strips import Strips
-
-def run_leaps(strips: Strips, limit: int) -> int: ...
