@@ -6,11 +6,11 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from gridwave.grid.intrinsics cimport count_bits
+from gridwave.grid.intrinsics cimport AVX2, count_bits
 from gridwave.waves._queues cimport enlarge
 from gridwave.waves.bfs._tiled cimport TiledMask, Tile
 from gridwave.waves.bfs._diagonals cimport spread_diagonals
-from gridwave.waves.bfs._spread cimport Fence, offer, spread_faces
+from gridwave.waves.bfs._spread cimport Fence, offer, spread_faces, spread_in_vectors
 from gridwave.waves.bfs._tiling cimport Tables, Patch, patch_of
 
 
@@ -71,6 +71,8 @@ cdef inline void spread(
             spread_diagonals(&tiled.ground, front, batch, &fence)
         elif only:
             spread_faces(&tiled.ground, front, batch, &fence)
+        elif tables.walled and tiled.vector_level >= AVX2:
+            fence.end = spread_in_vectors(tables, tiled.ground.tiles, front, batch, fence.end)
         else:
             fence.end = spread_faces(&tiled.ground, front, batch, fence.end)
         touched.count = fence.end - touched.items

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from gridwave.grid.intrinsics cimport lowest_bit, rotate_left
 from gridwave.waves.bfs._tiled cimport Ground, Tile
-from gridwave.waves.bfs._tiling cimport Tables, Link, Patch
+from gridwave.waves.bfs._tiling cimport Tables, Link, Patch, cross_avx2
 
 
 # The end of a list that takes offers only for the tiles in [first, first + span).
@@ -47,31 +47,53 @@ cdef inline Entry *offer(Tile *tiles, int64_t tile, uint64_t bits, Entry *end) n
     return end
 
 
+cdef inline uint64_t within_square(uint64_t bits) noexcept nogil:
+    """The face neighbours in the same tile, where cell (y, x) is bit 8 * y + x."""
+    cdef uint64_t sideways = 0x7f7f7f7f7f7f7f7fULL
+    return (bits & sideways) << 1 | bits >> 1 & sideways | bits << 8 | bits >> 8
+
+
+cdef inline uint64_t within_cube(uint64_t bits) noexcept nogil:
+    """The same where cell (z, y, x) is bit 16 * z + 4 * y + x."""
+    cdef uint64_t x = 0x7777777777777777ULL, y = 0x0fff0fff0fff0fffULL
+    return (bits & x) << 1 | bits >> 1 & x | (bits & y) << 4 | bits >> 4 & y | bits << 16 | bits >> 16
+
+
 cdef inline Entry *spread_square(Tile *tiles, int64_t row, Patch patch, Entry *end) noexcept nogil:
-    """Bit 8 * y + x. A step off the grid lands on the wall that ends the row before, or on a guard."""
-    cdef uint64_t left = 0x0101010101010101ULL, right = left << 7, bits = patch.bits
+    """A step off the grid lands on the wall that ends the row before, or on a guard."""
+    cdef uint64_t left = 0x0101010101010101ULL, bits = patch.bits
     end = offer(tiles, patch.tile - row, bits << 56, end)
     end = offer(tiles, patch.tile - 1, (bits & left) << 7, end)
-    end = offer(tiles, patch.tile, (bits & ~left) >> 1 | (bits & ~right) << 1 | bits >> 8 | bits << 8, end)
-    end = offer(tiles, patch.tile + 1, (bits & right) >> 7, end)
+    end = offer(tiles, patch.tile, within_square(bits), end)
+    end = offer(tiles, patch.tile + 1, bits >> 7 & left, end)
     return offer(tiles, patch.tile + row, bits >> 56, end)
 
 
 cdef inline Entry *spread_cube(
     Tile *tiles, int64_t plane, int64_t row, Patch patch, Entry *end
 ) noexcept nogil:
-    """Bit 16 * z + 4 * y + x, with walls and guards as for squares."""
-    cdef uint64_t bits = patch.bits
-    cdef uint64_t left = bits & 0x1111111111111111ULL, right = bits & 0x8888888888888888ULL
-    cdef uint64_t back = bits & 0x000f000f000f000fULL, fore = bits & 0xf000f000f000f000ULL
-    cdef uint64_t within = (bits ^ left) >> 1 | (bits ^ right) << 1 | (bits ^ back) >> 4 | (bits ^ fore) << 4
+    cdef uint64_t left = 0x1111111111111111ULL, back = 0x000f000f000f000fULL, bits = patch.bits
     end = offer(tiles, patch.tile - plane, bits << 48, end)
-    end = offer(tiles, patch.tile - row, back << 12, end)
-    end = offer(tiles, patch.tile - 1, left << 3, end)
-    end = offer(tiles, patch.tile, within | bits >> 16 | bits << 16, end)
-    end = offer(tiles, patch.tile + 1, right >> 3, end)
-    end = offer(tiles, patch.tile + row, fore >> 12, end)
+    end = offer(tiles, patch.tile - row, (bits & back) << 12, end)
+    end = offer(tiles, patch.tile - 1, (bits & left) << 3, end)
+    end = offer(tiles, patch.tile, within_cube(bits), end)
+    end = offer(tiles, patch.tile + 1, bits >> 3 & left, end)
+    end = offer(tiles, patch.tile + row, bits >> 12 & back, end)
     return offer(tiles, patch.tile + plane, bits >> 48, end)
+
+
+cdef inline int64_t *spread_in_vectors(
+    const Tables *tables, Tile *tiles, const Patch *front, int64_t count, int64_t *end
+) noexcept nogil:
+    """What the last two do, for a whole front."""
+    cdef int64_t i
+    if tables.ndim == 2:
+        for i in range(count):
+            end = gather_offer(tiles, front[i].tile, within_square(front[i].bits), end)
+    else:
+        for i in range(count):
+            end = gather_offer(tiles, front[i].tile, within_cube(front[i].bits), end)
+    return cross_avx2(<uint64_t *>tiles, &tables.exits, tables.ndim, <const uint64_t *>front, count, end)
 
 
 cdef inline uint64_t follow(const Link *link, uint64_t bits) noexcept nogil:

@@ -3,6 +3,17 @@ from libc.stdint cimport int64_t, uint64_t
 from gridwave.grid.intrinsics cimport lowest_bit
 
 
+cdef extern from "gridwave/waves/bfs/crossings.h" nogil:
+    ctypedef struct Exits "gw_exits":
+        uint64_t mask[8]
+        int64_t offset[8]
+        int64_t turn[8]
+
+    int64_t *cross_avx2 "gw_cross_avx2"(
+        uint64_t *tiles, const Exits *exits, int ndim, const uint64_t *front, int64_t count, int64_t *end
+    )
+
+
 # Some cells of one tile. Tiles are numbered in C order, and so are the 64 bits within each.
 cdef struct Patch:
     int64_t tile
@@ -43,6 +54,7 @@ cdef struct Tables:
     int64_t cell_offset[64]
     Link within[64]        # by direction: steps that stay in the tile
     Link across[64][2]     # by direction, and whether the tile is at that edge: steps that leave it
+    Exits exits            # the same for vectors, if the tiling is walled
     uint64_t directions    # all that there are
     uint64_t closed        # those that do not wrap around
     uint64_t can_rise[6]   # the cells that a shift by 1 << i takes one step up within the tile

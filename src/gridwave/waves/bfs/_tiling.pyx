@@ -19,7 +19,7 @@ cdef class Tiling:
     def __cinit__(self, hood, sides, counts, bint walled):
         cdef Tables *tables = &self.tables
         cdef int64_t stride = 1
-        cdef int axis, bit_stride = 1
+        cdef int axis, direction, bit_stride = 1
         tables.ndim = len(sides)
         tables.connectivity = hood.connectivity
         tables.cut_corners = hood.cut_corners
@@ -34,6 +34,10 @@ cdef class Tiling:
             tables.tiles *= tables.axes[axis].tiles
             describe_cells(tables, axis)
             describe_steps(tables, axis, hood.periodic[axis])
+        for direction in range(2 * tables.ndim if walled else 0):
+            tables.exits.mask[direction] = tables.across[direction][0].mask
+            tables.exits.offset[direction] = tables.across[direction][0].offset
+            tables.exits.turn[direction] = tables.across[direction][0].turn
         tables.fanout = sum([comb(len(sides), axes) << axes for axes in range(hood.connectivity + 1)])
         tables.work = tables.fanout * (2 if tables.cut_corners else 4 << tables.connectivity)
         tables.batch = 1 + WORK_IN_A_BATCH // tables.work
