@@ -30,7 +30,7 @@ NO_LIMITS = {
     "judge.plan.MAX_DRAWS",
     "judge.report.MAX_INPUT_LINES",
     "judge.step_report.MAX_BOARD_SIDE",
-    "problems.exam.MAX_SPANS",
+    "contest.spans.MAX_SPANS",
     "waves.routes.MAX_WAVE",
 }
 

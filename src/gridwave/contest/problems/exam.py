@@ -12,12 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.contest.problems.base import PLANE_AXES, Answer, AnyPuzzle
+from gridwave.contest.spans import spans
 
 Cells: TypeAlias = NDArray[np.int8]
 Random: TypeAlias = np.random.Generator
 Maker: TypeAlias = Callable[[Random], Iterable[tuple[str, AnyPuzzle]]]  # gives legal inputs, each with a name
-
-MAX_SPANS = 32  # of one width, that `spans` gives
 
 
 @dataclass(frozen=True)
@@ -64,19 +63,6 @@ class Exam(Generic[AnyPuzzle]):
     time_unit: str | None  # what one step is called; None if the problem has no time
     axes: Sequence[str] = PLANE_AXES  # what a board's axes are called
     settles: bool = False  # whether the last board stays as it is for ever
-
-
-def spans(length: int) -> Iterator[slice]:
-    """Stretches of ``range(length)``: the whole, its halves, its quarters, and so on down to single places.
-
-    Where a width has over `MAX_SPANS` stretches, an even sample of them comes, with the first and the last.
-    """
-    width = length
-    while width:
-        count = -(-length // width)
-        for index in np.linspace(0, count - 1, min(count, MAX_SPANS)).round().astype(int).tolist():
-            yield slice(index * width, (index + 1) * width)
-        width = (width + 1) // 2 if width > 1 else 0
 
 
 def ends(length: int) -> Iterator[slice]:

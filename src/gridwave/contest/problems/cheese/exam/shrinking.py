@@ -6,7 +6,8 @@ import numpy as np
 
 from gridwave.contest.problems.cheese.exam.cases import bordered
 from gridwave.contest.problems.cheese.puzzle import Tray
-from gridwave.contest.problems.exam import around, cut, ends, refilled, spans
+from gridwave.contest.problems.exam import around, cut, ends, refilled
+from gridwave.contest.spans import spans
 
 
 def complexity(tray: Tray) -> tuple[int, ...]:

@@ -7,9 +7,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.contest.problems.exam import refilled, spans
+from gridwave.contest.problems.exam import refilled
 from gridwave.contest.problems.shark.exam.cases import PLAIN_ORDER, SMALL_SIDE, draw_small
 from gridwave.contest.problems.shark.puzzle import LAST_SECOND, Sea
+from gridwave.contest.spans import spans
 
 FRESH_DRAWS = 400
 

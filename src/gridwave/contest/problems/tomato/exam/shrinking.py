@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gridwave.contest.problems.exam import around, cut, ends, refilled, spans
+from gridwave.contest.problems.exam import around, cut, ends, refilled
 from gridwave.contest.problems.tomato.exam.cases import SMALL_CELLS, draw_small
 from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
+from gridwave.contest.spans import spans
 
 FRESH_DRAWS = 200
 
