@@ -1,4 +1,4 @@
-"""`distance` beside the libraries and a compiled queue, in nanoseconds a cell. Every field is compared."""
+"""`distance` and `nearest` beside the libraries and a compiled queue. Every field is compared."""
 
 import statistics
 import sys
@@ -42,8 +42,8 @@ def against_the_peers() -> None:
     report(
         "distance over the fastest library", summary(library), "20x", statistics.geometric_mean(library) >= 20
     )
-    fast_enough = statistics.geometric_mean(queue) >= 3 and min(queue) >= 1
-    report("distance over the compiled queue", summary(queue), "3x, and never below 1x", fast_enough)
+    fast_enough = statistics.geometric_mean(queue) >= 5 and min(queue) >= 1.3
+    report("distance over the compiled queue", summary(queue), "5x, and never below 1.3x", fast_enough)
 
 
 def resident_bytes(key: str) -> int:
@@ -113,8 +113,35 @@ def at_ten_times_the_size() -> None:
         report(f"10^8 cells against 10^7, {make.__name__}", measured, "at most 15x", large <= 15 * small)
 
 
+def with_labels(shape: tuple[int, ...], count: int) -> tuple[float, float]:
+    """The seconds of `nearest` and of SciPy's transform, on open ground with so many distinct labels."""
+    passable, labels = np.ones(shape, bool), np.zeros(shape, np.int32)
+    seeds = np.random.default_rng(0).choice(labels.size, count, replace=False)
+    labels.flat[seeds] = np.arange(1, count + 1)
+    ours, field = timed(gridwave.nearest, passable, labels)
+    theirs, (steps, _) = timed(ndimage.distance_transform_cdt, labels == 0, "taxicab", return_indices=True)
+    # SciPy breaks ties in its own way, so compare how far the chosen seeds are.
+    chosen = np.unravel_index(seeds[field - 1], shape)
+    if (sum(abs(a - b) for a, b in zip(chosen, np.indices(shape, sparse=True), strict=True)) != steps).any():
+        sys.exit(f"{count} labels on {shape}: some cell's seed is not its nearest")
+    return ours, theirs
+
+
+def with_a_million_labels() -> None:
+    seconds = {}
+    for shape in (1415, 1415), (3162, 3162), (215, 215, 215):
+        seconds[shape], theirs = with_labels(shape, 10**6)
+        ratio = theirs / seconds[shape]
+        work = f"nearest with 10^6 labels on {'x'.join(map(str, shape))} over distance_transform_cdt"
+        report(work, f"{ratio:.1f}x ({seconds[shape] * 1e3:.0f} ms)", "1x", ratio >= 1)
+    growth = seconds[3162, 3162] / with_labels((1000, 1000), 10**5)[0]
+    work = "nearest, 10^7 cells and 10^6 labels against a tenth of each"
+    report(work, f"{growth:.1f}x the time", "at most 15x", growth <= 15)
+
+
 if __name__ == "__main__":
     in_memory()  # first, while no freed memory lies about for the call to reuse
     against_the_peers()
+    with_a_million_labels()
     on_a_tiny_grid()
     at_ten_times_the_size()

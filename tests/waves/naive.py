@@ -64,10 +64,10 @@ def nearest(passable, labels, **options):
     return as_field(best, passable.shape, 1, 0, labels.dtype)
 
 
-def toll_distance(toll, sources):
-    seeds = [(int(toll[cell]), 0, cell) for cell in cells_of(sources)]
-    best = settle(np.ones(toll.shape, bool), seeds, price=lambda cell: int(toll[cell]))
-    return as_field(best, toll.shape, 0, -1)
+def zero_one_distance(weights, sources):
+    seeds = [(int(weights[cell]), 0, cell) for cell in cells_of(sources)]
+    best = settle(np.ones(weights.shape, bool), seeds, price=lambda cell: int(weights[cell]))
+    return as_field(best, weights.shape, 0, -1)
 
 
 def distance_by_sweeps(passable, sources, connectivity=1, periodic=False, limit=None):
@@ -86,3 +86,16 @@ def distance_by_sweeps(passable, sources, connectivity=1, periodic=False, limit=
         unseen &= ~front
         step += 1
     return field[tuple(map(slice, passable.shape))]
+
+
+def nearest_by_sweeps(passable, labels, connectivity=1, periodic=False, limit=None):
+    """Likewise: at each step, a cell with no label takes the smallest that its neighbours have."""
+    padding = [(0, int(not wrap)) for wrap in np.broadcast_to(periodic, passable.ndim)]
+    field = np.pad(np.where(passable & (labels > 0), labels, np.inf), padding, constant_values=np.inf)
+    for _ in range(passable.size if limit is None else limit):
+        offers = [np.roll(field, move, range(field.ndim)) for move in changes(field.ndim, connectivity)]
+        grown = np.where(np.isinf(field) & np.pad(passable, padding), np.min(offers, axis=0), field)
+        if np.array_equal(grown, field):
+            break
+        field = grown
+    return np.where(np.isinf(field), 0, field)[tuple(map(slice, passable.shape))]

@@ -26,6 +26,17 @@ def test_progress_rises_to_the_passable_cells(wave, workers):
     assert calls[-1] == (SLOW_GRID.size, SLOW_GRID.size)
 
 
+def test_progress_and_its_errors_with_many_labels():
+    labels = np.zeros(SLOW_GRID.shape, np.int32)
+    labels.flat[::150] = np.arange(1, labels.flat[::150].size + 1)
+    calls = []
+    nearest(SLOW_GRID, labels, connectivity=4, workers=3, progress=lambda *call: calls.append(call))
+    assert calls == sorted(calls)
+    assert 0 < calls[0][0] < calls[-1][0] == SLOW_GRID.size
+    with pytest.raises(ZeroDivisionError):
+        nearest(SLOW_GRID, labels, connectivity=4, workers=3, progress=lambda done, total: done / 0)
+
+
 @pytest.mark.parametrize("shape", ["open", "corridor"])
 def test_progress_on_a_plane(shape):
     calls, passable = [], np.ones((5001, 4000), bool)

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from gridwave import descend, distance, fill_time, nearest
 from gridwave.grid.neighbourhood import as_neighbourhood
 from gridwave.waves.bfs.fields import seeded_distance
-from gridwave.waves.zero_one_bfs import toll_distance
+from gridwave.waves.zero_one_bfs import zero_one_distance
 from tests.waves import naive
 
 SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 129]
@@ -92,6 +92,35 @@ def test_nearest():
         assert_array_equal(field, naive.nearest(passable, labels, **options), f"seed {seed}")
 
 
+def test_nearest_with_a_label_for_each_of_many_seeds():
+    for seed in range(1200, 1280):
+        rng, passable, _, options = random_case(seed)
+        dtype = ["u2", "i4", "u8"][seed % 3]
+        labels = (rng.permutation(passable.size) + 1).reshape(passable.shape).astype(dtype, order="F")
+        labels[rng.random(passable.shape) > rng.choice([0.02, 0.1, 0.5, 1])] = 0
+        options["limit"] = random_limit(rng)
+        expected = naive.nearest(passable, labels, **options)
+        assert_array_equal(nearest(passable, labels, **options), expected, f"seed {seed}")
+
+
+@pytest.mark.parametrize("share", [0.001, 0.05])
+@pytest.mark.parametrize(
+    ("shape", "options"),
+    [
+        ((520, 512), {}),
+        ((400, 411), {"connectivity": 2, "periodic": [True, False]}),
+        ((64, 61, 63), {"limit": 4}),
+        ((9, 8, 7, 6, 5, 4), {"periodic": True}),
+    ],
+)
+def test_nearest_on_large_grids_whatever_the_workers(shape, options, share):
+    rng = np.random.default_rng(0)
+    passable, labels = rng.random(shape) < 0.8, rng.integers(1, 10**6, shape) * (rng.random(shape) < share)
+    expected = naive.nearest_by_sweeps(passable, labels, **options)
+    for workers in (1, 3):
+        assert_array_equal(nearest(passable, labels, workers=workers, **options), expected)
+
+
 def test_seeds_that_enter_at_their_own_times():
     for seed in range(2000, 2100):
         rng, passable, _, options = random_case(seed)
@@ -103,10 +132,12 @@ def test_seeds_that_enter_at_their_own_times():
         assert_array_equal(field, expected, f"seed {seed}")
 
 
-def test_toll_distance():
+def test_zero_one_distance():
     for seed in range(3000, 3040):
-        _, toll, sources, _ = random_case(seed)
-        assert_array_equal(toll_distance(toll, sources), naive.toll_distance(toll, sources), f"seed {seed}")
+        _, weights, sources, _ = random_case(seed)
+        assert_array_equal(
+            zero_one_distance(weights, sources), naive.zero_one_distance(weights, sources), f"seed {seed}"
+        )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +152,7 @@ def test_toll_distance():
         ((40, 9, 8, 7, 6, 5), {"limit": 3}),
     ],
 )
-def test_fronts_wide_enough_for_threads(shape, options):
+def test_workers_change_nothing(shape, options):
     rng = np.random.default_rng(0)
     passable, sources = rng.random(shape) < 0.75, rng.random(shape) < 0.0008
     expected = naive.distance_by_sweeps(passable, sources, **options)
@@ -130,7 +161,7 @@ def test_fronts_wide_enough_for_threads(shape, options):
 
 
 @pytest.mark.parametrize("shape", [(6, 5, 7, 4, 3, 9, 2, 2), (3,) * 10, (37, 35, 41)])
-def test_fronts_dense_enough_for_a_sweep(shape, vector):
+def test_fronts_that_fill_much_of_the_grid(shape, vector):
     rng = np.random.default_rng(0)
     passable, sources = rng.random(shape) < 0.45, rng.random(shape) < 0.0005
     for periodic in (True, np.arange(len(shape)) % 2 == 1):
@@ -138,12 +169,12 @@ def test_fronts_dense_enough_for_a_sweep(shape, vector):
         assert_array_equal(distance(passable, sources, periodic=periodic), expected)
 
 
-def test_sweeps_stop_for_late_seeds_and_for_the_end_of_the_notes():
+def test_late_seeds_in_a_dense_front_whose_steps_outgrow_16_bits():
     rng = np.random.default_rng(0)
     passable = rng.random((16, 16, 12, 12)) < 0.5
     cells, times = rng.integers(0, passable.size, 61), np.append(rng.choice([0, 1, 4, 9], 60) + 65_529, 0)
     passable[-1, -1, -2:] = passable[-1, -2:, -1] = passable[-2:, -1, -1] = False
-    cells[-1], passable.flat[-1] = passable.size - 1, True  # walled in, it only makes the notes count from 0
+    cells[-1], passable.flat[-1] = passable.size - 1, True  # walled in, it only makes the steps begin at 0
     seeds = [(t, 0, np.unravel_index(c, passable.shape)) for t, c in zip(times, cells, strict=True)]
     expected = naive.as_field(naive.settle(passable, seeds), passable.shape, 0, -1)
     assert_array_equal(seeded_distance(passable, cells, times, as_neighbourhood(passable.shape)), expected)
@@ -157,14 +188,14 @@ def test_threads_change_nothing_where_corners_are_not_cut():
     assert_array_equal(distance(passable, sources, workers=4, **options), alone)
 
 
-def test_threads_take_late_seeds_and_outlast_the_notes():
+def test_late_seeds_on_threads_whose_steps_outgrow_16_bits():
     rng = np.random.default_rng(0)
     passable = rng.random((90, 70, 71)) < 0.7
     hood = as_neighbourhood(passable.shape)
     cells = rng.integers(0, passable.size, 3000)
     times = rng.integers(65_528, 65_545, 3000)
     alone = seeded_distance(passable, cells, times - 65_000, hood)
-    # One early seed, walled in, makes the notes count from 0.
+    # One early seed, walled in, makes the steps begin at 0.
     passable = np.pad(passable, [(0, 2), (0, 0), (0, 0)])
     passable.flat[-1] = True
     cells, times = np.append(cells, passable.size - 1), np.append(times, 0)
@@ -172,7 +203,7 @@ def test_threads_take_late_seeds_and_outlast_the_notes():
     assert_array_equal(field[:-2], np.where(alone < 0, -1, alone + 65_000))
 
 
-def test_a_corridor_longer_than_a_note_can_count(vector):
+def test_a_corridor_of_more_steps_than_16_bits_hold(vector):
     rows, columns = 601, 300
     passable = np.ones((rows, columns), bool)
     passable[1::4, :-1] = passable[3::4, 1:] = False
@@ -190,7 +221,7 @@ def test_a_corridor_longer_than_a_note_can_count(vector):
     assert fill_time(passable, (0, 0)) == len(walk) - 1
 
 
-def test_a_narrow_field_too_large_for_notes():
+def test_a_large_field_of_a_narrow_type():
     side = 4200
     expected = np.add.outer(np.arange(side, dtype=np.int16), np.arange(side, dtype=np.int16))
     expected[expected > 300] = -1

@@ -1,4 +1,4 @@
-"""Breadth-first search on a bitmap, up to 64 cells at a time. `fields` and `descent` are the ways in.
+"""Bit-parallel breadth-first search, up to 64 cells at a time. `fields` and `descent` are the ways in.
 
 A *tile* is 64 cells in one word: 8x8, 4x4x4, or otherwise as near to a cube as the grid allows. A *patch* is
 a tile with some of its cells, and the *front* is a list of patches. A step has two halves. It *spreads* the

@@ -42,6 +42,15 @@ cdef inline bint reserve(TiledMask tiled, Listing *listing, int64_t more) noexce
     return False
 
 
+cdef inline void list_incoming(TiledMask tiled, Touched *touched) noexcept nogil:
+    """List every tile that has incoming cells, in order."""
+    cdef int64_t tile
+    for tile in range(tiled.ground.tables.tiles):
+        if tiled.ground.tiles[tile].incoming and reserve(tiled, touched, 1):
+            touched.items[touched.count] = tile
+            touched.count += 1
+
+
 cdef inline void enter(TiledMask tiled, const int64_t *cells, int64_t count, Touched *touched) noexcept nogil:
     """Offer cells by their flat indices."""
     cdef int64_t *end

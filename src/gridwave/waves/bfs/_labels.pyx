@@ -1,4 +1,4 @@
-"""The wave that carries labels.
+"""Multi-source BFS that carries labels, which gives the Voronoi diagram of a graph.
 
 The front is kept in groups of one label, smallest first, and each group claims its neighbours before the
 next one moves. A cell therefore takes the smallest label among its neighbours of the step before; by

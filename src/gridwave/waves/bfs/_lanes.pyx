@@ -1,9 +1,10 @@
-"""Steps of a wide front on several threads, without a lock or an atomic.
+"""Parallel BFS with a one-dimensional partition, in which the owner computes: no lock and no atomic.
 
 Each lane owns a range of whole bands, chosen so that all have equal shares of the front, and touches no
 other tile. A patch in the band at either end, a seam, is spread twice: by its own lane, within the range,
 and at the start of the next step by the lane beyond that end, within that lane's range. So every offer of
-a single thread is made, once, before its cell is claimed.
+a single thread is made, once, before its cell is claimed. A lane reads only the seams of the step before,
+and the team's join lies between the two steps, so this holds under a weak memory order too.
 """
 
 cimport cython

@@ -1,4 +1,8 @@
-"""The wave that counts steps. A thin front runs as a queue, a wide one in lanes, a dense one bottom-up."""
+"""Level-synchronous BFS, which counts steps.
+
+A thin front runs as a plain queue, a wide one on several threads in lanes, and a dense one bottom-up. All
+three reach the same cells at each step, so the wave may change between them at any step.
+"""
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
@@ -7,7 +11,16 @@ from libc.string cimport memmove
 
 from gridwave.waves.bfs._tiled cimport TiledMask
 from gridwave.waves.bfs._recorder cimport STAMP_VALUES, Recorder
-from gridwave.waves.bfs._front cimport Patches, Touched, cells_for_progress, claim, enter, reserve, spread
+from gridwave.waves.bfs._front cimport (
+    Patches,
+    Touched,
+    cells_for_progress,
+    claim,
+    enter,
+    list_incoming,
+    reserve,
+    spread,
+)
 from gridwave.waves.bfs._lanes cimport Lanes
 from gridwave.waves.bfs._spread cimport spread_faces
 from gridwave.waves.bfs._bottom_up cimport BottomUp
@@ -70,7 +83,7 @@ cdef class StepWave:
     cdef void run(self) noexcept nogil:
         cdef int lanes
         if not self.seeds:
-            self.list_incoming()
+            list_incoming(self.tiled, &self.touched)
         while self.step <= self.limit and not self.tiled.watch.must_stop(20, 0):
             self.enter_seeds()
             if not self.touched.count:
@@ -88,13 +101,6 @@ cdef class StepWave:
                 self.go_alone()
         if self.recorder is not None:
             self.recorder.write_out()
-
-    cdef void list_incoming(self) noexcept nogil:
-        cdef int64_t tile
-        for tile in range(self.tiled.ground.tables.tiles):
-            if self.tiled.ground.tiles[tile].incoming and reserve(self.tiled, &self.touched, 1):
-                self.touched.items[self.touched.count] = tile
-                self.touched.count += 1
 
     cdef inline void enter_seeds(self) noexcept nogil:
         cdef int64_t due = 0

@@ -35,6 +35,7 @@ cdef struct Axis:
     int64_t side         # cells in a tile
     int bit_stride       # between cells within a tile
     uint64_t rim         # the cells of the last tile that are inside the grid
+    uint64_t first_layer, last_layer  # the cells at the two ends of the grid, in the tiles that have them
 
 
 # Direction 2 * axis lowers a coordinate and the next raises it. A tile's `edges` has one bit a direction,
@@ -118,6 +119,21 @@ cdef inline int64_t origin_of(const Tables *tables, int64_t tile) noexcept nogil
         origin += tile // tables.axes[axis].tile_stride * tables.axes[axis].side * tables.axes[axis].stride
         tile %= tables.axes[axis].tile_stride
     return origin + tile * tables.axes[tables.ndim - 1].side
+
+
+cdef inline uint64_t outermost(const Tables *tables, int64_t tile) noexcept nogil:
+    """The cells of a tile that lie on an edge of the grid."""
+    cdef const Axis *along
+    cdef uint64_t cells = 0
+    cdef int64_t x
+    cdef int axis
+    for axis in range(tables.ndim):
+        along = &tables.axes[axis]
+        x = tile // along.tile_stride * along.side
+        tile %= along.tile_stride
+        cells |= along.first_layer if x == 0 else 0
+        cells |= along.last_layer if x + along.side >= along.length else 0
+    return cells
 
 
 cdef inline Patch patch_of(const Tables *tables, int64_t cell) noexcept nogil:

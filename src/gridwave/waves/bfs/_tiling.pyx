@@ -27,7 +27,7 @@ cdef class Tiling:
         tables.tiles = 1
         for axis in reversed(range(tables.ndim)):
             tables.axes[axis] = Axis(
-                hood.shape[axis], stride, counts[axis], tables.tiles, sides[axis], bit_stride, 0
+                hood.shape[axis], stride, counts[axis], tables.tiles, sides[axis], bit_stride, 0, 0, 0
             )
             stride *= tables.axes[axis].length
             bit_stride *= tables.axes[axis].side
@@ -61,6 +61,8 @@ cdef void describe_cells(Tables *tables, int axis) noexcept:
         tables.cell_offset[bit] += bit // along.bit_stride % along.side * along.stride
     for x in range(in_last_tile):
         along.rim |= layer(along, x)
+    along.first_layer = layer(along, 0)
+    along.last_layer = layer(along, (along.length - 1) % along.side)
     if in_last_tile < along.side:
         tables.ragged |= <uint64_t>2 << 2 * axis
 

@@ -8,14 +8,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask
-from gridwave.grid.neighbourhood import Neighbourhood
+from gridwave.grid.neighbourhood import Neighbourhood, lattice_of
 from gridwave.grid.options import Progress
 from gridwave.waves.bfs._labels import run_labels
+from gridwave.waves.bfs._many_labels import run_many_labels
 from gridwave.waves.bfs._steps import run_steps
 from gridwave.waves.bfs._tiled import TiledMask
 from gridwave.waves.bfs.tiling import tiling_of
 
 NO_LIMIT = 2**62
+CELLS_TO_A_LABEL = 200  # with fewer, labels share too many tiles to be worth moving in groups
 
 
 def whole_steps(limit: float) -> int:
@@ -52,13 +54,17 @@ def fill_labels(
     progress: Progress | None,
 ) -> None:
     """Write the label of each cell's nearest seed into `field`. No label is negative or too large for it."""
-    cells = np.flatnonzero(np.logical_and(labels, passable))
-    values = labels.reshape(-1)[cells]
-    order = np.argsort(values, kind="stable")
-    cells, values = cells[order], values[order].astype(np.uint64)
-    ends = np.flatnonzero(values != np.append(values[1:], np.uint64(0))).astype(np.int64) + 1
-    tiled = TiledMask(tiling_of(hood), passable, None, workers, progress)
-    run_labels(tiled, field, cells, ends, values[ends - 1], whole_steps(limit))
+    seeded = np.logical_and(labels, passable, order="C")
+    if _has_many_labels(labels, seeded):
+        np.multiply(labels, seeded, out=field, casting="unsafe")
+        tiled = TiledMask(tiling_of(hood), passable, seeded, workers, progress)
+        del seeded
+        run_many_labels(tiled, lattice_of(hood), passable, field, whole_steps(limit))
+    else:
+        cells = np.flatnonzero(seeded)
+        del seeded
+        tiled = TiledMask(tiling_of(hood), passable, None, workers, progress)
+        run_labels(tiled, field, *_in_groups(cells, labels.flat[cells]), whole_steps(limit))
     tiled.watch.report_done()
 
 
@@ -79,6 +85,22 @@ def seeded_distance(
         tiled = TiledMask(tiling_of(hood), passable, None, workers, None)
         _check_fit(field, run_steps(tiled, field, cells[order], times[order], _stop(field, limit)))
     return field.astype(dtype, copy=False)
+
+
+def _has_many_labels(labels: NDArray[Any], seeded: Mask) -> bool:
+    """There are no more labels than seeds, nor than the largest of them."""
+    few = labels.size // CELLS_TO_A_LABEL
+    return int(np.count_nonzero(seeded)) > few and int(labels.max()) > few
+
+
+def _in_groups(
+    cells: NDArray[np.int64], labels: NDArray[Any]
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint64]]:
+    """The cells in the order of their labels, where each label's cells end, and those labels."""
+    order = np.argsort(labels, kind="stable")
+    ascending = labels[order].astype(np.uint64)
+    ends = np.flatnonzero(ascending != np.append(ascending[1:], np.uint64(0))) + 1
+    return cells[order], ends, ascending[ends - 1]
 
 
 def _ascending(times: NDArray[np.int64]) -> NDArray[np.intp]:

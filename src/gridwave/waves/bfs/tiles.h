@@ -38,12 +38,23 @@ static void gw_stamp_portable(uint16_t *stamps, const uint64_t *patches, int64_t
 }
 
 #ifdef GW_X86
+/* A tile's stamps are far from the last one's, so ask for them some patches ahead. */
+static inline __attribute__((always_inline)) void gw_fetch_ahead(const uint16_t *stamps, const uint64_t *patch,
+                                                                 const uint64_t *end) {
+    enum { AHEAD = 2 * 24 };
+    if (end - patch > AHEAD) {
+        gw_prefetch(stamps + 64 * patch[AHEAD]);
+        gw_prefetch(stamps + 64 * patch[AHEAD] + 32);
+    }
+}
+
 GW_TARGET_AVX2 static void gw_stamp_avx2(uint16_t *stamps, const uint64_t *patches, int64_t count, uint16_t stamp) {
     const __m256i own_bit = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192,
                                               16384, -32768);
     for (const uint64_t *patch = patches; patch < patches + 2 * count; patch += 2) {
         __m256i *tile = (__m256i *)(stamps + 64 * patch[0]);
         const __m256i bits = _mm256_set1_epi64x(patch[1]);
+        gw_fetch_ahead(stamps, patch, patches + 2 * count);
         for (int i = 0; i < 4; i++) {
             __m256i quarter = _mm256_shuffle_epi8(bits, _mm256_set1_epi16(0x0100 + 0x0202 * i));
             __m256i chosen = _mm256_cmpeq_epi16(quarter & own_bit, own_bit);
@@ -56,6 +67,7 @@ GW_TARGET_AVX512 static void gw_stamp_avx512(uint16_t *stamps, const uint64_t *p
                                              uint16_t stamp) {
     for (const uint64_t *patch = patches; patch < patches + 2 * count; patch += 2) {
         uint16_t *tile = stamps + 64 * patch[0];
+        gw_fetch_ahead(stamps, patch, patches + 2 * count);
         uint64_t bits = patch[1];
         _mm512_mask_storeu_epi16(tile, (__mmask32)bits, _mm512_set1_epi16((short)stamp));
         _mm512_mask_storeu_epi16(tile + 32, (__mmask32)(bits >> 32), _mm512_set1_epi16((short)stamp));

@@ -1,6 +1,6 @@
 """0-1 BFS: Dial's buckets (CACM 12, 1969) where a step costs 0 or 1. Time is linear in the cells.
 
-A cell's toll does not depend on the way in, so the first offer that it gets, from a cell of the lowest
+A cell's weight does not depend on the way in, so the first offer that it gets, from a cell of the lowest
 total still waiting, is its best. Two lists are enough: the cells at that total, and those at one more.
 """
 
@@ -23,7 +23,9 @@ cdef inline void push(Waiting *waiting, int32_t *totals, int64_t cell, int32_t t
     waiting.tops[total & 1] += 1 - 2 * (total & 1)
 
 
-def pay_tolls(Lattice lattice, const uint8_t[::1] toll, const int64_t[::1] sources, int32_t[::1] totals):
+def run_zero_one_bfs(
+    Lattice lattice, const uint8_t[::1] weights, const int64_t[::1] sources, int32_t[::1] totals
+):
     """Fill `totals`, which holds -1 throughout."""
     cdef int64_t[::1] room = np.empty(lattice.size + 2, np.int64)
     cdef Watch watch = Watch(None)
@@ -38,7 +40,7 @@ def pay_tolls(Lattice lattice, const uint8_t[::1] toll, const int64_t[::1] sourc
     with nogil:
         for i in range(sources.shape[0]):
             if totals[sources[i]] < 0:
-                push(&waiting, &totals[0], sources[i], toll[sources[i]] != 0)
+                push(&waiting, &totals[0], sources[i], weights[sources[i]] != 0)
         while waiting.tops[0] != empty.tops[0] or waiting.tops[1] != empty.tops[1]:
             odd = total & 1
             while waiting.tops[odd] != empty.tops[odd] and not watch.must_stop(20, 0):
@@ -48,7 +50,7 @@ def pay_tolls(Lattice lattice, const uint8_t[::1] toll, const int64_t[::1] sourc
                 for move in range(lattice.count):
                     target = move_target(lattice, cell, edges, move)
                     if target >= 0 and totals[target] < 0:
-                        push(&waiting, &totals[0], target, total + (toll[target] != 0))
+                        push(&waiting, &totals[0], target, total + (weights[target] != 0))
             if watch.must_stop(0, 0):
                 break
             total += 1
