@@ -13,12 +13,13 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid._lattice cimport Lattice, find_neighbours
+from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
 from gridwave.grid.intrinsics cimport count_bits, lowest_bit, prefetch
-from gridwave.waves._queues cimport enlarge
 from gridwave.waves.bfs._front cimport Patches, Touched, claim, list_incoming, spread
 from gridwave.waves.bfs._tiled cimport TiledMask
 from gridwave.waves.bfs._tiling cimport Patch, Tables, origin_of, outermost
+
+import numpy as np
 
 ctypedef fused Label:
     uint8_t
@@ -61,7 +62,8 @@ cdef class ManyLabelsWave:
     cdef Touched touched
     cdef Patches front
     cdef int64_t *cells      # those of the front; ~cell where its neighbours are not just at fixed offsets
-    cdef void *chosen        # a label for each, in the same allocation
+    cdef void *chosen        # a label for each
+    cdef object memory       # of those two
     cdef int64_t room
     cdef int parts
     cdef int64_t[65] starts  # where each part begins in `cells`, and where the last ends
@@ -71,7 +73,6 @@ cdef class ManyLabelsWave:
         free(self.found)
         free(self.touched.items)
         free(self.front.items)
-        free(self.cells)
 
     cdef void run(self, int64_t limit) noexcept nogil:
         list_incoming(self.tiled, &self.touched)
@@ -101,10 +102,21 @@ cdef class ManyLabelsWave:
     cdef inline int64_t first_patch(self, int part) noexcept nogil:
         return self.front.count * part // self.parts
 
+    cdef bint make_room(self, int64_t count) noexcept with gil:
+        """NumPy asks for huge pages, and a wide front would otherwise spend long on page faults."""
+        self.memory = None
+        try:
+            self.memory = np.empty(count * (8 + self.itemsize), np.uint8)
+        except MemoryError:
+            self.tiled.watch.out_of_memory()
+            return False
+        self.cells = <int64_t *>address_of(self.memory)
+        self.room = count
+        return True
+
     cdef void label_front(self) noexcept nogil:
         cdef int64_t count = self.starts[self.parts]
-        if count > self.room and not enlarge(<void **>&self.cells, &self.room, count, 8 + self.itemsize):
-            self.tiled.watch.out_of_memory()
+        if count > self.room and not self.make_room(2 * count):
             return
         self.chosen = self.cells + count
         self.writing = False
@@ -157,6 +169,7 @@ cdef void list_cells(ManyLabelsWave wave, int part) noexcept nogil:
 
 
 cdef void choose_labels(ManyLabelsWave wave, const Label *field, int part) noexcept nogil:
+    cdef const Move *table = wave.lattice.moves
     cdef int moves = wave.lattice.count
     cdef int64_t *found = wave.found + part * (moves + GAP)
     cdef const int64_t *cells = wave.cells
@@ -167,11 +180,15 @@ cdef void choose_labels(ManyLabelsWave wave, const Label *field, int part) noexc
             return
         if i + AHEAD < end and cells[i + AHEAD] >= 0:
             prefetch(field + cells[i + AHEAD])
-        if cells[i] >= 0:
-            chosen[i] = smallest_around(field + cells[i], wave.lattice)
-        else:
+        if cells[i] < 0:
             find_neighbours(wave.lattice, wave.passable, ~cells[i], found)
             chosen[i] = smallest_among(field, found, moves)
+        elif moves == 4:  # the usual counts are constants, so that the loop unrolls
+            chosen[i] = smallest_around(field + cells[i], table, 4)
+        elif moves == 6:
+            chosen[i] = smallest_around(field + cells[i], table, 6)
+        else:
+            chosen[i] = smallest_around(field + cells[i], table, moves)
 
 
 # These two compare labels less 1, which makes 0, no label, the largest.
@@ -184,10 +201,10 @@ cdef inline Label smallest_among(const Label *field, const int64_t *cells, int c
     return least + 1
 
 
-cdef inline Label smallest_around(const Label *cell, Lattice lattice) noexcept nogil:
+cdef inline Label smallest_around(const Label *cell, const Move *moves, int count) noexcept nogil:
     """For a cell on no edge of the grid, where corners may be cut."""
     cdef Label least = <Label>-1
     cdef int move
-    for move in range(lattice.count):
-        least = min(least, <Label>(cell[lattice.moves[move].offset] - 1))
+    for move in range(count):
+        least = min(least, <Label>(cell[moves[move].offset] - 1))
     return least + 1

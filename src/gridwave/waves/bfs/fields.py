@@ -17,7 +17,8 @@ from gridwave.waves.bfs._tiled import TiledMask
 from gridwave.waves.bfs.tiling import tiling_of
 
 NO_LIMIT = 2**62
-CELLS_TO_A_LABEL = 200  # with fewer, labels share too many tiles to be worth moving in groups
+FEW_LABELS = 8
+CELLS_TO_A_LABEL = 500  # with fewer, labels share too many tiles to be worth moving in groups
 
 
 def whole_steps(limit: float) -> int:
@@ -89,7 +90,7 @@ def seeded_distance(
 
 def _has_many_labels(labels: NDArray[Any], seeded: Mask) -> bool:
     """There are no more labels than seeds, nor than the largest of them."""
-    few = labels.size // CELLS_TO_A_LABEL
+    few = FEW_LABELS + labels.size // CELLS_TO_A_LABEL
     return int(np.count_nonzero(seeded)) > few and int(labels.max()) > few
 
 
