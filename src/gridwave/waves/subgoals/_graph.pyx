@@ -1,0 +1,194 @@
+"""A subgoal graph (Uras, Koenig and Hernandez, 2013), which a query enters by jump points (Harabor and
+Grastien, 2011), read from a table as in JPS+ (2014). None of it depends on the spacing.
+
+A leg crosses open ground into one quadrant, by steps on its lead and then along an axis. All orders of
+these steps fill a parallelogram. A subgoal of a quadrant is a cell beside a corner that a way into that
+quadrant, or the opposite one, can graze: the only place where its two steps cannot change their order.
+
+Edges. Reorder a shortest way wherever that brings it past a subgoal, and cut it there. Each part is a leg
+with no wall or subgoal in its parallelogram, and it either keeps to an axis or is cut at subgoals of its
+own quadrant. Only those legs are edges.
+
+Jump points. Of the shortest ways from a cell, take the one whose leading steps come earliest. It is one
+leg as far as its first jump point: a subgoal at which a corner behind it may force a turn. No shortest
+way goes on from there but by an edge, or its leading step could have come earlier still.
+"""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
+from libc.stdlib cimport free
+
+from gridwave.grid._watch cimport Watch
+from gridwave.waves._queues cimport Cells, append
+from gridwave.waves._ranks cimport fill_ranks, rank, rank_words
+
+import math
+
+import numpy as np
+
+from gridwave.waves.subgoals.corners import find_corners
+
+
+# A jump is a count of steps, and a flag. With the flag it ends on a jump point, or for a lead, on a cell
+# from which a jump along an axis does. Without, it ends before a wall.
+cdef enum:
+    FAR = 127  # so many steps or more
+    FINDS = 128
+
+
+@cython.final
+cdef class SubgoalGraph:
+    def __cinit__(self, passable, double down, double across, bint diagonal, bint cut_corners):
+        cdef Watch watch = Watch(None)
+        cdef int heading
+        self.down, self.across, self.aslant = down, across, math.sqrt(down * down + across * across)
+        self.diagonal, self.width = diagonal, passable.shape[1] + 2
+        headings, self.allowed, self.forced, self.grazed = find_corners(passable, diagonal, cut_corners)
+        for heading, (y, x) in enumerate(headings):
+            self.headings[heading], self.offsets[heading] = Spot(y, x), y * self.width + x
+        self.spots = (np.column_stack(np.divmod(np.flatnonzero(self.grazed), self.width)) - 1).astype(np.int32)
+        self.ranks = np.empty(rank_words(self.grazed.shape[0]), np.uint64)
+        self.jumps = np.zeros((self.grazed.shape[0], 8), np.uint8)
+        with nogil:
+            self.count = fill_ranks(&self.ranks[0], &self.grazed[0], self.grazed.shape[0])
+            for heading in range(7, -1, -1):
+                self.fill_jumps(heading, watch)
+        watch.check()
+
+    cdef void fill_jumps(self, int heading, Watch watch) noexcept nogil:
+        """Each cell's jump is one step more than that of the next. The leads come after the axes."""
+        cdef const uint8_t *allowed = &self.allowed[0]
+        cdef const uint8_t *forced = &self.forced[0]
+        cdef uint8_t *jumps = &self.jumps[0, 0]
+        cdef int64_t offset = self.offsets[heading], width = self.width, size = self.jumps.shape[0]
+        cdef int64_t sense = -1 if offset > 0 else 1, cell = size - width - 2 if offset > 0 else width + 1
+        cdef int64_t ahead, _row, _column
+        cdef int horizontal = horizontal_of(heading), jump, finds
+        cdef int vertical = vertical_of(heading) if self.diagonal else horizontal
+        for _row in range(size // width - 2):
+            for _column in range(width - 2):
+                ahead = cell + offset
+                finds = forced[ahead] >> heading & 1
+                if heading < 4:
+                    finds |= (jumps[8 * ahead + vertical] | jumps[8 * ahead + horizontal]) & FINDS
+                jump = jumps[8 * ahead + heading]
+                jump = FINDS | 1 if finds else jump + (jump & FAR != FAR)
+                jumps[8 * cell + heading] = jump * (allowed[cell] >> heading & 1)
+                cell += sense
+            cell += 2 * sense
+            if watch.must_stop(3 * width, 0):
+                return
+
+    cdef bint find_jump_points(self, Spot spot, Cells *found) noexcept nogil:
+        """Add the numbers of those that one leg reaches. False if memory ran out."""
+        cdef int64_t start = cell_of(self, spot), cell
+        cdef int heading
+        cdef bint fits = True
+        for heading in range(4 if self.diagonal else 6, 8):
+            fits &= add_jump_point(self, start, heading, found)
+        for heading in range(4):
+            cell = start
+            while self.jumps[cell, heading] & FINDS:
+                cell = end_of_jump(self, cell, heading)
+                if self.forced[cell] >> heading & 1:
+                    fits &= append(found, rank(&self.ranks[0], cell))
+                    break
+                fits &= add_jump_point(self, cell, horizontal_of(heading), found)
+                if self.diagonal:
+                    fits &= add_jump_point(self, cell, vertical_of(heading), found)
+        return fits
+
+    cdef bint is_clear(self, Spot spot, Leg leg) noexcept nogil:
+        cdef int64_t cell = cell_of(self, spot)
+        return can_go(self, cell, leg.lead, leg.leads) and can_go(
+            self, cell + leg.leads * self.offsets[leg.lead], leg.along, leg.alongs
+        )
+
+    def edges(self):
+        """The two subgoals of each edge, and its length."""
+        cdef Cells pairs = Cells(NULL, 0, 0)
+        cdef Watch watch = Watch(None)
+        cdef int32_t[:, ::1] ends
+        cdef double[::1] lengths
+        cdef int64_t k
+        try:
+            with nogil:
+                for k in range(3 * <int64_t>self.count):  # the last quadrant has only earlier subgoals
+                    if not self.find_edges(k // 3, k % 3, &pairs, watch):
+                        break
+            watch.check()
+            ends, lengths = np.empty((pairs.count, 2), np.int32), np.empty(pairs.count)
+            with nogil:
+                for k in range(pairs.count):
+                    ends[k, 0], ends[k, 1] = pairs.items[k] >> 32, <int32_t>pairs.items[k]
+                    lengths[k] = length_between(self, spot_of(self, ends[k, 0]), spot_of(self, ends[k, 1]))
+        finally:
+            free(pairs.items)
+        return np.asarray(ends), np.asarray(lengths)
+
+    cdef bint find_edges(self, int32_t subgoal, int quadrant, Cells *pairs, Watch watch) noexcept nogil:
+        """Add the edges to later subgoals in a quadrant. False if it is time to stop.
+
+        From each cell on the lead a ray goes along each axis. A parallelogram holds the rays before its
+        own, so only a ray that is the shortest yet can end an edge.
+        """
+        cdef int64_t cell = cell_of(self, spot_of(self, subgoal)), work = 0, end, steps
+        cdef int[2] along = [horizontal_of(quadrant), vertical_of(quadrant)]
+        cdef int64_t[2] most = [INT64_MAX, INT64_MAX * self.diagonal]
+        cdef int grazes = 1 << quadrant, axis
+        cdef bint leads = quadrant < 2 and self.grazed[cell] & grazes
+        while True:
+            for axis in range(2):
+                end, steps = cell, 0
+                while steps < most[axis] and self.allowed[end] >> along[axis] & 1:
+                    end += self.offsets[along[axis]]
+                    if self.grazed[end] & grazes:
+                        add_edge(self, subgoal, end, pairs, watch)
+                        break
+                    steps += 1
+                most[axis] = steps
+                work += steps + 10
+            if not (self.allowed[cell] & grazes and (leads or not self.diagonal and quadrant < 2)):
+                break
+            if not leads:  # with four neighbours the lead is an axis too
+                most[0] = 0
+            cell += self.offsets[quadrant]
+            if self.grazed[cell] & grazes:
+                add_edge(self, subgoal, cell, pairs, watch)
+                break
+        return not watch.must_stop(work, 0)
+
+
+cdef inline void add_edge(
+    SubgoalGraph graph, int64_t subgoal, int64_t cell, Cells *pairs, Watch watch
+) noexcept nogil:
+    cdef int64_t other = rank(&graph.ranks[0], cell)
+    if other > subgoal and not append(pairs, subgoal << 32 | other):
+        watch.out_of_memory()
+
+
+cdef inline int64_t cell_of(SubgoalGraph graph, Spot spot) noexcept nogil:
+    return (spot.y + 1) * graph.width + spot.x + 1
+
+
+cdef inline int64_t end_of_jump(SubgoalGraph graph, int64_t cell, int heading) noexcept nogil:
+    while graph.jumps[cell, heading] & FAR == FAR:
+        cell += (FAR - 1) * graph.offsets[heading]
+    return cell + (graph.jumps[cell, heading] & FAR) * graph.offsets[heading]
+
+
+cdef inline bint add_jump_point(SubgoalGraph graph, int64_t cell, int heading, Cells *found) noexcept nogil:
+    if graph.jumps[cell, heading] & FINDS:
+        return append(found, rank(&graph.ranks[0], end_of_jump(graph, cell, heading)))
+    return True
+
+
+cdef inline bint can_go(SubgoalGraph graph, int64_t cell, int heading, int64_t steps) noexcept nogil:
+    cdef int64_t jump
+    while steps > 0:
+        jump = graph.jumps[cell, heading] & FAR
+        if not jump:
+            return False
+        cell += jump * graph.offsets[heading]
+        steps -= jump
+    return True

@@ -1,0 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.waves.hierarchy._hierarchy import Hierarchy
+from gridwave.waves.subgoals._graph import SubgoalGraph
+
+class SubgoalSearch:
+    def __init__(self, graph: SubgoalGraph, hierarchy: Hierarchy) -> None: ...
+    def lengths(
+        self, starts: NDArray[np.int64], goals: NDArray[np.int64], out: NDArray[np.float64]
+    ) -> None: ...
+    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[np.int64], float] | None: ...

@@ -1,0 +1,123 @@
+"""A query on a subgoal graph: find both ends' jump points, ask the hierarchy, and walk the legs.
+
+A shortest way is one leg, or it has a first jump point. Seen from the goal, the rest is again one leg,
+or has a first jump point. So there are three cases, and only the last needs the hierarchy.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t
+from libc.stdlib cimport free
+
+from gridwave.grid._buffers cimport address_of
+from gridwave.grid._watch cimport Watch
+from gridwave.waves._queues cimport Cells
+from gridwave.waves.hierarchy._hierarchy cimport Hierarchy
+from gridwave.waves.hierarchy._query cimport Query
+from gridwave.waves.subgoals._graph cimport Leg, Spot, SubgoalGraph, leg_between, length_between, spot_of
+
+import numpy as np
+
+
+@cython.final
+cdef class SubgoalSearch:
+    """The memory for one thread's queries."""
+
+    cdef SubgoalGraph graph
+    cdef Query query
+    cdef Cells found
+    cdef bint has_subgoals  # whether the last way is the query's
+    cdef Spot turn          # else where its two legs meet
+
+    def __cinit__(self, SubgoalGraph graph, Hierarchy hierarchy):
+        self.graph, self.query = graph, Query(hierarchy)
+
+    def __dealloc__(self):
+        free(self.found.items)
+
+    def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out):
+        cdef Watch watch = Watch(None)
+        cdef int64_t k
+        with nogil:
+            for k in range(out.shape[0]):
+                out[k] = self.length(self.spot(starts[k]), self.spot(goals[k]), INFINITY)
+                if self.query.out_of_memory:
+                    watch.out_of_memory()
+                if watch.must_stop(10_000, 0):
+                    break
+        watch.check()
+
+    def route(self, int64_t start, int64_t goal, double limit):
+        cdef Spot first = self.spot(start), last = self.spot(goal)
+        cdef double length
+        with nogil:
+            length = self.length(first, last, limit)
+            if length < INFINITY and self.has_subgoals and not self.query.out_of_memory:
+                self.query.trace()
+        if self.query.out_of_memory:
+            raise MemoryError()
+        if length == INFINITY:
+            return None
+        cells = np.empty((self.walk(first, last, NULL), 2), np.int64)
+        self.walk(first, last, <int64_t *>address_of(cells))
+        return cells, length
+
+    cdef inline Spot spot(self, int64_t cell) noexcept nogil:
+        return Spot(cell // (self.graph.width - 2), cell % (self.graph.width - 2))
+
+    cdef double length(self, Spot start, Spot goal, double limit) noexcept nogil:
+        """The least length, or infinity if it is over the limit."""
+        cdef double best, length
+        cdef int64_t k
+        cdef Spot turn
+        self.query.begin()
+        self.turn, self.has_subgoals = goal, False
+        if self.graph.is_clear(start, leg_between(self.graph, start, goal)):
+            best = length_between(self.graph, start, goal)
+        else:
+            self.enter(1, goal)
+            self.enter(0, start)
+            best, self.has_subgoals = self.query.meet(limit), True
+            for k in range(self.found.count):
+                turn = spot_of(self.graph, self.found.items[k])
+                length = length_between(self.graph, start, turn) + length_between(self.graph, turn, goal)
+                if length < best and self.graph.is_clear(goal, leg_between(self.graph, goal, turn)):
+                    best, self.turn, self.has_subgoals = length, turn, False
+        return best if best <= limit else INFINITY
+
+    cdef void enter(self, int side, Spot end) noexcept nogil:
+        cdef int64_t subgoal, k
+        self.found.count = 0
+        self.query.out_of_memory |= not self.graph.find_jump_points(end, &self.found)
+        for k in range(self.found.count):
+            subgoal = self.found.items[k]
+            self.query.offer(side, subgoal, length_between(self.graph, end, spot_of(self.graph, subgoal)))
+
+    cdef int64_t walk(self, Spot here, Spot goal, int64_t *cells) noexcept nogil:
+        """Count the cells of the way, and write their coordinates if there is a place for them."""
+        cdef int64_t count = 1, turns = self.query.way.count if self.has_subgoals else 1, k
+        cdef Spot ahead
+        cdef Leg leg
+        if cells:
+            cells[0], cells[1] = here.y, here.x
+        for k in range(turns + 1):
+            if k == turns:
+                ahead = goal
+            else:
+                ahead = spot_of(self.graph, self.query.way.items[k]) if self.has_subgoals else self.turn
+            leg = leg_between(self.graph, here, ahead)
+            if k == turns:  # it was found from the goal
+                leg = Leg(leg.along, leg.lead, leg.alongs, leg.leads)
+            if cells:
+                go(cells + 2 * (count - 1), self.graph.headings[leg.lead], leg.leads)
+                go(cells + 2 * (count - 1 + leg.leads), self.graph.headings[leg.along], leg.alongs)
+            here, count = ahead, count + leg.leads + leg.alongs
+        return count
+
+
+cdef inline void go(int64_t *cells, Spot step, int32_t count) noexcept nogil:
+    """After the first of these cells write so many more, each one step on."""
+    cdef int64_t y = cells[0], x = cells[1], i
+    for i in range(1, count + 1):
+        y, x = y + step.y, x + step.x
+        cells[2 * i], cells[2 * i + 1] = y, x
