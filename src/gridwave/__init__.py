@@ -14,13 +14,18 @@ if TYPE_CHECKING:
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
     from gridwave.waves.bfs.descent import descend
-    from gridwave.waves.routes import Route, shortest_path
+    from gridwave.waves.field import Field
+    from gridwave.waves.map import Map
+    from gridwave.waves.paths import shortest_path
+    from gridwave.waves.route import Route
     from gridwave.waves.steps import distance, fill_time, nearest
     from gridwave.waves.times import travel_time
 
 _HOMES = {
+    "Field": "waves.field",
     "Geometry": "grid.geometry",
-    "Route": "waves.routes",
+    "Map": "waves.map",
+    "Route": "waves.route",
     "SearchTimeout": "stacks",
     "Stack": "stacks",
     "Swarm": "swarm",
@@ -29,13 +34,15 @@ _HOMES = {
     "distance": "waves.steps",
     "fill_time": "waves.steps",
     "nearest": "waves.steps",
-    "shortest_path": "waves.routes",
+    "shortest_path": "waves.paths",
     "survey_stacks": "stacks",
     "travel_time": "waves.times",
 }
 
 __all__ = [
+    "Field",
     "Geometry",
+    "Map",
     "Route",
     "SearchTimeout",
     "Stack",

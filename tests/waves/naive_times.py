@@ -7,8 +7,23 @@ import math
 import numpy as np
 
 
-def steps_from(cell, passable, cost=None, spacing=None, connectivity=1, cut_corners=True, periodic=False):
-    """Each cell one step away, with the time of that step."""
+def tobler(slope):
+    return 0.6 * math.exp(3.5 * abs(slope + 0.05))
+
+
+def steps_from(
+    cell,
+    passable,
+    cost=None,
+    spacing=None,
+    connectivity=1,
+    cut_corners=True,
+    periodic=False,
+    elevation=None,
+    slope_cost=tobler,
+    between=None,
+):
+    """Each cell one step away, with the time of that step. `between` measures from a cell along a change."""
     wraps = periodic or [False] * passable.ndim
     sides = [1] * passable.ndim if spacing is None else list(spacing)
 
@@ -31,27 +46,40 @@ def steps_from(cell, passable, cost=None, spacing=None, connectivity=1, cut_corn
             cut_corners or all(c in near for c in itertools.product(*({0, d} for d in change)))
         ):
             length = math.sqrt(math.fsum(side * side for side in itertools.compress(sides, change)))
-            yield target, length * ((slowness(cell) + slowness(target)) / 2)
+            length = between(cell, change) if between else length
+            time = length * ((slowness(cell) + slowness(target)) / 2)
+            if elevation is not None:
+                factor = float(slope_cost((float(elevation[target]) - float(elevation[cell])) / length))
+                if factor == math.inf:
+                    continue
+                time *= factor
+            yield target, time
+
+
+def spread(passable, seeds, **options):
+    """The time, label and steps of each cell, from a list of (cell, label). Ties go in that order."""
+    times = np.full(passable.shape, math.inf)
+    labels, counts = np.zeros(passable.shape, np.uint64), np.full(passable.shape, -1)
+    queue = [(0.0, int(label), 0, tuple(cell)) for cell, label in seeds]
+    heapq.heapify(queue)
+    while queue:
+        time, label, count, cell = heapq.heappop(queue)
+        if times[cell] == math.inf:
+            times[cell], labels[cell], counts[cell] = time, label, count
+            for target, step in steps_from(cell, passable, **options):
+                if times[target] == math.inf:
+                    heapq.heappush(queue, (time + step, label, count + 1, target))
+    return times, labels, counts
 
 
 def travel_time(passable, sources, **options):
     """`sources` is a list of open cells."""
-    times = np.full(passable.shape, math.inf)
-    queue = [(0.0, tuple(cell)) for cell in sources]
-    heapq.heapify(queue)
-    while queue:
-        time, cell = heapq.heappop(queue)
-        if times[cell] == math.inf:
-            times[cell] = time
-            for target, step in steps_from(cell, passable, **options):
-                if times[target] == math.inf:
-                    heapq.heappush(queue, (time + step, target))
-    return times
+    return spread(passable, [(cell, 1) for cell in sources], **options)[0]
 
 
 def route_length(cells, passable, **options):
-    """The time along a route. A step that is not allowed is a KeyError."""
+    """The time along a route. A step that is not allowed is a ValueError."""
     length = 0.0
     for cell, following in itertools.pairwise(map(tuple, cells.tolist())):
-        length += dict(steps_from(cell, passable, **options))[following]
+        length += min(time for target, time in steps_from(cell, passable, **options) if target == following)
     return length

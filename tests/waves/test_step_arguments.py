@@ -123,7 +123,6 @@ OPEN = np.ones((3, 4), np.int8)
         ({"passable": OPEN * 0.5}, TypeError, "booleans or integers"),
         ({"passable": 1}, ValueError, "at least one axis"),
         ({"passable": [[1], [1, 1]]}, ValueError, "different lengths"),
-        ({"passable": np.ma.masked_equal(OPEN, 1)}, TypeError, "masked array"),
         ({"passable": OPEN * 0}, ValueError, r"source \(0, 0\) is blocked"),
         ({"passable": np.eye(2, dtype=int), "sources": [[0, 0], [1, 0]]}, ValueError, r"\(1, 0\) is blocked"),
         ({"sources": (0, -1)}, ValueError, "outside"),

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gridwave import shortest_path, travel_time
-from gridwave.waves import routes
-from gridwave.waves.weighted import terrain
+from gridwave.waves import layers
+from gridwave.waves.astar import routes
 from tests.waves.calling import holds_in_threads, status_after_a_fork
 
 INF = math.inf
@@ -56,7 +56,7 @@ LAYOUTS = [
 @both
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_and_type_reads_alike(measure, layout, monkeypatch):
-    monkeypatch.setattr(terrain, "SLICE", 7)
+    monkeypatch.setattr(layers, "SLICE", 7)
     expected = measure(PASSABLE, cost=COST.astype(float), connectivity=2)
     for passable in (PASSABLE, PASSABLE.astype(np.int16) * -256):
         for dtype in ("u1", "i1", "u2", "i2", "i4", "u8", "f2", "f4", "f8", "g"):
@@ -81,7 +81,6 @@ def test_true_is_one_whatever_its_byte(measure):
         ({"cost": [INF, 1, 1]}, ValueError, r"\(0,\) is blocked, because its cost is inf"),
         ({"cost": [1, 1]}, ValueError, "cost has shape"),
         ({"cost": [1j, 1, 1]}, TypeError, "real numbers"),
-        ({"cost": np.ma.array(ROW, mask=[0, 1, 0])}, TypeError, "masked"),
         ({"cost": [1e308] * 3}, ValueError, "too large for float64"),
         ({"cost": [1e300] * 3, "spacing": 1e10}, ValueError, "too large for float64"),
         ({"spacing": 0}, ValueError, "spacing must be positive"),

@@ -8,19 +8,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gridwave import travel_time
-from gridwave.waves import times
-from gridwave.waves.weighted import terrain
+from gridwave.waves.delta_stepping import fields
 from tests.waves import naive_times as naive
 from tests.waves.terrains import COSTS, random_case, solved_case
 
 INF = math.inf
-
-
-@pytest.fixture
-def fine_grain(monkeypatch):
-    """Make small grids use threads and several slices."""
-    monkeypatch.setattr(times, "GRAIN", 8)
-    monkeypatch.setattr(terrain, "SLICE", 1000)
 
 
 @pytest.mark.parametrize("workers", [1, 3])
@@ -46,7 +38,7 @@ def test_faces_across_an_open_grid(vector, ndim):
 
 @pytest.mark.parametrize("shape", [(100, 110), (18, 24, 21), (3, 30, 50)])
 def test_workers_and_vector_levels_give_the_same_bits(shape, monkeypatch):
-    monkeypatch.setattr(times, "GRAIN", 64)
+    monkeypatch.setattr(fields, "GRAIN", 64)
     for seed in range(len(COSTS)):
         passable, cells, options = random_case(seed + len(COSTS) * shape[0], shape)
         sources = cells[:2] if seed % 2 else cells[cells[:, seed // 2 % len(shape)] == 0]
@@ -160,8 +152,8 @@ def hard_costs(side):
 
 @pytest.mark.parametrize("connectivity", [1, 2])
 def test_no_cost_makes_the_work_quadratic(connectivity, monkeypatch):
-    waves, wave = [], times.Wave
-    monkeypatch.setattr(times, "Wave", lambda *args: waves.append(wave(*args)) or waves[-1])
+    waves, wave = [], fields.Wave
+    monkeypatch.setattr(fields, "Wave", lambda *args: waves.append(wave(*args)) or waves[-1])
     for cost in hard_costs(160):
         travel_time(np.ones(cost.shape, bool), (0, 0), cost=cost, connectivity=connectivity)
         assert waves[-1].reached == cost.size

@@ -23,12 +23,28 @@ def as_array(value: ArrayLike, name: str) -> NDArray[Any]:
         raise InputError(f"{name} has rows of different lengths") from None
 
 
-def as_mask(value: ArrayLike, name: str = "passable") -> Mask:
-    """Booleans or integers as a C-contiguous boolean array, with no copy if it is bytes in C order.
+def unmasked(value: ArrayLike, name: str) -> tuple[NDArray[Any], Mask | None]:
+    """The values of an array that may be masked, and its mask if it hides any."""
+    if hasattr(value, "filled") and np.any(mask := getattr(value, "mask", False)):
+        return np.asarray(value), np.asarray(mask)
+    return as_array(value, name), None
 
-    A true cell may hold any nonzero byte (Pillow writes 255), so kernels compare with 0, never with 1.
-    """
-    array = as_array(value, name)
+
+def as_grid(value: ArrayLike) -> NDArray[Any]:
+    """`passable` with no copy and still masked, so that the limits on its shape can be checked first."""
+    array, masked = unmasked(value, "passable")
+    _check_mask(array, "passable")
+    return array if masked is None else np.asanyarray(value)
+
+
+def as_passable(value: ArrayLike, name: str = "passable") -> Mask:
+    """`as_mask`, where a masked cell is false."""
+    array, masked = unmasked(value, name)
+    mask = as_mask(array, name)
+    return mask if masked is None else np.logical_and(mask, ~masked, order="C")
+
+
+def _check_mask(array: NDArray[Any], name: str) -> None:
     if array.dtype.kind not in "biu" and array.size:
         raise TypeError(
             f"{name} must hold booleans or integers, found {array.dtype}: "
@@ -36,6 +52,15 @@ def as_mask(value: ArrayLike, name: str = "passable") -> Mask:
         )
     if array.ndim == 0:
         raise InputError(f"{name} must have at least one axis, found a single value")
+
+
+def as_mask(value: ArrayLike, name: str = "passable") -> Mask:
+    """Booleans or integers as a C-contiguous boolean array, with no copy if it is bytes in C order.
+
+    A true cell may hold any nonzero byte (Pillow writes 255), so kernels compare with 0, never with 1.
+    """
+    array = as_array(value, name)
+    _check_mask(array, name)
     if array.dtype.kind in "biu" and array.itemsize == 1:
         return np.ascontiguousarray(array).view(np.bool_)
     mask: Mask = np.not_equal(array, 0, order="C")
@@ -60,6 +85,35 @@ def as_cell(value: ArrayLike, shape: tuple[int, ...], name: str) -> Cell:
     return cell
 
 
+def as_flat_cell(value: ArrayLike, shape: tuple[int, ...], name: str) -> int:
+    """`as_cell` as a flat index. Plain integers go round NumPy, which would take as long as a short query."""
+    cell = value.tolist() if type(value) is np.ndarray and value.ndim == 1 else value
+    if (type(cell) is tuple or type(cell) is list) and len(cell) == len(shape):
+        index = 0
+        for x, side in zip(cell, shape):  # noqa: B905
+            if type(x) is not int or not 0 <= x < side:
+                break
+            index = index * side + x
+        else:
+            return index
+    return flat_index(as_cell(value, shape, name), shape)
+
+
+def as_cells(value: ArrayLike, shape: tuple[int, ...], name: str) -> NDArray[np.int64]:
+    """Any array of cells, whose last axis holds the coordinates, as flat indices."""
+    array = as_array(value, f"{name}s")
+    if array.shape == (0,):
+        return np.empty(0, np.int64)
+    if array.dtype.kind not in "iu" and array.size:
+        raise TypeError(f"{name}s must be integer coordinates, found {array.dtype}")
+    if array.shape[-1:] != (len(shape),):
+        raise InputError(
+            f"{name}s must have {len(shape)} coordinates on their last axis, found shape {array.shape}"
+        )
+    cells = _inside(array.reshape(-1, len(shape)), shape, name)
+    return flat_indices(cells, shape).reshape(array.shape[:-1])
+
+
 def as_passable_cell(value: ArrayLike, passable: Mask, name: str) -> Cell:
     cell = as_cell(value, passable.shape, name)
     if not passable[cell]:
@@ -77,6 +131,17 @@ def flat_index(cell: Cell, shape: tuple[int, ...]) -> int:
     for x, side in zip(cell, shape, strict=True):
         index = index * side + x
     return index
+
+
+def flat_indices(cells: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int64]:
+    flat = np.zeros(len(cells), np.int64)
+    for column, side in zip(cells.T, shape, strict=True):
+        flat = flat * side + column
+    return flat
+
+
+def cell_at(flat: int, shape: tuple[int, ...]) -> Cell:
+    return tuple(map(int, np.unravel_index(flat, shape)))
 
 
 def as_coordinates(sources: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int64]:
@@ -97,10 +162,13 @@ def as_coordinates(sources: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.int
             f"integer sources are coordinates, of shape ({ndim},) or (k, {ndim}), found shape {array.shape}: "
             "for a mask, write sources != 0"
         )
-    cells = array.reshape(-1, ndim)
+    return _inside(array.reshape(-1, ndim), shape, "source")
+
+
+def _inside(cells: NDArray[Any], shape: tuple[int, ...], name: str) -> NDArray[np.int64]:
     outside = (cells < 0) | (cells >= shape)
     if outside.any():
-        as_cell(cells[outside.any(axis=1).argmax()], shape, "source")
+        as_cell(cells[outside.any(axis=1).argmax()], shape, name)
     return cells.astype(np.int64)
 
 
@@ -110,13 +178,11 @@ def as_sources(sources: ArrayLike, passable: Mask) -> Mask | NDArray[np.int64]:
     if isinstance(sources, tuple) and sources and all(type(x) is int for x in sources):
         return np.array([flat_index(as_passable_cell(sources, passable, "source"), shape)], np.int64)
     if is_mask(sources):
-        mask = as_mask(sources, "sources")
+        mask = as_passable(sources, "sources")
         check_shape(mask, shape, "sources")
         return mask
     cells = as_coordinates(sources, shape)
-    flat = np.zeros(len(cells), np.int64)
-    for column, side in zip(cells.T, shape, strict=True):
-        flat = flat * side + column
+    flat = flat_indices(cells, shape)
     is_open = passable.reshape(-1)[flat]
     if not is_open.all():
         raise blocked_cell(tuple(cells[is_open.argmin()].tolist()), "source")
@@ -141,6 +207,23 @@ def source_cells(sources: ArrayLike, passable: Mask) -> NDArray[np.int64]:
         found = np.flatnonzero(found).astype(np.int64, copy=False)
         found = found[passable.reshape(-1)[found]]
     return found.astype(np.int64, copy=False)
+
+
+def as_labels(value: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Integers from 0 up in the grid's shape, with 0 where they are masked."""
+    labels, masked = unmasked(value, "labels")
+    if labels.dtype.kind not in "iu" and labels.size:
+        raise TypeError(
+            f"labels must be integers, found {labels.dtype}: convert them, as in labels.astype(int)"
+        )
+    check_shape(labels, shape, "labels")
+    if masked is not None:
+        labels = np.where(masked, labels.dtype.type(0), labels)
+    if labels.size and labels.dtype.kind == "i" and labels.min() < 0:
+        raise InputError(
+            f"labels must be 0 or more, found {labels.min()} at {cell_at(int(labels.argmin()), shape)}"
+        )
+    return labels
 
 
 def check_out(out: object, shape: tuple[int, ...], **inputs: object) -> None:

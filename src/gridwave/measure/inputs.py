@@ -79,9 +79,9 @@ class Inputs:
         """For each cell. Costs of a type that the kernels do not read are also copied."""
         if self.cost is None:
             return 0
-        from gridwave.waves.weighted._terrain import COST_TYPES
+        from gridwave.waves._graph import LAYER_TYPES
 
-        return self.cost.dtype.itemsize + (0 if self.cost.dtype.char in COST_TYPES else 8)
+        return self.cost.dtype.itemsize + (0 if self.cost.dtype.char in LAYER_TYPES else 8)
 
     def load_cost(self, passable: Mask) -> NDArray[Any] | None:
         if self.cost is None:

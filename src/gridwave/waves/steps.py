@@ -7,16 +7,17 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import (
-    as_array,
-    as_mask,
+    Mask,
+    as_grid,
+    as_labels,
+    as_passable,
     as_sources,
     check_out,
-    check_shape,
     deliver,
     direct_target,
 )
-from gridwave.grid.neighbourhood import Periodic, as_neighbourhood
-from gridwave.grid.options import Progress, as_bound, as_workers, check_progress, result_dtype
+from gridwave.grid.neighbourhood import Neighbourhood, Periodic, as_neighbourhood
+from gridwave.grid.options import Progress, as_bound, as_flag, as_workers, check_progress, result_dtype
 from gridwave.waves.bfs.fields import fill_labels, fill_steps, steps_to_fill
 
 
@@ -39,27 +40,16 @@ def distance(
 
     Parameters
     ----------
-    passable : array_like of booleans or integers
-        The grid, in any number of dimensions. Nonzero cells are passable.
-    sources : array_like
-        Booleans are a mask of the grid's shape, whose blocked cells are ignored. Integers are the
-        coordinates of passable cells, of shape ``(ndim,)`` or ``(k, ndim)``.
-    connectivity : int
-        How many axes one step may change: 1 for face neighbours, up to ``ndim`` for all.
-    cut_corners : bool
-        If false, a diagonal step needs the whole box that it spans to be passable.
-    periodic : bool, or one for each axis
-        Which axes wrap around.
+    passable, connectivity, cut_corners, periodic
+        As for `Map`.
+    sources, workers, progress
+        As for `Map.spread`.
     limit : number, optional
         The wave stops after this many steps.
     dtype : signed integer type, optional
         That of `out`, else int32. A distance that does not fit is an error.
     out : ndarray, optional
         Where to write the result. It must not overlap an input, and holds anything after an error.
-    workers : int, optional
-        The most threads to use; by default one for each CPU. The result does not depend on it.
-    progress : callable, optional
-        Called now and then with the cells reached and the cells that are passable.
 
     Returns
     -------
@@ -73,8 +63,7 @@ def distance(
            [-1, -1,  3],
            [-1, -1,  4]], dtype=int32)
     """
-    mask = as_mask(passable)
-    hood = as_neighbourhood(mask.shape, connectivity, cut_corners, periodic)
+    mask, hood = _as_maze(passable, connectivity, cut_corners, periodic)
     seeds = as_sources(sources, mask)
     bound, threads = as_bound(limit, "limit"), as_workers(workers)
     check_progress(progress)
@@ -114,8 +103,7 @@ def fill_time(
     >>> print(fill_time([1, 1, 0, 1], [1]))
     None
     """
-    mask = as_mask(passable)
-    hood = as_neighbourhood(mask.shape, connectivity, cut_corners, periodic)
+    mask, hood = _as_maze(passable, connectivity, cut_corners, periodic)
     seeds = as_sources(sources, mask)
     return steps_to_fill(mask, seeds, hood, as_workers(None)) if mask.size else 0
 
@@ -131,15 +119,14 @@ def nearest(
     out: NDArray[Any] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    cost: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    any_angle: bool = False,
 ) -> NDArray[Any]:
     """Give each cell the label of the seed that is the fewest steps away.
 
-    Time is linear in the cells. The other arguments are those of `distance`.
-
-    Parameters
-    ----------
-    labels : array_like of integers from 0 up
-        The seeds, in the grid's shape. 0 is no seed, and a seed on a blocked cell is ignored.
+    With `cost`, `spacing` or `any_angle` it is the seed that arrives first, and `limit` is a time. The
+    arguments are those of `Map` and `Map.spread`, and `out` is that of `distance`.
 
     Returns
     -------
@@ -151,28 +138,47 @@ def nearest(
     --------
     >>> nearest([1, 1, 1, 1, 1, 0, 1], [7, 0, 0, 0, 3, 0, 0]).tolist()
     [7, 7, 3, 3, 3, 0, 0]
+    >>> nearest([1, 1, 1, 1, 1], [7, 0, 0, 0, 3], cost=[1, 1, 1, 1, 9]).tolist()
+    [7, 7, 7, 7, 3]
     """
-    mask = as_mask(passable)
-    hood = as_neighbourhood(mask.shape, connectivity, cut_corners, periodic)
-    seeds = as_array(labels, "labels")
-    if seeds.dtype.kind not in "iu" and seeds.size:
-        raise TypeError(
-            f"labels must be integers, found {seeds.dtype}: convert them, as in labels.astype(int)"
-        )
-    check_shape(seeds, mask.shape, "labels")
+    mask, hood = _as_maze(passable, connectivity, cut_corners, periodic)
+    seeds = as_labels(labels, mask.shape)
     bound, threads = as_bound(limit, "limit"), as_workers(workers)
     check_progress(progress)
-    if seeds.size and seeds.dtype.kind == "i" and seeds.min() < 0:
-        cell = tuple(map(int, np.unravel_index(seeds.argmin(), seeds.shape)))
-        raise InputError(f"labels must be 0 or more, found {seeds.min()} at {cell}")
     if out is not None:
-        check_out(out, mask.shape, passable=passable, labels=labels)
+        check_out(out, mask.shape, passable=passable, labels=labels, cost=cost)
         _check_labels_fit(int(seeds.max(initial=0, where=mask)), out.dtype)
     wanted = seeds.dtype if out is None else out.dtype
+    if as_flag(any_angle, "any_angle") or cost is not None or spacing is not None:
+        # Counting steps loads none of this, which a command would wait for.
+        from gridwave.waves.seeds import of_labels
+        from gridwave.waves.terrain import as_terrain
+        from gridwave.waves.times import first_labels
+
+        terrain = as_terrain(
+            mask,
+            cost=cost,
+            spacing=spacing,
+            connectivity=connectivity,
+            cut_corners=cut_corners,
+            periodic=periodic,
+            any_angle=any_angle,
+        )
+        return deliver(
+            first_labels(terrain, of_labels(terrain, seeds), bound, threads, progress), out, wanted
+        )
     field = direct_target(out, mask.shape, wanted.newbyteorder("="))
     if mask.size:
         fill_labels(field, mask, seeds, hood, bound, threads, progress)
     return deliver(field, out, wanted)
+
+
+def _as_maze(
+    passable: ArrayLike, connectivity: int, cut_corners: bool, periodic: Periodic
+) -> tuple[Mask, Neighbourhood]:
+    grid = as_grid(passable)
+    hood = as_neighbourhood(grid.shape, connectivity, cut_corners, periodic)
+    return as_passable(grid), hood
 
 
 def _check_labels_fit(largest: int, dtype: np.dtype[Any]) -> None:

@@ -1,21 +1,21 @@
 """Travel times: the least cost of a way from any source to each cell."""
 
 import math
-import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.grid.arrays import Mask, as_mask, as_sources, check_out, direct_target
-from gridwave.grid.neighbourhood import Periodic, as_neighbourhood
+from gridwave.grid.arrays import check_out, direct_target
+from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_workers, check_progress, result_dtype
-from gridwave.waves.weighted._terrain import Terrain
-from gridwave.waves.weighted._times import Wave
-from gridwave.waves.weighted.terrain import as_terrain, check_finite_cost, copy_in_slices, overflow, slices
+from gridwave.waves import engines
+from gridwave.waves.layers import copy_in_slices, slices
+from gridwave.waves.seeds import Seeds, of_sources
+from gridwave.waves.terrain import Terrain, as_terrain, overflow
 
 FLOAT64 = np.dtype(np.float64)
-GRAIN = 1 << 12  # the fewest neighbours in a round that are worth a thread
 
 
 def travel_time(
@@ -32,50 +32,18 @@ def travel_time(
     out: NDArray[Any] | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    any_angle: bool = False,
 ) -> NDArray[Any]:
     """The least time from any source to each cell, or with no `cost`, the length of the shortest way.
 
-    A step takes its Euclidean length under `spacing`, times the mean of its two cells' `cost`.
+    It is ``inf`` where a cell is blocked or not reached. The other arguments are those of `Map` and
+    `Map.spread`. A C-contiguous `cost` of uint8, uint16, float32 or float64 is not copied.
 
     Parameters
     ----------
-    passable : array_like of bool or int
-        Nonzero cells are passable. Any number of dimensions.
-    sources : array_like
-        A boolean mask of the grid's shape, whose blocked cells are ignored, or the integer coordinates
-        of passable cells, of shape ``(ndim,)`` or ``(k, ndim)``.
-    cost : array_like, optional
-        The slowness of each cell, in the grid's shape. Zero is allowed and ``inf`` blocks a cell.
-        NaN or a negative cost on a passable cell is an error.
-    spacing : float or sequence of float, optional
-        The size of a cell, on all axes or on each. The default is 1.
-    connectivity : int
-        How many axes one step may change: 1 for faces, ``ndim`` for all neighbours.
-    cut_corners : bool
-        If False, a diagonal step needs the whole box that it spans to be passable.
-    periodic : bool or sequence of bool
-        Whether all axes, or each one, wrap around.
-    limit : float, optional
-        The search stops at this time. Cells at exactly the limit are reached.
-    dtype : floating type, optional
-        By default that of `out`, else float64. Times are summed in float64 and rounded once.
-        A time that does not fit is an error.
     out : ndarray, optional
-        Receives the result. It must not overlap an input, and holds anything after an error.
-    workers : int, optional
-        The most threads to use, by default one a CPU. The result does not depend on it.
-    progress : callable, optional
-        Called now and then with (done, total), in passable cells.
-
-    Returns
-    -------
-    ndarray
-        The time of each cell, and ``inf`` where it is blocked or not reached.
-
-    Notes
-    -----
-    The time is in proportion to the cells reached times their neighbours, plus two passes over the grid.
-    Wildly uneven costs add a logarithmic factor at worst. Memory is 8 bytes a cell and the wave's front.
+        Receives the result, and sets the default `dtype`. It must not overlap an input, and holds anything
+        after an error. Unless it is C-contiguous float64, the sums take 8 bytes a cell beside it.
 
     Examples
     --------
@@ -85,63 +53,81 @@ def travel_time(
     >>> travel_time([1, 1, 1], [0], cost=[1, 255, 3])
     array([  0., 128., 257.])
     """
-    mask = as_mask(passable)
-    hood = as_neighbourhood(mask.shape, connectivity, cut_corners, periodic)
+    terrain = as_terrain(
+        passable,
+        cost=cost,
+        spacing=spacing,
+        connectivity=connectivity,
+        cut_corners=cut_corners,
+        periodic=periodic,
+        any_angle=any_angle,
+    )
+    engines.check(terrain)
     if out is not None:
-        check_out(out, mask.shape, passable=passable, sources=sources, cost=cost)
-    kind = result_dtype(dtype, out, FLOAT64)
+        check_out(out, terrain.passable.shape, passable=passable, sources=sources, cost=cost)
+    check_progress(progress)
+    return fill_times(
+        terrain,
+        of_sources(terrain, sources, numbered=False),
+        limit=as_bound(limit, "limit"),
+        dtype=as_time_type(result_dtype(dtype, out, FLOAT64)),
+        out=out,
+        workers=as_workers(workers),
+        progress=progress,
+    )
+
+
+def as_time_type(dtype: DTypeLike | None) -> np.dtype[Any]:
+    kind = FLOAT64 if dtype is None else np.dtype(dtype)
     if kind.kind != "f" or kind.itemsize > 8:
         raise TypeError(f"travel times need float64, float32 or float16, found {kind}")
-    bound = _last_within(as_bound(limit, "limit"), kind)
-    threads = as_workers(workers)
-    check_progress(progress)
-    seeds = as_sources(sources, mask)
-    terrain = as_terrain(mask, hood, cost, spacing)
-    if seeds.dtype.kind != "b" and terrain.passable is not mask:
-        check_finite_cost(terrain, seeds, "source")
+    return kind
 
-    if out is None and kind != FLOAT64:
-        return _narrow_times(terrain, seeds, kind, bound, threads, progress)
-    field = direct_target(out, mask.shape, FLOAT64)
-    spread(terrain, seeds, np.asarray(field).reshape(-1), bound, threads, progress)
-    if out is None or field is out:
-        return field
-    _round_into(out, field)
+
+def fill_times(
+    terrain: Terrain,
+    seeds: Seeds,
+    *,
+    limit: float = math.inf,
+    dtype: np.dtype[Any] = FLOAT64,
+    out: NDArray[Any] | None = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> NDArray[Any]:
+    """The times alone, in no more memory than their sums take."""
+    shape, size = terrain.passable.shape, terrain.passable.size
+
+    def fill(sums: NDArray[np.float64]) -> None:
+        plain, bound = replace(seeds, ranks=None), last_within(limit, dtype)
+        engines.spread(terrain, plain, np.asarray(sums).reshape(shape), None, bound, workers, progress)
+
+    if out is None and dtype != FLOAT64:
+        # Round into the start of the same memory, and give back the rest.
+        result = np.empty(size * 8 // dtype.itemsize, dtype)
+        fill(result.view(FLOAT64))
+        for part in slices(size):
+            round_into(result[part], result.view(FLOAT64)[part].copy())
+        result.resize(shape, refcheck=False)  # no view of it is left
+        return result
+    sums = direct_target(out, shape, FLOAT64)
+    fill(sums)
+    if out is None or sums is out:
+        return sums
+    round_into(out, sums)
     return out
 
 
-def spread(
-    terrain: Terrain,
-    sources: Mask | NDArray[np.int64],
-    field: NDArray[np.float64],
-    limit: float,
-    workers: int,
-    progress: Progress | None = None,
-    goal: int = -1,
-) -> None:
-    """Fill a flat `field` with the times up to `limit`, and no further than that of a `goal`."""
-    wave = Wave(terrain, field, limit, goal, workers, GRAIN)
-    total = 0
-    for part in slices(field.size):
-        wave.clear(part.start, part.stop)
-        if progress is not None:
-            total += int(np.count_nonzero(terrain.passable.reshape(-1)[part]))
-    for part in slices(sources.size):
-        cells: NDArray[Any] = sources.reshape(-1)[part]
-        wave.add_sources(np.flatnonzero(cells) + np.int64(part.start) if cells.dtype.kind == "b" else cells)
-    while wave.advance():
-        if progress is not None:
-            progress(wave.reached, total)
-    for part in slices(field.size):
-        wave.finish(part.start, part.stop)
-    # The kernel holds an overflowing sum at the largest number, so that it is not taken for "unreached".
-    if terrain.may_overflow and goal < 0 and any(sys.float_info.max in field[p] for p in slices(field.size)):
-        raise overflow(FLOAT64)
-    if progress is not None:
-        progress(total, total)
+def first_labels(
+    terrain: Terrain, seeds: Seeds, limit: float, workers: int, progress: Progress | None
+) -> NDArray[Any]:
+    """The labels alone."""
+    engines.check(terrain)
+    sums, ranks = np.empty(terrain.passable.shape), seeds.blank_ranks(terrain.passable.shape)
+    engines.spread(terrain, seeds, sums, ranks, limit, workers, progress)
+    return seeds.labels(sums, ranks)
 
 
-def _last_within(limit: float, dtype: np.dtype[Any]) -> float:
+def last_within(limit: float, dtype: np.dtype[Any]) -> float:
     """The greatest time that is within `limit` once both are rounded to `dtype`."""
     if dtype.itemsize == 8 or limit >= float(np.finfo(dtype).max):
         return limit
@@ -153,25 +139,7 @@ def _last_within(limit: float, dtype: np.dtype[Any]) -> float:
         return middle if dtype.type(middle) == rounded else math.nextafter(middle, 0)
 
 
-def _narrow_times(
-    terrain: Terrain,
-    sources: Mask | NDArray[np.int64],
-    dtype: np.dtype[Any],
-    limit: float,
-    workers: int,
-    progress: Progress | None,
-) -> NDArray[Any]:
-    """Sum in float64, round into the start of the same memory, and give back the rest."""
-    size = terrain.passable.size
-    result = np.empty(size * 8 // dtype.itemsize, dtype)
-    spread(terrain, sources, result.view(FLOAT64), limit, workers, progress)
-    for part in slices(size):
-        _round_into(result[part], result.view(FLOAT64)[part].copy())
-    result.resize(terrain.passable.shape, refcheck=False)  # no view of it is left
-    return result
-
-
-def _round_into(target: NDArray[Any], times: NDArray[np.float64]) -> None:
+def round_into(target: NDArray[Any], times: NDArray[np.float64]) -> None:
     try:
         copy_in_slices(target, times)
     except FloatingPointError:

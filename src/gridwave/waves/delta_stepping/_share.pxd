@@ -9,14 +9,14 @@
 # down to its neighbours, so coordinates are worked out only when that runs down to 0.
 
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice
+from gridwave.waves._graph cimport Graph, Steps
 from gridwave.waves._queues cimport Cells
-from gridwave.waves.weighted._terrain cimport Terrain
 
 
-cdef extern from "gridwave/waves/weighted/relax.h" nogil:
+cdef extern from "gridwave/waves/delta_stepping/relax.h" nogil:
     enum:
         CELL_BITS "GW_CELL_BITS"
         BATCH "GW_BATCH"
@@ -27,22 +27,25 @@ cdef extern from "gridwave/waves/weighted/relax.h" nogil:
         double halves[MAX_ROWS][4]
         int64_t offsets[33]
         int shorter[MAX_ROWS][2]
+        int moves[MAX_ROWS][3]
+        int64_t factors[MAX_ROWS][3]
         int rows
         int cut_corners
-        int cost_type
-        const void *cost
+        Steps steps
         double *field
+        uint32_t *ranks
 
     int64_t *relax_rows "gw_relax_rows"(
-        const Block *block, const int64_t *entries, int count, int64_t *out, int64_t *reached
+        const Block *block, const int64_t *entries, int count, int64_t *out, int64_t *reached, uint8_t *ties
     )
 
 
 @cython.final
 cdef class Share:
-    cdef Terrain terrain
+    cdef Graph graph
     cdef Lattice lattice
     cdef double *field
+    cdef uint32_t *ranks  # of the seed that each time is from, or NULL
     cdef Block block  # it has no rows if the vector code cannot be used
     cdef int64_t *found
 
@@ -56,10 +59,12 @@ cdef class Share:
     cdef int64_t cursor    # how much of `front` this round has been through
     cdef Cells following   # the next round's front
     cdef Cells handed      # cells past the horizon, or not this share's to relax
+    cdef Cells disputed    # for _ties.pyx
 
     cdef double least         # of the times in this round's front
-    cdef double typical_cost  # a running median of the relaxed cells' costs, zeros aside
-    cdef int64_t reached, relaxed  # in this round; the first is counted only if there is a cost
+    cdef double typical_step  # a running median of the relaxed cells' shortest moves, zeros aside
+    cdef int sampled_move
+    cdef int64_t reached, relaxed  # in this round; the first is counted only if the graph is uneven
     cdef int64_t looked            # at so many cells, in the last call of `work`
     cdef bint out_of_memory
 
@@ -69,4 +74,5 @@ cdef class Share:
     cdef int sort(self, int count, int64_t *ready) noexcept nogil
     cdef int64_t clearance(self, int64_t cell) noexcept nogil
     cdef void relax(self, int64_t entry) noexcept nogil
-    cdef void sample_cost(self, int64_t cell) noexcept nogil
+    cdef void tie(self, int64_t target, uint32_t rank) noexcept nogil
+    cdef void sample_step(self, int64_t cell) noexcept nogil

@@ -1,16 +1,15 @@
-"""One thread's share of the front of a travel-time wave. _times.pyx says how the rounds go."""
+"""One thread's share of the front of a travel-time wave. _wave.pyx says how the rounds go."""
 
 cimport cython
-from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, fabs, signbit
-from libc.stdint cimport int64_t, uint64_t
+from libc.math cimport INFINITY, NAN, fabs, signbit
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from gridwave.grid._lattice cimport Move, edges_of, find_neighbours, move_target
 from gridwave.grid.intrinsics cimport AVX2, prefetch
-from gridwave.waves._queues cimport reserve
-from gridwave.waves.weighted._terrain cimport cost_at
+from gridwave.waves._graph cimport arrival, step_time
+from gridwave.waves._queues cimport append, reserve
 
 
 cdef enum:
@@ -21,22 +20,29 @@ cdef enum:
 
 @cython.final
 cdef class Share:
-    def __cinit__(self, Terrain terrain, double[::1] field, int vector_level):
-        self.terrain, self.lattice, self.field = terrain, terrain.lattice, &field[0]
+    def __cinit__(self, Graph graph, double[::1] field, uint32_t[::1] ranks, int vector_level):
+        self.graph, self.lattice, self.field = graph, graph.lattice, &field[0]
+        self.ranks = NULL if ranks is None else &ranks[0]
         self.high = self.lattice.shape[0] - 1
         self.least = INFINITY
         self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t))
         if not self.found:
             raise MemoryError()
-        if vector_level >= AVX2 and not terrain.may_overflow:
-            self.block.field = self.field
-            lay_out_rows(&self.block, terrain)
+        cdef const double *halves = graph.steps.halves + graph.steps.bands // 2 * self.lattice.count
+        cdef int move
+        for move in range(self.lattice.count):
+            if halves[move] < halves[self.sampled_move]:
+                self.sampled_move = move
+        if vector_level >= AVX2 and not graph.may_overflow:
+            self.block.field, self.block.ranks = self.field, self.ranks
+            lay_out_rows(&self.block, graph)
 
     def __dealloc__(self):
         free(self.found)
         free(self.front.items)
         free(self.following.items)
         free(self.handed.items)
+        free(self.disputed.items)
 
     cdef void confine(self, int axis, int64_t low, int64_t high) noexcept nogil:
         self.axis, self.low, self.high = axis, low, high
@@ -49,7 +55,9 @@ cdef class Share:
     cdef void work(self) noexcept nogil:
         """Go on through this round's front, for a bounded time."""
         cdef int64_t ready[BATCH]
+        cdef uint8_t ties[BATCH]
         cdef int64_t stop = min(self.front.count, self.cursor + SLICE // self.lattice.count)
+        cdef int64_t *end
         cdef int count, room, i
         self.looked = stop - self.cursor
         while self.cursor < stop:
@@ -62,11 +70,14 @@ cdef class Share:
             if not count:
                 continue
             self.relaxed += count
-            self.sample_cost(ready[count // 2] & CELL_MASK)
+            self.sample_step(ready[count // 2] & CELL_MASK)
             if self.block.rows:
-                self.following.count = relax_rows(
-                    &self.block, ready, count, self.following.items + self.following.count, &self.reached
-                ) - self.following.items
+                end = self.following.items + self.following.count
+                end = relax_rows(&self.block, ready, count, end, &self.reached, ties)
+                self.following.count = end - self.following.items
+                for i in range(count if self.ranks else 0):
+                    if ties[i] and not signbit(self.field[ready[i] & CELL_MASK]):
+                        self.relax(ready[i])  # it improves on nothing now, and only sees to the ties
             else:
                 for i in range(count):
                     self.relax(ready[i])
@@ -100,7 +111,7 @@ cdef class Share:
                     self.relaxed += 1
                     self.relax(entry)
                     if not ready_count:  # a thin grid is all edge
-                        self.sample_cost(entry)
+                        self.sample_step(entry)
                     continue
                 entry |= clearance << CELL_BITS
             ready[ready_count] = waiting[waiting_count] = entry
@@ -134,41 +145,59 @@ cdef class Share:
         cdef int64_t heir = entry - cell - (CELL_MASK + 1) if entry != cell else 0
         cdef uint64_t edges = edges_of(self.lattice, cell) if entry == cell else 0
         cdef double *field = self.field
-        cdef const double *halves = self.terrain.halves
-        cdef const void *cost = self.terrain.cost
-        cdef int move, cost_type = self.terrain.cost_type
+        cdef Steps steps = self.graph.steps
+        cdef uint32_t *ranks = self.ranks
+        cdef int move
         cdef bint cut_corners = self.lattice.cut_corners
-        cdef double time = fabs(field[cell]), own_cost = cost_at(cost, cost_type, cell), old, offer
+        cdef double time = fabs(field[cell]), old, offer
         field[cell] = time
         if not cut_corners:
-            find_neighbours(self.lattice, self.terrain.open, cell, self.found)
+            find_neighbours(self.lattice, self.graph.open, cell, self.found)
         for move in range(self.lattice.count):
             target = move_target(self.lattice, cell, edges, move) if cut_corners else self.found[move]
             if target < 0:
                 continue
             old = field[target]
-            offer = min(time + (own_cost + cost_at(cost, cost_type, target)) * halves[move], DBL_MAX)
+            offer = arrival(time, step_time(&steps, cell, target, move))
             if offer < fabs(old):
                 field[target] = -offer
                 self.reached += old == INFINITY
                 self.following.items[self.following.count] = heir + target
                 self.following.count += not signbit(old)
+                if ranks:
+                    ranks[target] = ranks[cell]
+            elif ranks and offer == fabs(old) and ranks[target] != ranks[cell]:
+                self.tie(target, ranks[cell])
 
-    cdef void sample_cost(self, int64_t cell) noexcept nogil:
-        cdef double cost = cost_at(self.terrain.cost, self.terrain.cost_type, cell)
-        if cost > self.typical_cost:
-            self.typical_cost = min(cost, self.typical_cost * 1.125) if self.typical_cost else cost
-        elif cost:
-            self.typical_cost = max(cost, self.typical_cost * 0.875)
+    cdef void tie(self, int64_t target, uint32_t rank) noexcept nogil:
+        """A cell in the front has not passed this time on, so it can still take the lesser rank."""
+        cdef bint is_in_front = signbit(self.field[target])
+        if is_in_front:
+            self.ranks[target] = min(self.ranks[target], rank)
+        if not (is_in_front and self.graph.is_even):
+            self.out_of_memory |= not append(&self.disputed, target)
+
+    cdef void sample_step(self, int64_t cell) noexcept nogil:
+        """Look each way in turn, as uphill and downhill differ. A step round the grid's edge will do."""
+        cdef int move = self.graph.opposite[self.sampled_move]
+        cdef int64_t target = cell + self.lattice.moves[move].offset
+        if not (0 <= target < self.lattice.size and self.graph.open[target]):
+            target = cell
+        cdef double step = step_time(&self.graph.steps, cell, target, move)
+        self.sampled_move = move
+        if step > self.typical_step:
+            self.typical_step = min(step, self.typical_step * 1.125) if self.typical_step else step
+        elif step > 0:
+            self.typical_step = max(step, self.typical_step * 0.875)
 
 
-cdef void lay_out_rows(Block *block, Terrain terrain) noexcept:
+cdef void lay_out_rows(Block *block, Graph graph) noexcept:
     """Group the moves by what they do on all axes but the last. Leaves no rows unless 3, 5 or 9 come out."""
-    cdef Lattice lattice = terrain.lattice
+    cdef Lattice lattice = graph.lattice
     cdef int last_edges = 2 * (lattice.ndim - 1), move, row, lane, i
     cdef uint64_t along
     cdef Move *step
-    block.cost, block.cost_type, block.cut_corners = terrain.cost, terrain.cost_type, lattice.cut_corners
+    block.steps, block.cut_corners = graph.steps, lattice.cut_corners
     if lattice.count > 3 * MAX_ROWS:
         return
     # The moves to the rows' middles name the rows.
@@ -176,17 +205,22 @@ cdef void lay_out_rows(Block *block, Terrain terrain) noexcept:
     for move in range(lattice.count):
         if not lattice.moves[move].exits >> last_edges:
             rows[lattice.moves[move].exits] = len(rows)
-    if len(rows) not in (3, 5, 9):
+    is_regular = not (graph.steps.bands > 1 or graph.steps.elevation.values or graph.steps.factors)
+    if not (len(rows) == 3 or (is_regular and len(rows) in (5, 9))):
         return
     block.rows = len(rows)
     for row in range(block.rows):
-        block.halves[row] = [INFINITY, INFINITY, INFINITY, INFINITY]
+        block.halves[row] = [NAN, NAN, NAN, NAN]
     block.offsets[0], block.offsets[2] = -1, 1
     for move in range(lattice.count):
         step = &lattice.moves[move]
         along = step.exits >> last_edges
         row = rows[step.exits ^ along << last_edges]
-        block.halves[row][1 if along == 0 else 0 if along == 1 else 2] = terrain.halves[move]
+        lane = 1 if along == 0 else 0 if along == 1 else 2
+        block.halves[row][lane], block.moves[row][lane] = graph.steps.halves[move], move
+        block.factors[row][lane] = move
+        if graph.steps.reversed:
+            block.factors[row][lane] = step.offset * lattice.count + graph.opposite[move]
         if along == 0:
             for lane in range(3):
                 block.offsets[3 * row + lane] = step.offset + lane - 1

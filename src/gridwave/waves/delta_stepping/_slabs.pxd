@@ -5,7 +5,7 @@ from libc.stdlib cimport qsort
 
 from gridwave.grid._lattice cimport Lattice
 from gridwave.waves._queues cimport Cells
-from gridwave.waves.weighted._share cimport CELL_MASK
+from gridwave.waves.delta_stepping._share cimport CELL_MASK
 
 
 cdef enum:

@@ -2,7 +2,7 @@
 # A hash table finds them, so nothing is in proportion to the grid. All zeros is an empty table.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
 
@@ -12,7 +12,8 @@ cdef enum:
 
 cdef struct Page:
     double time[PAGE_CELLS]
-    uint16_t move[PAGE_CELLS]  # the last of the way that took this time
+    uint32_t steps[PAGE_CELLS]  # of the way that took this time
+    uint16_t move[PAGE_CELLS]   # the last of them
 
 
 cdef struct Slot:
@@ -65,3 +66,4 @@ cdef inline void free_pages(Pages *pages) noexcept nogil:
     for i in range(pages.room):
         free(pages.slots[i].page)
     free(pages.slots)
+    pages[0] = Pages(NULL, 0, 0)

@@ -1,4 +1,7 @@
-"""Travel times by rounds. docs/travel-times.md gives the method in full.
+"""Travel times by delta-stepping (Meyer and Sanders, 2003), with a near and a far pile for buckets.
+
+The front holds the cells whose time has dropped since they were last relaxed. The field doubles as the
+state of the search, as _share.pxd says.
 
 Why it is right. To relax a cell is to offer its time plus a step to each neighbour. Every time in the
 field is the sum along some way, and a cell whose time drops is relaxed again. So when no cell is left,
@@ -7,25 +10,30 @@ numbers in the other order, so this holds to the last bit, in whatever order the
 
 Why it is fast. A round relaxes the cells within `width` of the least time in the front. While that is
 the cheapest step they are all final, as in Dijkstra's algorithm, and none needs sorting. Where costs
-vary, a wider round relaxes a few cells twice but leaves far fewer waiting. That gamble is paid for by
-the cells that it reaches, and is dropped whenever it is in debt. Cells with long to wait are parked in
-a heap. So the work is never more than a constant a cell beyond Dijkstra's.
+vary, the cheapest step may be tiny or zero, and a round as wide as a few typical steps relaxes some cells
+twice but leaves far fewer waiting. That gamble is paid for by the cells that it reaches, and is dropped
+whenever it is in debt. Cells with long to wait are parked in a heap, so at width zero this is Dijkstra's
+algorithm, and the work is never more than a constant a cell beyond that.
 
 Why threads do not meet. Each owns a slab of the grid, and relaxes only cells whose neighbours are all in
 it. The cells along the seams are handed to the calling thread, which relaxes them after the others stop.
 """
 
 cimport cython
-from libc.math cimport INFINITY, NAN, fabs
-from libc.stdint cimport int64_t, uint8_t
+from libc.math cimport INFINITY, NAN, fabs, signbit
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
+from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Task, Team
-from gridwave.waves._queues cimport Heap, Keyed, append, extend, pop, push
-from gridwave.waves.weighted._share cimport CELL_MASK, Share
-from gridwave.waves.weighted._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
-from gridwave.waves.weighted._terrain cimport Terrain
+from gridwave.waves._graph cimport Graph
+from gridwave.waves._queues cimport Cells, Heap, Keyed, append, extend, pop, push
+from gridwave.waves.delta_stepping._share cimport CELL_MASK, Share
+from gridwave.waves.delta_stepping._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
+
+import numpy as np
 
 from gridwave.grid._cpu import vector_level
 
@@ -35,7 +43,7 @@ cdef enum:
     MAX_UNPARKED = 1 << 16  # in one go
     MAX_CUT = 1 << 22       # the largest front that is dealt out afresh, which Ctrl-C must wait for
     CUT_ROUNDS = 16         # the fewest rounds between two cuts into slabs
-    WIDE_STEPS = 2          # the width of a wide round, in steps of typical cost
+    WIDE_STEPS = 2          # the width of a wide round, in typical steps
     PATIENCE = 16           # a cell more than this many widths ahead is parked
 
     # The account of the wide rounds, in looks at a waiting cell.
@@ -50,15 +58,17 @@ cdef enum:
 cdef class Wave:
     """Call `clear` on the whole field, `add_sources`, `advance` until it is False, and `finish`.
 
-    The time of the `goal`, unless that is -1, is a limit too.
+    Or on a field that has its times already, `offer`, `advance` and `withdraw`.
+    With `goals`, it stops once it is past them all.
     A round has a thread for each `grain` neighbours.
     """
 
-    cdef Terrain terrain
+    cdef Graph graph
     cdef Lattice lattice
     cdef double[::1] field
     cdef double limit
-    cdef int64_t goal
+    cdef const int64_t[::1] goals
+    cdef int64_t goals_left  # those from here on are passed, or -1 if there are none
     cdef readonly int64_t reached
     cdef readonly int64_t looked  # at so many cells of a front, in all
 
@@ -80,18 +90,17 @@ cdef class Wave:
     cdef int parts
 
     def __cinit__(
-        self, Terrain terrain, double[::1] field, double limit, int64_t goal, int workers, int64_t grain
+        self, Graph graph, double[::1] field, double limit, int workers, int64_t grain, ranks=None, goals=None
     ):
-        self.terrain, self.lattice, self.field = terrain, terrain.lattice, field
-        self.limit, self.goal, self.grain = limit, goal, grain
-        self.cheapest = (terrain.least_cost + terrain.least_cost) * (terrain.shortest / 2)
+        self.graph, self.lattice, self.field = graph, graph.lattice, field
+        self.limit, self.grain, self.cheapest = limit, grain, graph.cheapest
+        self.goals, self.goals_left = goals, -1 if goals is None else len(goals)
         self.team = Team(min(workers, self.lattice.size // grain))
         level = vector_level()
-        self.owned = [Share(terrain, field, level) for _ in range(self.team.size + (self.team.size > 1))]
+        self.owned = [Share(graph, field, ranks, level) for _ in range(self.team.size + (self.team.size > 1))]
         for index, share in enumerate(self.owned):
             self.shares[index] = <void *>share
         self.rest = self.owned[0]
-        self.rest.least = 0  # the sources' time
         self.rounds_since_cut = CUT_ROUNDS
 
     def __dealloc__(self):
@@ -112,14 +121,48 @@ cdef class Wave:
             self.team.run(task, <void *>self, self.parts)
 
     def add_sources(self, const int64_t[::1] cells):
-        """Blocked cells and repeats are ignored."""
         cdef int64_t i
         with nogil:
             for i in range(cells.shape[0]):
-                if self.field[cells[i]] == INFINITY:
-                    self.field[cells[i]] = -0.0
-                    self.rest.reached += 1
-                    self.check(append(&self.rest.following, cells[i]))
+                self.lower(cells[i], 0)
+
+    def offer(self, const int64_t[::1] cells, const double[::1] times):
+        cdef int64_t i
+        self.credit = WIDE_INCOME * self.lattice.size  # a cell that had a time earns nothing when it drops
+        with nogil:
+            for i in range(cells.shape[0]):
+                self.lower(cells[i], fabs(times[i]))
+
+    cdef inline void lower(self, int64_t cell, double time) noexcept nogil:
+        cdef double old = self.field[cell]
+        if time < fabs(old) and time <= self.limit:
+            self.field[cell] = -time
+            self.rest.least = min(self.rest.least, time)
+            self.reached += old == INFINITY and not self.graph.is_even
+            self.check(signbit(old) or append(&self.rest.following, cell))
+
+    def withdraw(self):
+        """Forget the times of the cells that are left waiting, all of which are past the limit."""
+        cdef int64_t i
+        cdef Share share
+        for share in self.owned:
+            for i in range(share.following.count):
+                self.field[share.following.items[i] & CELL_MASK] = INFINITY
+        for i in range(self.parked.count):
+            if self.field[self.parked.items[i].cell] > self.limit:
+                self.field[self.parked.items[i].cell] = INFINITY
+
+    def disputed(self):
+        """The cells at which two ranks arrived together, with repeats."""
+        cdef Share share
+        cdef Cells *cells = &self.rest.disputed
+        for share in self.owned[1:]:
+            if not extend(cells, &share.disputed):
+                raise MemoryError()
+        found = np.empty(cells.count, np.int64)
+        if cells.count:
+            memcpy(address_of(found), cells.items, cells.count * sizeof(int64_t))
+        return found
 
     def advance(self):
         """Do a bounded amount of work. False once the wave is over."""
@@ -185,24 +228,24 @@ cdef class Wave:
     cdef bint next_round(self) noexcept nogil:
         """False if there is nothing left to do within the limit."""
         cdef int64_t waiting = 0, longest = 0
-        cdef double floor = INFINITY, cost = INFINITY  # no cell still to be relaxed is below the floor
+        cdef double floor = INFINITY, step = INFINITY  # no cell still to be relaxed is below the floor
         cdef int i
         for i in range(self.slabs.count + 1):
             self.settle_account(<Share>self.shares[i])
             floor = min(floor, (<Share>self.shares[i]).least)
-            cost = min(cost, (<Share>self.shares[i]).typical_cost or INFINITY)
+            step = min(step, (<Share>self.shares[i]).typical_step or INFINITY)
             waiting += (<Share>self.shares[i]).following.count
             longest = max(longest, (<Share>self.shares[i]).following.count)
         # A cell that is left either waited, or is a step on from one that was relaxed.
         if floor <= self.rest.threshold:
             floor = min(floor + self.cheapest, self.rest.threshold)
         floor = min(floor, self.first_parked())
-        if self.goal >= 0:
-            self.limit = min(self.limit, fabs(self.field[self.goal]))
-        if floor > self.limit or not (waiting or self.parked.count):
+        while self.goals_left > 0 and fabs(self.field[self.goals[self.goals_left - 1]]) < floor:
+            self.goals_left -= 1
+        if floor > self.limit or self.goals_left == 0 or not (waiting or self.parked.count):
             return False
 
-        self.choose_width(cost, waiting)
+        self.choose_width(step, waiting)
         self.balance(waiting, longest)
         cdef double threshold = min(floor + self.width, self.limit)
         for i in range(self.slabs.count + 1):
@@ -211,8 +254,8 @@ cdef class Wave:
         return True
 
     cdef void settle_account(self, Share share) noexcept nogil:
-        # With no cost, no round is wide, so each cell is relaxed just once.
-        self.reached += share.reached if self.terrain.cost else share.relaxed
+        # On an even graph no round is wide, so each cell is relaxed just once.
+        self.reached += share.relaxed if self.graph.is_even else share.reached
         self.looked += share.front.count
         if self.width > self.cheapest:
             self.credit += WIDE_INCOME * share.reached - RELAXING * share.relaxed - share.front.count
@@ -220,9 +263,9 @@ cdef class Wave:
             self.credit += NARROW_INCOME * share.reached
         self.credit = min(self.credit, MAX_CREDIT)
 
-    cdef void choose_width(self, double typical_cost, int64_t waiting) noexcept nogil:
-        if self.terrain.cost and self.credit >= 0 and typical_cost < INFINITY:
-            self.width = max(self.cheapest, WIDE_STEPS * typical_cost * self.terrain.shortest)
+    cdef void choose_width(self, double typical_step, int64_t waiting) noexcept nogil:
+        if not self.graph.is_even and self.credit >= 0 and typical_step < INFINITY:
+            self.width = max(self.cheapest, WIDE_STEPS * typical_step)
         else:
             if self.width > self.cheapest:
                 self.credit -= PARKING * waiting  # for parking the front, paid before the next try
@@ -271,7 +314,7 @@ cdef inline int64_t part_start(Wave wave, int part) noexcept nogil:
 
 cdef void clear_part(void *wave, int part) noexcept nogil:
     cdef double *field = &(<Wave>wave).field[0]
-    cdef const uint8_t *passable = (<Wave>wave).terrain.open
+    cdef const uint8_t *passable = (<Wave>wave).graph.open
     cdef int64_t cell
     for cell in range(part_start(<Wave>wave, part), part_start(<Wave>wave, part + 1)):
         field[cell] = INFINITY if passable[cell] else NAN
@@ -280,6 +323,11 @@ cdef void clear_part(void *wave, int part) noexcept nogil:
 cdef void finish_part(void *wave, int part) noexcept nogil:
     cdef double *field = &(<Wave>wave).field[0]
     cdef double limit = (<Wave>wave).limit
+    cdef uint32_t *ranks = (<Wave>wave).rest.ranks
     cdef int64_t cell
+    if ranks and limit < INFINITY:
+        for cell in range(part_start(<Wave>wave, part), part_start(<Wave>wave, part + 1)):
+            if limit < fabs(field[cell]) < INFINITY:
+                ranks[cell] = 0
     for cell in range(part_start(<Wave>wave, part), part_start(<Wave>wave, part + 1)):
         field[cell] = fabs(field[cell]) if fabs(field[cell]) <= limit else INFINITY

@@ -1,0 +1,53 @@
+from libc.float cimport DBL_MAX
+from libc.stdint cimport int64_t, uint8_t
+
+from gridwave.grid._lattice cimport Lattice
+
+
+cdef extern from "gridwave/waves/step.h" nogil:
+    enum:
+        UINT8 "GW_UINT8"
+        UINT16 "GW_UINT16"
+        FLOAT32 "GW_FLOAT32"
+        FLOAT64 "GW_FLOAT64"
+
+    ctypedef struct Layer "gw_layer":
+        const void *values
+        int type
+
+    ctypedef struct Steps "gw_steps":
+        Layer cost
+        int moves
+        const double *halves
+        int64_t bands
+        int64_t band_stride
+        Layer elevation
+        const double *factors
+        bint reversed
+        const int *opposite
+
+    # NaN if the slope forbids the step.
+    double step_time "gw_step_time"(const Steps *steps, int64_t cell, int64_t target, int move)
+
+
+cdef class Graph:
+    cdef object arrays  # keeps the memory of the pointers below
+    cdef Lattice lattice
+    cdef const uint8_t *open
+    cdef Steps steps
+    cdef const int *opposite  # of each move
+    cdef int connectivity
+
+    # No step is quicker than `pace` times its length on a flat grid whose cells have these sides.
+    cdef double sides[32]
+    cdef double pace
+    cdef double cheapest  # no step is quicker
+
+    cdef bint is_even     # whether a move takes the same time everywhere
+    cdef bint is_uniform  # whether ways that take the same time also take as many steps
+    cdef readonly bint may_overflow  # whether the sum along some way might not fit in a double
+
+
+cdef inline double arrival(double time, double step) noexcept nogil:
+    """A sum that overflows is held at the largest number, so that it is not taken for "unreached"."""
+    return DBL_MAX if time + step > DBL_MAX else time + step

@@ -1,0 +1,72 @@
+"""A terrain as the kernels read it."""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+
+from gridwave.grid._buffers cimport address_of
+
+from gridwave.grid.neighbourhood import lattice_of
+
+ctypedef fused Value:
+    uint8_t
+    uint16_t
+    float
+    double
+
+LAYER_TYPES = {"B": UINT8, "H": UINT16, "f": FLOAT32, "d": FLOAT64}
+
+
+@cython.final
+cdef class Graph:
+    """Nothing changes it once it is built, so calls and threads may share one."""
+
+    def __init__(self, terrain):
+        hood, lengths, slopes = terrain.hood, terrain.lengths, terrain.slopes
+        cdef double least = terrain.least_cost, greatest = terrain.greatest_cost
+        self.arrays = terrain.passable, terrain.cost, lengths, slopes
+        self.lattice, self.connectivity = lattice_of(hood), hood.connectivity
+        self.open = <const uint8_t *>address_of(terrain.passable)
+        self.opposite = self.steps.opposite = <const int *>address_of(lengths.opposite)
+        self.steps.cost = as_layer(terrain.cost)
+        self.steps.halves = <const double *>address_of(lengths.halves)
+        self.steps.bands, self.steps.moves = lengths.halves.shape
+        self.steps.band_stride = self.lattice.stride[<int>lengths.band_axis]
+        self.cheapest = (least + least) * (lengths.shortest / 2)
+        if slopes is not None:
+            self.steps.reversed = terrain.is_reversed
+            if slopes.factors is None:
+                self.steps.elevation = as_layer(slopes.elevation)
+            else:
+                self.steps.factors = <const double *>address_of(slopes.factors)
+            least, greatest = least * slopes.least, greatest * slopes.greatest
+            self.cheapest *= slopes.least
+        for axis, side in enumerate(lengths.sides):
+            self.sides[axis] = side
+        self.pace = least * lengths.shrinkage
+        self.is_even = terrain.is_regular and least == greatest > 0
+        # The square roots of 1, 2 and 3 have no common measure, but those of 1 and 4 do.
+        self.is_uniform = self.is_even and len(set(lengths.sides)) == 1 and self.connectivity < 4
+        self.may_overflow = (
+            max(greatest, terrain.greatest_cost) * max(lengths.longest, 1.0) * self.lattice.size > 1e300
+        )
+
+
+cdef Layer as_layer(values) except *:
+    if values is None:
+        return Layer(NULL, 0)
+    return Layer(address_of(values), LAYER_TYPES[values.dtype.char])
+
+
+def value_range(const Value[::1] values, const uint8_t[::1] passable):
+    """The least and the greatest value of a passable cell. The least is -inf if any is NaN."""
+    cdef double least = INFINITY, greatest = -INFINITY, value
+    cdef int64_t cell
+    with nogil:
+        for cell in range(values.shape[0]):
+            value = values[cell]
+            # One test that nearly always fails, so the walls' pattern costs no wrong guesses.
+            if (passable[cell] != 0) & ((value >= least) & (value <= greatest) == 0):
+                least = min(least, value) if value == value else -INFINITY
+                greatest = max(greatest, value)
+    return least, greatest

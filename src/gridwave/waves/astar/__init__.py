@@ -1,0 +1,1 @@
+"""Single routes on the grid. _search.pyx gives the method."""

@@ -1,0 +1,41 @@
+"""Which method answers for a terrain: one on the grid's graph, or one at any angle."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.options import Progress
+from gridwave.waves.astar import routes
+from gridwave.waves.delta_stepping import fields
+from gridwave.waves.route import Route
+from gridwave.waves.seeds import Seeds
+from gridwave.waves.terrain import Terrain
+
+WayBack: TypeAlias = Callable[[int], Route]  # from a seed to a flat cell that was reached
+
+
+def check(terrain: Terrain) -> None:
+    """Refuse a terrain that its method cannot measure."""
+
+
+def spread(
+    terrain: Terrain,
+    seeds: Seeds,
+    times: NDArray[np.float64],
+    ranks: NDArray[np.uint32] | None,
+    limit: float,
+    workers: int,
+    progress: Progress | None,
+) -> WayBack:
+    """Fill `times`, which may hold anything, and `ranks`, which holds zeros and is None if the seeds' are."""
+    if ranks is not None and seeds.ranks is not None:
+        ranks.reshape(-1)[seeds.cells] = seeds.ranks
+    fields.fill(terrain, seeds.cells, times, limit, workers, progress, ranks)
+    return partial(routes.way_back, terrain, seeds, times, ranks)
+
+
+def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+    return routes.route(terrain, start, goal, limit)

@@ -1,0 +1,87 @@
+/* What a step takes: (one cell's cost + the other's) * half its length * the factor of its slope.
+
+   The arithmetic is in macros, which relax.h applies to vectors, so that both round alike. */
+#ifndef GRIDWAVE_STEP_H
+#define GRIDWAVE_STEP_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { GW_ONES, GW_UINT8, GW_UINT16, GW_FLOAT32, GW_FLOAT64 };
+
+typedef struct {
+    const void *values;
+    int type; /* GW_ONES if there are no values */
+} gw_layer;
+
+typedef struct {
+    gw_layer cost;
+    int moves;
+    const double *halves;  /* half the length of a move, at [band][move] */
+    int64_t bands;         /* the rows of latitude, or 1 */
+    int64_t band_stride;
+    gw_layer elevation;    /* for Tobler's walk */
+    const double *factors; /* for any other function of the slope, at [cell][move] */
+    int reversed;          /* each step then takes the time of the step back */
+    const int *opposite;   /* of each move */
+} gw_steps;
+
+static inline double gw_value(gw_layer layer, int64_t cell) {
+    switch (layer.type) {
+    case GW_ONES: return 1;
+    case GW_FLOAT64: return ((const double *)layer.values)[cell];
+    case GW_FLOAT32: return ((const float *)layer.values)[cell];
+    case GW_UINT16: return ((const uint16_t *)layer.values)[cell];
+    default: return ((const uint8_t *)layer.values)[cell];
+    }
+}
+
+static inline const double *gw_halves(const gw_steps *steps, int64_t cell) {
+    if (steps->bands == 1) return steps->halves;
+    return steps->halves + cell / steps->band_stride % steps->bands * steps->moves;
+}
+
+#define GW_FLAT_TIME(cost, other_cost, half) (((cost) + (other_cost)) * (half))
+
+/* Tobler's walk is 0.6 * exp(3.5 * |slope + 0.05|). The C library's exp has no vector form, and its last
+   bit varies with the platform. So exp(x) is 2^k * exp(r), where x = k ln 2 + r, and exp(r) is a series. */
+#define GW_STEEPEST 170.0 /* past this slope the factor would soon overflow, and there is no step */
+#define GW_TOBLER_TILT(rise, half) ((rise) / ((half) + (half)) + 0.05)
+#define GW_ROUNDER (0x1.8p52 + 1023) /* a sum with it is whole, and its low bits are the exponent of 2^k */
+#define GW_TOBLER(Number, factor, tilt, power_of_two)                                                        \
+    do {                                                                                                     \
+        const Number x = 3.5 * (tilt), rounded = x * 0x1.71547652b82fep0 + GW_ROUNDER;                       \
+        const Number k = rounded - GW_ROUNDER, r = x - k * 0x1.62e42feep-1 - k * 0x1.a39ef35793c76p-33;      \
+        const Number r2 = r * r, r4 = r2 * r2;                                                               \
+        const Number low = (1 + r) + r2 * (1. / 2 + r * (1. / 6));                                           \
+        const Number middle = (1. / 24 + r * (1. / 120)) + r2 * (1. / 720 + r * (1. / 5040));                \
+        const Number high = (1. / 40320 + r * (1. / 362880)) + r2 * (1. / 3628800 + r * (1. / 39916800));    \
+        factor = 0.6 * power_of_two(rounded) * (low + r4 * (middle + r4 * (high + r4 * (1. / 479001600))));  \
+    } while (0)
+
+static inline double gw_power_of_two(double rounded) {
+    uint64_t bits;
+    memcpy(&bits, &rounded, 8);
+    bits <<= 52;
+    memcpy(&rounded, &bits, 8);
+    return rounded;
+}
+
+/* NaN if the slope forbids the step. */
+static inline double gw_step_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    const double half = gw_halves(steps, cell)[move];
+    const double flat = GW_FLAT_TIME(gw_value(steps->cost, cell), gw_value(steps->cost, target), half);
+    if (steps->factors) {
+        const int64_t back = target * steps->moves + steps->opposite[move];
+        return flat * steps->factors[steps->reversed ? back : cell * steps->moves + move];
+    }
+    if (!steps->elevation.values) return flat;
+    const double rise = gw_value(steps->elevation, target) - gw_value(steps->elevation, cell);
+    const double tilt = fabs(GW_TOBLER_TILT(steps->reversed ? -rise : rise, half));
+    double factor;
+    GW_TOBLER(double, factor, tilt, gw_power_of_two);
+    return tilt <= GW_STEEPEST ? flat * factor : NAN;
+}
+
+#endif

@@ -1,1 +1,0 @@
-"""The kernels for lengths and costs. docs/travel-times.md gives the method."""
