@@ -17,8 +17,8 @@ import numpy as np
 import tifffile
 from PIL import Image
 
-import gridwave.formats.readers.pictures  # these two are loaded on first use, too late to instrument them
-import gridwave.formats.readers.tiff  # noqa: F401
+import gridwave.formats.kinds.pictures  # these two are loaded on first use, too late to instrument them
+import gridwave.formats.kinds.tiff  # noqa: F401
 from fuzz import seeds
 from gridwave.blocks.solver import solve as solve_in_blocks
 from gridwave.cli import distance, path, solve

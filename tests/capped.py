@@ -25,8 +25,8 @@ PRELOADED = [
         "pytest",
         "numpy.random",
         "gridwave.blocks.solver",
-        "gridwave.formats.readers.pictures",
-        "gridwave.formats.readers.tiff",
+        "gridwave.formats.kinds.pictures",
+        "gridwave.formats.kinds.tiff",
     ),
     *(f"gridwave.cli.{name}" for name in COMMANDS),
 ]

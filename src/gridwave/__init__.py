@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from gridwave.formats.rasters import Raster, read, write
     from gridwave.grid.geometry import Geometry
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
@@ -25,6 +26,7 @@ _HOMES = {
     "Field": "waves.field",
     "Geometry": "grid.geometry",
     "Map": "waves.map",
+    "Raster": "formats.rasters",
     "Route": "waves.route",
     "SearchTimeout": "stacks",
     "Stack": "stacks",
@@ -34,15 +36,18 @@ _HOMES = {
     "distance": "waves.steps",
     "fill_time": "waves.steps",
     "nearest": "waves.steps",
+    "read": "formats.rasters",
     "shortest_path": "waves.paths",
     "survey_stacks": "stacks",
     "travel_time": "waves.times",
+    "write": "formats.rasters",
 }
 
 __all__ = [
     "Field",
     "Geometry",
     "Map",
+    "Raster",
     "Route",
     "SearchTimeout",
     "Stack",
@@ -52,9 +57,11 @@ __all__ = [
     "distance",
     "fill_time",
     "nearest",
+    "read",
     "shortest_path",
     "survey_stacks",
     "travel_time",
+    "write",
 ]
 
 if not TYPE_CHECKING:  # a type checker would take this to mean that every misspelt name exists

@@ -53,11 +53,11 @@ def test_rules(values, dtype, rule, mask, words):
 @pytest.mark.parametrize(
     ("values", "dtype", "rule", "message"),
     [
-        ([1, 1, 2], "u1", Rule(), "expected 0 and one other value, found 1, 2: .*--passable"),
+        ([1, 1, 2], "u1", Rule(), "expected 0 and one other value, found 1, 2: .*`passable`"),
         ([0, 1, 0, 2], "u1", Rule(), "found .*1, 2"),
         ([0, NAN], "f4", Rule(), "found .*nan"),
-        ([0, 1], "u1", Rule(("256",)), "no cell can be --passable 256"),
-        ([0, 1], "u1", Rule(("0.5",)), "no cell can be --passable 0.5"),
+        ([0, 1], "u1", Rule(("256",)), "no cell can be `passable` 256"),
+        ([0, 1], "u1", Rule(("0.5",)), "no cell can be `passable` 0.5"),
         ([0, 1], "u1", Rule(("white",)), "it holds uint8 numbers"),
         ([0, 1], "f2", Rule(("1e9",)), "no cell can be"),
         ([0, 1], "u1", Rule(("1",), threshold=1), "not both"),

@@ -179,7 +179,7 @@ def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):
         ("--source 0,0 --limit -1", "--limit must be 0 or more"),
         ("--source 0,0 --shape 7,3", "are for raw files"),
         ("--source 0,0 --dtype u8", "such as uint8"),
-        ("--source 0,0 --channel 0", "are for OME-Zarr and TIFF"),
+        ("--source 0,0 --channel 0", "are for TIFF, Zarr"),
         ("--source 0,0 -o a.jpg", "must end in one of .npy"),
         ("--source 0,0 -o a.npy -o lost/a.png", "there is no folder lost"),
         ("--source 0,0 -o ./room.npy", "would replace an input"),
@@ -193,7 +193,7 @@ def test_refusals(refusal, room, flags, message):
 
 
 @pytest.mark.parametrize(
-    ("ndim", "output", "message"), [(3, "a.png", "write .npy or .tif"), (4, "a.tif", "write .npy")]
+    ("ndim", "output", "message"), [(4, "a.png", "write .npy"), (4, "a.tif", "write .npy")]
 )
 def test_too_many_axes_for_the_output(refusal, ndim, output, message):
     np.save("a.npy", np.ones((2,) * ndim, bool))

@@ -7,7 +7,7 @@ import zarr
 from PIL import Image
 
 import gridwave
-from gridwave.formats import writers
+from gridwave.formats.kinds import raw
 from tests.formats.samples import noise
 
 SOURCE = "--source 1,2,3"
@@ -77,7 +77,7 @@ def test_the_same_command_resumes_after_ctrl_c(invoke, monkeypatch, volume):
 
     line = f"distance a.npy {SOURCE} --chunks 6 -o out.npy".split()
     with monkeypatch.context() as patch:
-        patch.setattr(writers, "write_box", interrupt)
+        patch.setattr(raw, "write_box", interrupt)
         assert invoke(*line).exit_code == 130
     assert {path.name for path in Path().iterdir()} == {"a.npy", "out.npy.unfinished.zarr"}
     assert "an earlier run" in invoke(*line).stderr

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from gridwave.formats.painting import PATH, WALL, colour_map
+from gridwave.formats.routes import WRITERS
 
 MAP = "type octile\nheight 3\nwidth 4\nmap\n..@.\n..@@\n....\n"
 
@@ -60,7 +61,7 @@ def test_no_path(facts, room, flags):
         ("--start 0,0 --goal 0,1 --scen a.scen", "or else --scen"),
         ("--start 0,0 --goal 1,6", "goal 1,6 is in a wall; the nearest open cell is 0,6"),
         ("--start 3,0 --goal 0,0", "start 3,0 is outside"),
-        ("--start 0,0 --goal 0,1 -o a.npy", ".csv, .json, .png"),
+        ("--start 0,0 --goal 0,1 -o a.npy", ".csv, .json, .geojson, .png"),
     ],
 )
 def test_refusals(refusal, room, flags, message):
@@ -113,5 +114,5 @@ def test_a_full_disk_at_the_last_output_leaves_none(refusal, monkeypatch, room):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("gridwave.formats.writers.write_json", fail)
+    monkeypatch.setitem(WRITERS, ".json", fail)
     assert "b.json: cannot write" in refusal("path room.npy --start 0,0 --goal 2,2 -o a.csv -o b.json")

@@ -20,7 +20,7 @@ from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
-from gridwave.formats.readers.zarr_arrays import strict_metadata
+from gridwave.formats.kinds.zarr_arrays import strict_metadata
 
 FORMAT = 1
 ATTRIBUTE = "gridwave"

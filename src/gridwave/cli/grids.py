@@ -13,7 +13,7 @@ import numpy as np
 
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.spelling import with_flags
-from gridwave.formats.grids import Hints
+from gridwave.formats.kind import Hints
 from gridwave.formats.passable import Rule
 from gridwave.measure.request import Request, Terminal
 from gridwave.measure.summary import Summary

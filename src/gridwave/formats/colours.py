@@ -14,7 +14,7 @@ def colour_type(sample: np.dtype[Any]) -> np.dtype[Any]:
 
 
 def is_colour(dtype: np.dtype[Any]) -> bool:
-    return dtype.names is not None
+    return dtype.names == tuple("rgba")
 
 
 def as_colours(samples: NDArray[Any]) -> NDArray[Any]:

@@ -3,13 +3,15 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, require_extra
 from gridwave.formats.memory import require_memory
+from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
 Shape: TypeAlias = tuple[int, ...]
@@ -37,7 +39,11 @@ class LazyGrid(ABC):
     is_compressed = False  # reading one cell costs as much as reading its whole grain
     notes: tuple[str, ...] = ()  # what the user should know about the way that it was read
     true_means = "true"  # in a grid of booleans
-    chunks: Shape | None = None  # those of a Zarr array, which blocks follow
+    chunks: Shape | None = None  # those of a Zarr array or the tiles of a TIFF, which blocks follow
+    is_masked = False  # it declares no-data, so its cells come as masked arrays
+    geometry: Geometry | None = None
+    lacks_extra = False  # it has a geometry, but reading that needs the 'geo' extra
+    files: tuple[Path, ...] = ()  # all that it is read from
 
     def __init__(self, name: str, shape: Shape, dtype: DTypeLike, grain: Shape | None = None) -> None:
         self.name = name
@@ -53,6 +59,14 @@ class LazyGrid(ABC):
         """Take over the traits of the grid that this one is made from."""
         self.is_picture, self.is_compressed = other.is_picture, other.is_compressed
         self.notes, self.chunks = other.notes, other.chunks
+        self.geometry, self.lacks_extra, self.files = other.geometry, other.lacks_extra, other.files
+
+    def required_geometry(self) -> Geometry:
+        if self.lacks_extra:
+            require_extra("geo", f"reading where {self.name} lies", "rasterio", "pyproj")
+        if self.geometry is None:
+            raise InputError(f"{self.name}: the file declares no cell size: give `spacing` as numbers")
+        return self.geometry
 
     @property
     def ndim(self) -> int:
@@ -68,13 +82,19 @@ class LazyGrid(ABC):
         if any(span.step != 1 for span in spans):
             raise IndexError("a lazy grid is sliced without a step")
         if not all(spans):
-            return np.empty([len(span) for span in spans], self.dtype)
+            return self.empty(tuple(map(len, spans)))
         return self.read(tuple(slice(span.start, span.stop) for span in spans))
 
-    def parts(self, progress: Progress | None = None) -> Iterator[tuple[Box, NDArray[Any]]]:
-        """The whole grid in boxes of bounded size, each with its cells."""
+    def empty(self, shape: Shape) -> NDArray[Any]:
+        cells = np.empty(shape, self.dtype)
+        return np.ma.masked_array(cells, np.zeros(shape, bool)) if self.is_masked else cells
+
+    def parts(
+        self, progress: Progress | None = None, grain: Shape | None = None
+    ) -> Iterator[tuple[Box, NDArray[Any]]]:
+        """The whole grid in boxes of bounded size, each with its cells. A writer may set the `grain`."""
         done = 0
-        for box in boxes(self.shape, self.grain):
+        for box in boxes(self.shape, grain or self.grain):
             cells = self.read(box)
             yield box, cells
             done += cells.size
@@ -82,8 +102,9 @@ class LazyGrid(ABC):
                 progress(done, self.size)
 
     def load(self, progress: Progress | None = None) -> NDArray[Any]:
-        require_memory(self.size * self.dtype.itemsize, f"{self.name}: loading {sides(self.shape)} cells")
-        array = np.empty(self.shape, self.dtype)
+        need = self.size * (self.dtype.itemsize + self.is_masked)
+        require_memory(need, f"{self.name}: loading {sides(self.shape)} cells")
+        array = self.empty(self.shape)
         for box, cells in self.parts(progress):
             array[box] = cells
         return array
@@ -95,9 +116,44 @@ class ArrayGrid(LazyGrid):
     def __init__(self, name: str, array: Sliceable) -> None:
         self.array, self.chunks = array, getattr(array, "chunks", None)
         super().__init__(name, array.shape, array.dtype.newbyteorder("="), self.chunks)
+        self.is_masked = type(array) is not np.ndarray and np.ma.isMaskedArray(array)
 
     def read(self, box: Box) -> NDArray[Any]:
-        return np.asarray(self.array[box], self.dtype)
+        return (np.asanyarray if self.is_masked else np.asarray)(self.array[box], self.dtype)
+
+
+class NoData(LazyGrid):
+    """A grid in which the cells of one value are masked."""
+
+    is_masked = True
+
+    def __init__(self, grid: LazyGrid, nodata: float) -> None:
+        super().__init__(grid.name, grid.shape, grid.dtype, grid.grain)
+        self.inherit(grid)
+        self.grid, self.nodata = grid, nodata
+
+    def read(self, box: Box) -> NDArray[Any]:
+        return masked_value(self.grid.read(box), self.nodata)
+
+
+def masked_value(cells: NDArray[Any], nodata: float) -> NDArray[Any]:
+    """Floats meet it in their own precision, since a file gives it as text or as a float64."""
+    if math.isnan(nodata):
+        return np.ma.masked_array(cells, np.isnan(cells))
+    with np.errstate(over="ignore"):
+        return np.ma.masked_array(
+            cells, cells == (cells.dtype.type if cells.dtype.kind == "f" else float)(nodata)
+        )
+
+
+def kept(grid: LazyGrid) -> LazyGrid:
+    """Decode once a grid that can only be decoded whole, for those who read it several times."""
+    if not grid.is_compressed or grid.grain != grid.shape:
+        return grid
+    copy = ArrayGrid(grid.name, grid.read(whole(grid.shape)))
+    copy.inherit(grid)
+    copy.is_compressed, copy.true_means = False, grid.true_means
+    return copy
 
 
 def boxes(shape: Shape, grain: Shape) -> Iterator[Box]:

@@ -1,8 +1,6 @@
 """How much memory is free, so that work that would not fit is refused before it starts."""
 
-import os
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,15 +23,12 @@ def require_memory(need: int, work: str, advice: str = "") -> None:
 
 
 def free_memory() -> int:
-    """The least of what the machine, the container and `ulimit -v` have left, as far as the system tells."""
-    bounds = [sys.maxsize]
-    with suppress(AttributeError, OSError, ValueError):
-        bounds.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    with suppress(OSError, ValueError):
-        bounds.append(_figure("/proc/meminfo", "MemAvailable:") << 10)
-    with suppress(OSError, ValueError):
-        mapped = _figure("/proc/self/status", "VmSize:") << 10
-        bounds.append(_figure("/proc/self/limits", "Max address space") - mapped)
+    """The least of what the machine, `ulimit -v` and the container have left. psutil knows no container."""
+    import psutil
+
+    bounds = [psutil.virtual_memory().available]
+    if psutil.LINUX and (most := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        bounds.append(most - psutil.Process().memory_info().vms)
     for folder, limit, used in _CGROUPS:
         with suppress(OSError, ValueError):
             cache = sum(_figure(f"{folder}/memory.stat", f"{state}_file") for state in ("active", "inactive"))
@@ -42,7 +37,7 @@ def free_memory() -> int:
 
 
 def _figure(path: str, label: str = "") -> int:
-    """The number after a label at the start of a line. "max" and "unlimited" raise ValueError."""
+    """The number after a label at the start of a line. "max" raises ValueError."""
     found = re.search(rf"^{label}\s*(\S+)", Path(path).read_text(encoding="latin-1"), re.MULTILINE)
     return int(found[1] if found else "")
 

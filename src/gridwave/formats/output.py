@@ -1,41 +1,99 @@
-"""An output file appears whole or not at all."""
+"""An output appears whole or not at all.
 
+It is written under its own name in a hidden folder beside its place, with any files that go with it, and
+then moved out. The folder's name tells the output and the process, so a later run can clear a dead one's.
+"""
+
+import errno
 import os
 import shutil
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, StorageError
+from gridwave.language import _
+
+_WRONG_PLACE = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.EROFS, errno.ENAMETOOLONG, errno.EINVAL)
 
 
 def check_writable(path: Path) -> None:
     """Refuse what can be seen to fail before anything is written."""
     if path.is_dir():
-        raise InputError(f"{path}: cannot write: it is a folder")
-    if path.is_file() and not os.access(path, os.W_OK):  # renaming over it would not ask
-        raise InputError(f"{path}: cannot write: the file is read-only")
+        raise InputError(_("{path}: cannot write: it is a folder").format(path=path))
+    if not path.is_file():
+        return
+    if not os.access(path, os.W_OK):  # renaming over it would not ask
+        raise InputError(_("{path}: cannot write: the file is read-only").format(path=path))
+    if os.name == "nt":  # which does not replace a file that a spreadsheet has open
+        try:
+            path.open("r+b").close()
+        except PermissionError:
+            raise InputError(
+                _("{path}: cannot write: another program has it open").format(path=path)
+            ) from None
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Give a draft to write, which replaces `path` only if the block ends without an error."""
-    check_writable(path)
+def whole_file(path: Path, *, folder: bool = False, stale: Sequence[str] = ()) -> Iterator[Path]:
+    """Give a draft to write, which replaces `path` only if the block ends without an error.
+
+    Files written beside the draft go beside `path`. Those whose names add one of `stale` to its name describe
+    the file that is replaced, and are removed. With `folder`, the draft is to be one, and may replace one.
+    """
+    if not folder:
+        check_writable(path)
     try:
-        if path.exists() and not path.is_file():
+        if path.exists() and not (path.is_file() or path.is_dir()):
             yield path  # a pipe or a device has no contents to protect, and must not be replaced
             return
         target = path.resolve()  # write through a symbolic link, not over it
-        draft = target.with_name(f".gridwave-{os.urandom(6).hex()}{path.suffix}")
-        try:
-            draft.touch(exist_ok=False)
-            yield draft
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _drafts_of(target) as drafts:
+            yield drafts / path.name
+            for ending in stale:
+                target.with_name(target.name + ending).unlink(missing_ok=True)
+            for companion in set(drafts.iterdir()) - {drafts / path.name}:
+                companion.replace(target.with_name(companion.name))
+            _replace(drafts / path.name, target)
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"{path}: cannot write: {error.strerror or error}") from error
+        kind = InputError if error.errno in _WRONG_PLACE else StorageError
+        raise kind(
+            _("{path}: cannot write: {cause}").format(path=path, cause=error.strerror or error)
+        ) from error
+
+
+def _replace(draft: Path, target: Path) -> None:
+    if target.is_dir():
+        target.replace(draft.with_name(".replaced"))  # no system renames over a folder that holds anything
+    elif target.exists():
+        shutil.copymode(target, draft)
+    draft.replace(target)
+
+
+@contextmanager
+def _drafts_of(target: Path) -> Iterator[Path]:
+    prefix = f".gridwave-{zlib.crc32(os.fsencode(target.name)):08x}"
+    for left in target.parent.glob(f"{prefix}-*-*-*"):
+        process, started = left.name.split("-")[2:4]
+        if not process.isdecimal() or _start_of(int(process)) != started:
+            shutil.rmtree(left, ignore_errors=True)
+    drafts = target.with_name(f"{prefix}-{os.getpid()}-{_start_of(os.getpid())}-{os.urandom(3).hex()}")
+    try:
+        drafts.mkdir()
+        yield drafts
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _start_of(process: int) -> str | None:
+    """When it began, since its number may be used again; or None if it has ended."""
+    import psutil
+
+    try:
+        found = psutil.Process(process)
+        return None if found.status() == psutil.STATUS_ZOMBIE else f"{found.create_time():.0f}"
+    except psutil.Error:
+        return None

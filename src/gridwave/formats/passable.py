@@ -19,7 +19,7 @@ from gridwave.formats.colours import (
 )
 from gridwave.formats.lazy import Box, LazyGrid
 
-ASK_FOR_A_RULE = "say which cells are passable with --passable VALUE or --threshold NUMBER"
+ASK_FOR_A_RULE = "say which cells are passable with `passable` or `threshold`"
 
 _LISTED = 5
 
@@ -31,12 +31,13 @@ class Rule:
     values: tuple[str, ...] = ()
     threshold: float | None = None
     invert: bool = False
+    any_value: bool = False  # every cell that is neither masked nor NaN
 
 
 class PassableGrid(LazyGrid):
-    """The booleans that a rule makes of a grid. `words` says which cells are passable.
+    """The booleans that a rule makes of a grid. `words` says which cells are passable. No-data never is.
 
-    Without a flag, only as much is read at first as it takes to meet the two values. Each later read
+    With an empty rule, only as much is read at first as it takes to meet the two values. Each later read
     checks that there is no third. So a file is not decoded twice, and a cluster's workers do the checking.
     """
 
@@ -46,9 +47,11 @@ class PassableGrid(LazyGrid):
         self.grid, self.rule, self.advice = grid, rule, advice
         self.allowed = np.empty(0, grid.dtype)  # the only values that may occur, unless it is empty
         subject = "colour" if is_colour(grid.dtype) else "grey level" if grid.is_picture else "value"
-        if rule.threshold is not None:
+        if rule.any_value:
+            self.words = "every cell that has a value"
+        elif rule.threshold is not None:
             if rule.values:
-                raise InputError("give --passable or --threshold, not both")
+                raise InputError("give `passable` or `threshold`, not both")
             subject = "lightness" if is_colour(grid.dtype) else subject
             self.words = f"{subject} {'below' if rule.invert else 'at or above'} {rule.threshold:.15g}"
         elif rule.values:
@@ -70,7 +73,9 @@ class PassableGrid(LazyGrid):
         black = len(two) == 1 and lightness(two)[0] == 0
         self.chosen = two[:0] if black else two[-1:]
         shown = two[:1] if self.rule.invert else two[-1:]
-        if len(two) == 1:
+        if not len(two):
+            self.words = "no cell, since none has data"
+        elif len(two) == 1:
             which = "no" if black != self.rule.invert else "every"
             self.words = f"{which} cell, since all have {subject} {_names(two)}"
         elif self.grid.is_picture:
@@ -82,6 +87,18 @@ class PassableGrid(LazyGrid):
 
     def read(self, box: Box) -> NDArray[Any]:
         values = self.grid.read(box)
+        if not self.grid.is_masked:
+            return self._apply(values)
+        values, has_data = np.ma.getdata(values), _has_data(values)
+        if not self.allowed.size:
+            return self._apply(values) & has_data
+        passable = np.zeros(has_data.shape, bool)
+        passable[has_data] = self._apply(values[has_data])
+        return passable
+
+    def _apply(self, values: NDArray[Any]) -> NDArray[np.bool_]:
+        if self.rule.any_value:
+            return ~np.isnan(values) if values.dtype.kind == "f" else np.ones(values.shape, bool)
         if self.rule.threshold is not None:
             return _compare(lightness(values), self.rule.threshold, self.rule.invert)
         if self.allowed.size and not _among(values, self.allowed).all():
@@ -96,7 +113,7 @@ class PassableGrid(LazyGrid):
     def nothing_passable(self) -> InputError:
         return InputError(
             f"{self.name}: no cell is passable under the rule ({self.words}): "
-            "see --passable, --threshold and --invert"
+            "see `passable`, `threshold` and `invert`"
         )
 
     def _unclear(self, values: NDArray[Any]) -> InputError:
@@ -109,12 +126,18 @@ class PassableGrid(LazyGrid):
 def _first_two(grid: LazyGrid) -> NDArray[Any]:
     """The first two colours of a picture, or 0 and the first other value; fewer if there are no more."""
     found = np.zeros(0 if grid.is_picture else 1, grid.dtype)
-    for _, values in grid.parts():
+    for _, cells in grid.parts():
+        values = np.ma.getdata(cells)[_has_data(cells)] if grid.is_masked else cells
         while not (known := _among(values, found)).all():
             found = np.concatenate([found, values.flat[[known.argmin()]]])
             if len(found) == 2:
                 return found
     return found
+
+
+def _has_data(cells: NDArray[Any]) -> NDArray[np.bool_]:
+    mask: NDArray[Any] = np.ma.getmaskarray(cells)
+    return ~(mask["a"] if is_colour(cells.dtype) else mask)
 
 
 def _among(values: NDArray[Any], chosen: NDArray[Any]) -> NDArray[np.bool_]:
@@ -133,7 +156,7 @@ def _compare(values: NDArray[Any], threshold: float, below: bool) -> NDArray[np.
 
 
 def _parse(text: str, grid: LazyGrid) -> NDArray[Any]:
-    """A value of --passable as an array of one cell. For colours, a number is a grey."""
+    """A value of the rule as an array of one cell. For colours, a number is a grey."""
     coloured = is_colour(grid.dtype)
     sample = grid.dtype["a"] if coloured else grid.dtype
     colour = parse_colour(text, sample) if grid.is_picture else None
@@ -142,7 +165,7 @@ def _parse(text: str, grid: LazyGrid) -> NDArray[Any]:
     number = _as_number(text, sample)
     if number is None:
         kinds = "colours, such as '#ff8000', white or transparent" if coloured else f"{sample} numbers"
-        raise InputError(f"{grid.name}: no cell can be --passable {text}: it holds {kinds}")
+        raise InputError(f"{grid.name}: no cell can be `passable` {text}: it holds {kinds}")
     return as_colours(np.stack([number] * 3, axis=-1)) if coloured else number
 
 

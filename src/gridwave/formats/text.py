@@ -1,13 +1,14 @@
 """Text as people save it: any usual encoding, any line end, and what a web page adds to a copy."""
 
-import codecs
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from gridwave.errors import InputError
+from gridwave.language import _
 
 Note: TypeAlias = Callable[[str], object]
 
@@ -17,13 +18,7 @@ MAX_TITLES = 100
 _CHUNK = 1 << 24
 _SHOWN = 40  # how many characters of the user's text a message repeats
 
-# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp1252"]
 
 # Each plain character, and the characters that look like it.
 _LOOKALIKES = {
@@ -36,6 +31,11 @@ _LOOKALIKES = {
     **{str(digit): chr(0xFF10 + digit) for digit in range(10)},
 }
 
+_PLAIN = str.maketrans({other: plain for plain, others in _LOOKALIKES.items() for other in others})
+
+NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan)|true|false", re.IGNORECASE)
+_THOUSANDS = re.compile(rb"[-+]?[1-9]\d{0,2},\d{3}")
+_TRUTHS = {b"true": b"1", b"false": b"0"}
 _CONTENT = re.compile(rb'[^\s,;"]')
 
 
@@ -43,22 +43,23 @@ def read_bytes(path: Path | None) -> bytes:
     """All of a file, or of standard input for None."""
     if path is None:
         if sys.stdin is None:
-            raise InputError("standard input is closed: name a file")
-        return _read_bounded(sys.stdin.buffer, "standard input")
+            raise InputError(_("standard input is closed: name a file"))
+        return _read_bounded(sys.stdin.buffer, None)
     try:
         if path.is_dir():
-            raise InputError(f"{path}: found a folder, expected a file")
+            raise InputError(_("{path}: found a folder, expected a file").format(path=path))
         if path.stat().st_size > MAX_BYTES:
-            raise _too_long(str(path))
+            raise _too_long(path)
         with path.open("rb") as stream:
-            return _read_bounded(stream, str(path))
+            return _read_bounded(stream, path)
     except FileNotFoundError:
-        raise InputError(f"{path}: no such file") from None
+        raise InputError(_("{path}: no such file").format(path=path)) from None
     except OSError as error:
-        raise InputError(f"{path}: cannot read: {error.strerror or error}") from None
+        cause = error.strerror or error
+        raise InputError(_("{path}: cannot read: {cause}").format(path=path, cause=cause)) from None
 
 
-def _read_bounded(stream: BinaryIO, name: str) -> bytes:
+def _read_bounded(stream: BinaryIO, path: Path | None) -> bytes:
     """Read in chunks, because a pipe may never end."""
     chunks = []
     size = 0
@@ -66,13 +67,31 @@ def _read_bounded(stream: BinaryIO, name: str) -> bytes:
         chunks.append(stream.read(_CHUNK))
         size += len(chunks[-1])
         if size > MAX_BYTES:
-            raise _too_long(name)
+            raise _too_long(path)
         if len(chunks[-1]) < _CHUNK:  # to ask a terminal again would need a second Ctrl-D
             return b"".join(chunks)
 
 
-def _too_long(name: str) -> InputError:
-    return InputError(f"{name}: the text is longer than the limit of {MAX_BYTES:,} bytes")
+def _too_long(path: Path | None) -> InputError:
+    message = _("{name}: the text is longer than the limit of {limit:,} bytes")
+    return InputError(message.format(name=path or _("standard input"), limit=MAX_BYTES))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """An error about a file gets the file's name."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+@contextmanager
+def text_of(path: Path) -> Iterator[bytes]:
+    """The plain text of a file. An error in reading it gets the file's name."""
+    data = read_bytes(path)
+    with naming(path):
+        yield plain_text(data)
 
 
 def plain_text(data: bytes) -> bytes:
@@ -81,13 +100,7 @@ def plain_text(data: bytes) -> bytes:
     Text that is so already is not copied.
     """
     if not data.isascii() or b"\0" in data:
-        text = _decode(data)
-        if "\0" in text:
-            raise InputError("found binary data, expected text: save it as plain text or CSV")
-        for plain, lookalikes in _LOOKALIKES.items():
-            for lookalike in lookalikes:
-                text = text.replace(lookalike, plain)
-        data = text.encode()
+        data = decode(data).translate(_PLAIN).encode()
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\x1a" in data:  # Ctrl-Z ends a file under DOS, and typed input under Windows
@@ -95,31 +108,20 @@ def plain_text(data: bytes) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return _decode_wide(data, encoding)
-    for encoding, high_bytes in (("utf-16-le", data[1:4096:2]), ("utf-16-be", data[0:4096:2])):
-        if 3 * high_bytes.count(0) > len(high_bytes):  # that of every digit and space is zero
-            return _decode_wide(data, encoding)
-    for encoding in ("utf-8", "cp949"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
 
-
-def _decode_wide(data: bytes, encoding: str) -> str:
-    if len(data) % 2:
-        data = data.removesuffix(b"\x1a")  # DOS appends one byte, whatever the encoding
-    return data.decode(encoding, "replace")
+    # DOS appends one byte for Ctrl-Z, whatever the encoding.
+    match = from_bytes(data.removesuffix(b"\x1a"), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError(_("found binary data, expected text: save it as plain text or CSV"))
+    return str(match)
 
 
 def skip_titles(text: bytes, note: Note | None) -> int:
     """The offset in plain text after the lines at its top that begin with a letter. Each gets a note."""
     offset = 0
-    for _ in range(MAX_TITLES):
+    for _title in range(MAX_TITLES):
         content = _CONTENT.search(text, offset)
         if content is None:
             break
@@ -130,8 +132,19 @@ def skip_titles(text: bytes, note: Note | None) -> int:
         offset = len(text) if end < 0 else end
         if note is not None:
             title = quoted(text[start:offset].rstrip(b' \t,;"'))
-            note(f"line {line_at(text, start)}: skipped the title {title}")
+            note(_("line {line}: skipped the title {title}").format(line=line_at(text, start), title=title))
     return offset
+
+
+def as_number(field: bytes, where: str) -> float:
+    """Also what `float` does not take: TRUE, FALSE and a decimal comma."""
+    if not NUMBER.fullmatch(field):
+        raise InputError(f"{where}: expected a number, found {quoted(field) if field else 'nothing'}")
+    if _THOUSANDS.fullmatch(field):
+        raise InputError(
+            f"{where}: the comma in {quoted(field)} may mark decimals or thousands: write a point or nothing"
+        )
+    return float(_TRUTHS.get(field.lower(), field.replace(b",", b".")))
 
 
 def line_at(text: bytes, offset: int) -> int:

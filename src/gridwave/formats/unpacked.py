@@ -11,8 +11,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.formats.kinds.raw import read_box, write_box
 from gridwave.formats.lazy import Box, LazyGrid, boxes
-from gridwave.formats.readers.raw import read_box, write_box
 from gridwave.grid.options import Progress
 
 

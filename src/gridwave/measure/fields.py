@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 import gridwave
 from gridwave.formats.lazy import ArrayGrid, sides
 from gridwave.formats.memory import require_memory
+from gridwave.formats.saving import check_field_output
 from gridwave.grid.arrays import Mask
 from gridwave.measure.cells import check_inside, check_open
 from gridwave.measure.inputs import Inputs
 from gridwave.measure.request import Request, Sources, Terminal, refuse
-from gridwave.measure.saving import FIELD_SUFFIXES, check_outputs, save_field
+from gridwave.measure.saving import save_field
 from gridwave.measure.summary import Summary, add_reach, grid_summary, reach_of
 
 # Bytes a cell for the mask, the field and the wave's own state.
@@ -63,7 +64,8 @@ def measure_field(request: Request, sources: Sources, workers: int | None, termi
 def open_inputs(request: Request, sources: Sources, terminal: Terminal) -> Inputs:
     """Open the files, and make every check of the sources and outputs that needs no cell."""
     inputs = Inputs(request, terminal, sources.mask, sources.labels)
-    check_outputs(request.outputs, FIELD_SUFFIXES, inputs.shape)
+    for path in request.outputs:
+        check_field_output(path, inputs.shape, None)
     sources.planes(inputs.shape)
     for cell in sources.cells:
         check_inside(cell, inputs.shape, "source")

@@ -11,7 +11,7 @@ import numpy as np
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
-from gridwave.formats.readers.zarr_arrays import is_zarr
+from gridwave.formats.table import is_zarr
 from gridwave.formats.unpacked import UnpackedMask
 from gridwave.measure.cells import check_open
 from gridwave.measure.fields import open_inputs

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridwave.errors import InputError
-from gridwave.formats.grids import Hints
+from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import Shape, sides
 from gridwave.formats.passable import Rule
 from gridwave.formats.text import Note

@@ -5,17 +5,19 @@ import numpy as np
 import gridwave
 from gridwave.formats.lazy import ArrayGrid, sides
 from gridwave.formats.memory import require_memory
+from gridwave.formats.saving import check_route_output
 from gridwave.grid.arrays import Cell
 from gridwave.measure.cells import check_inside, check_open, spell
 from gridwave.measure.inputs import Inputs
 from gridwave.measure.request import Request, Terminal
-from gridwave.measure.saving import PATH_SUFFIXES, check_outputs, save_route
+from gridwave.measure.saving import save_route
 from gridwave.measure.summary import Summary, grid_summary, number
 
 
 def measure_route(request: Request, start: Cell, goal: Cell, terminal: Terminal) -> Summary:
     inputs = Inputs(request, terminal)
-    check_outputs(request.outputs, PATH_SUFFIXES, inputs.shape)
+    for path in request.outputs:
+        check_route_output(path, inputs.grid)
     ends = {"start": start, "goal": goal}
     for name, cell in ends.items():
         check_inside(cell, inputs.shape, name)
@@ -41,5 +43,5 @@ def measure_route(request: Request, start: Cell, goal: Cell, terminal: Terminal)
     steps = len(route.cells) - 1
     summary.add("path", f"{steps} step{'s' * (steps != 1)} {between}")
     summary.add("length", number(route.length), length=route.length, cells=route.cells.tolist())
-    save_route(request.outputs, route.cells, summary.facts, inputs.grid, passable, cost)
+    save_route(request.outputs, route, summary.facts, inputs.grid, passable, cost)
     return summary

@@ -9,9 +9,9 @@ import numpy as np
 
 import gridwave
 from gridwave.errors import InputError
-from gridwave.formats.grids import text_of
+from gridwave.formats.kinds.movingai import Query, Scenario, read_scenario
 from gridwave.formats.lazy import Shape, sides
-from gridwave.formats.readers.movingai import Query, Scenario, read_scenario
+from gridwave.formats.text import text_of
 from gridwave.grid.arrays import Mask
 from gridwave.grid.options import as_workers
 from gridwave.measure.cells import check_inside, spell

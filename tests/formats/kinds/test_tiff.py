@@ -7,7 +7,8 @@ from PIL import Image
 
 from gridwave.errors import InputError
 from gridwave.formats import memory
-from gridwave.formats.grids import Hints, open_grid
+from gridwave.formats.grids import open_grid
+from gridwave.formats.kind import Hints
 from gridwave.formats.passable import PassableGrid, Rule
 from tests.formats.samples import check_lazy, mask_of, noise
 
@@ -97,9 +98,9 @@ def test_a_time_and_a_channel_are_picked(path, options):
     tifffile.imwrite(path, stack, metadata={"axes": "TZCYX"}, **options)
     check_lazy(open_grid(path, Hints(time=1, channel=2)), stack[1, :, 2])
     for hints, message in [
-        (Hints(), "2 times: pick one with --time"),
-        (Hints(time=0), "3 channels: pick one with --channel"),
-        (Hints(time=2, channel=0), "--time must be from 0 to 1"),
+        (Hints(), "2 times: pick one with `time`"),
+        (Hints(time=0), "3 channels: pick one with `channel`"),
+        (Hints(time=2, channel=0), "`time` must be from 0 to 1"),
     ]:
         with pytest.raises(InputError, match=message):
             open_grid(path, hints)
@@ -142,8 +143,6 @@ def test_booleans_that_tifffile_saved_stay_booleans(path, metadata):
     [
         ((274, "H", 1, 4), "may turn or mirror"),
         ((274, "H", 1, 1), None),
-        ((42113, "s", 0, "255"), "'255' stands for no data"),
-        ((42113, "s", 0, "nan"), None),
     ],
 )
 def test_tags_that_are_not_applied_get_a_note(path, tag, note):

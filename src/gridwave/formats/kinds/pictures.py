@@ -1,4 +1,4 @@
-"""PNG, BMP, GIF and JPEG pictures, as grey levels or as colours.
+"""PNG, BMP, GIF, JPEG and PGM pictures, as grey levels or as colours.
 
 Pillow reads the headers, but libpng decodes PNG: Pillow keeps only the high byte of 16-bit colour, and fills
 missing rows with black without a word.
@@ -9,19 +9,25 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from imagecodecs import png_decode
+from imagecodecs import png_decode, png_encode
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 from PIL.BmpImagePlugin import BmpImageFile
 from PIL.GifImagePlugin import GifImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
+from PIL.PpmImagePlugin import PpmImageFile
 
 from gridwave.errors import InputError
 from gridwave.formats.colours import as_colours, colour_type, is_colour, is_grey
-from gridwave.formats.lazy import Box, LazyGrid, sides
+from gridwave.formats.drawing import draw_field
+from gridwave.formats.kind import Hints, Layer, check_axes, image_shape
+from gridwave.formats.kinds.decoding import decoding
+from gridwave.formats.lazy import Box, LazyGrid, Shape, sides
 from gridwave.formats.memory import require_memory
-from gridwave.formats.readers.decoding import decoding
+from gridwave.formats.table import kind_of
+from gridwave.grid.geometry import Geometry
+from gridwave.grid.options import Progress
 
 MAX_SIDE = 1_000_000  # libpng's limit
 _MOST_PIXELS_A_BYTE = 8 * 1032  # one bit a pixel, at the best ratio that deflate can reach
@@ -32,7 +38,41 @@ _READERS: dict[str, Callable[[Path], Image.Image]] = {
     "BMP": BmpImageFile,
     "GIF": GifImageFile,
     "JPEG": JpegImageFile,
+    "PGM": PpmImageFile,
 }
+
+
+def read(path: Path, hints: Hints) -> LazyGrid:
+    return Picture(path, kind_of(path, hints).name, hints.labels)
+
+
+def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
+    image_shape("a PNG", shape)
+
+
+def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
+    """A field is painted, and anything else must be a picture already."""
+    if layer.largest is not None:
+        save_png(path, draw_field(layer, progress))
+        return []
+    check_axes("a PNG", layer.grid.shape, 2, 2)
+    cells = layer.grid.load(progress)
+    if cells.dtype.kind == "b":
+        cells = cells * np.uint8(255)
+    elif is_colour(cells.dtype):
+        cells = cells[..., None].view(cells.dtype[0])
+    if cells.dtype not in (np.uint8, np.uint16):
+        raise InputError(f"a PNG holds booleans, uint8, uint16 or colours, not {cells.dtype}: write .tif")
+    save_png(path, cells)
+    return layer.unkept("a PNG")
+
+
+def save_png(path: Path, pixels: NDArray[Any]) -> None:
+    if max(pixels.shape) > MAX_SIDE:
+        raise InputError(
+            f"the picture has {sides(pixels.shape[:2])} pixels; the limit is {MAX_SIDE:,} a side"
+        )
+    path.write_bytes(png_encode(pixels, level=3))
 
 
 class Picture(LazyGrid):
@@ -47,7 +87,8 @@ class Picture(LazyGrid):
                 raise InputError(f"{path}: an animation is no grid: save its frames as a folder of slices")
             turned = kind == "JPEG" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
             shape = image.size if turned else image.size[::-1]
-            sample = np.dtype(np.uint16 if kind == "PNG" and _png_depth(path) == 16 else np.uint8)
+            deep = _png_depth(path) == 16 if kind == "PNG" else image.mode == "I"
+            sample = np.dtype(np.uint16 if deep else np.uint8)
             grey = _has_only_greys(image)
             self.as_indices = labels and image.mode == "P" and not grey
         super().__init__(str(path), shape, sample if grey or self.as_indices else colour_type(sample), shape)
@@ -71,8 +112,8 @@ class Picture(LazyGrid):
             if not self.as_indices:
                 return pixels
         with _READERS[self.kind](self.path) as image:
-            if self.as_indices:
-                return np.asarray(image)
+            if self.as_indices or self.dtype == np.uint16:
+                return np.asarray(image, self.dtype)
             ImageOps.exif_transpose(image, in_place=True)
             return np.asarray(image.convert("RGBA" if is_colour(self.dtype) else "L"))
 

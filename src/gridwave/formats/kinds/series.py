@@ -1,6 +1,5 @@
 """The order of a folder's slices, from the numbers in their names."""
 
-import math
 import re
 from fractions import Fraction
 from itertools import pairwise
@@ -64,9 +63,9 @@ def _check_one_series(folder: Path, series: list[_Name]) -> None:
                 "in their numbers and in nothing else: move what is no slice out of the folder"
             )
     choices = [len(set(values)) for values in zip(*(name.numbers for name in series), strict=True)]
-    if max(choices) < len(series) == math.prod(choices):
+    if max(choices) < len(series):
         raise InputError(
-            f"{folder}: from {series[0].text} to {series[-1].text}, the names run through every combination "
+            f"{folder}: from {series[0].text} to {series[-1].text}, the names run through combinations "
             "of several numbers, as with channels or times: put the slices of one volume in a folder of "
             "their own, numbered in order"
         )

@@ -66,7 +66,7 @@ def test_other_numbers(read, text, cells):
 
 
 def test_an_empty_row_between_others_gets_a_note(read):
-    (note,) = read(",,\n1,1,1\n,,\n1,1,1\n,,\n").notes
+    (note,) = read("\n1,1,1\n,,\n1,1,1\n,,\n").notes
     assert "skipped the empty row on line 3:" in note
 
 
@@ -101,7 +101,7 @@ def test_a_skipped_line_gets_a_note(read):
         ("#####\n#...#\n#####\n", "no row of numbers"),
         ("\n \n", "no row of numbers"),
         ("", "the file is empty"),
-        (b"\0\1\1\0\1\0\0\0", "give --shape and --dtype"),
+        (b"\0\1\1\0\1\0\0\0", "give `shape` and `dtype`"),
         (b"PK\3\4....", "zip archive"),
         ("version 1\n0 a.map 2 2 0 0 1 1 1.41", "it is a scenario"),
     ],
@@ -117,7 +117,8 @@ def test_bad_text(read, text, message):
         ("0,1,2,3,4\n2.5,7,1,1,3\n", "line 1 counts from 0 to 4, and is read as cells"),
         ("0,1,2\n0,1,1\n", "line 1 counts from 0 to 2"),
         ("1,9\n2,7\n3,8\n", "the first column counts from 1 to 3"),
-        ("0,1\n1,1\n", None),
+        ("0,1\n7,1\n1,0\n", "line 1 counts from 0 to 1"),
+        ("1,2\n2,1\n", None),
     ],
 )
 def test_what_may_be_a_numbering_gets_a_note(read, text, note):

@@ -99,7 +99,7 @@ def test_a_transparent_palette_entry(path):
 def test_a_third_colour_is_listed_by_a_name_that_works(path, dtype, third, name):
     top = np.iinfo(dtype).max
     path.write_bytes(imagecodecs.png_encode(np.array([[(0, 0, 0), (top,) * 3, third]], dtype)))
-    with pytest.raises(InputError, match=f"expected two colours, found black, {name}, white: .*--passable"):
+    with pytest.raises(InputError, match=f"expected two colours, found black, {name}, white: .*`passable`"):
         mask_of(path)
     assert mask_of(path, name, "white").tolist() == [[False, True, True]]
 

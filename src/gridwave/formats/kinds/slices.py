@@ -1,44 +1,50 @@
 """A folder of 2-D files as one volume, in natural order: 2 before 10."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.formats.colours import is_colour
+from gridwave.formats.grids import open_grid
+from gridwave.formats.kind import Hints
+from gridwave.formats.kinds.series import in_order
 from gridwave.formats.lazy import Box, LazyGrid, box_shape, sides
-from gridwave.formats.readers.series import in_order
 
 SUFFIXES = (".tif", ".tiff", ".png", ".bmp", ".gif", ".jpg", ".jpeg", ".npy")
+
+
+def read(path: Path, hints: Hints) -> LazyGrid:
+    return Slices(path, replace(hints, is_slice=True))
 
 
 class Slices(LazyGrid):
     """A slice is opened again for each read, which keeps this small to pickle."""
 
-    def __init__(self, folder: Path, open_slice: Callable[[Path], LazyGrid]) -> None:
-        self.folder, self.open_slice = folder.absolute(), open_slice
+    def __init__(self, folder: Path, hints: Hints) -> None:
+        self.folder, self.hints = folder.absolute(), hints
         self.names, notes = in_order(folder, _slice_names(folder))
-        first = open_slice(folder / self.names[0])
+        first = open_grid(folder / self.names[0], hints)
         if first.ndim != 2:
             raise InputError(f"{first.name}: a slice must have 2 axes, found {sides(first.shape)} cells")
         super().__init__(str(folder), (len(self.names), *first.shape), first.dtype, (1, *first.grain))
         self.inherit(first)
         self.is_compressed = True  # even where it is not, opening a file for each block is slow
         self.notes += notes
+        self.is_masked = first.is_masked
         for name in self.names[1:]:
-            self._open(folder / name)
+            self.is_masked |= self._open(folder / name).is_masked
 
     def read(self, box: Box) -> NDArray[Any]:
-        cells = np.empty(box_shape(box), self.dtype)
-        for layer, name in zip(cells, self.names[box[0]], strict=True):
-            layer[...] = self._open(self.folder / name).read(box[1:])
+        cells = self.empty(box_shape(box))
+        for layer, name in enumerate(self.names[box[0]]):
+            cells[layer] = self._open(self.folder / name).read(box[1:])
         return cells
 
     def _open(self, path: Path) -> LazyGrid:
-        grid = self.open_slice(path)
+        grid = open_grid(path, self.hints)
         if grid.shape != self.shape[1:]:
             raise InputError(
                 f"{path}: slices must be of one size: it has {sides(grid.shape)} cells, "

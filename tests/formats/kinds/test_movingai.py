@@ -2,24 +2,34 @@ import numpy as np
 import pytest
 
 from gridwave.errors import InputError
-from gridwave.formats.readers.movingai import Query, read_map, read_scenario
+from gridwave.formats.grids import open_grid
+from gridwave.formats.kinds.movingai import Query, read_scenario
 from tests.formats.samples import check_lazy
 
 HEAD = b"type octile\nheight 2\nwidth 4\nmap\n"
 
 
-def test_terrain():
-    assert read_map("a", HEAD + b".GS@\nOTW.\n").load().tolist() == [[1, 1, 1, 0], [0, 0, 0, 1]]
+@pytest.fixture
+def read_map(tmp_path):
+    def read_map(text):
+        (tmp_path / "a.map").write_bytes(text)
+        return open_grid(tmp_path / "a.map")
+
+    return read_map
 
 
-def test_voxels_are_x_y_z():
+def test_terrain(read_map):
+    assert read_map(HEAD + b".GS@\nOTW.\n").load().tolist() == [[1, 1, 1, 0], [0, 0, 0, 1]]
+
+
+def test_voxels_are_x_y_z(read_map):
     expected = np.ones((2, 3, 4), bool)
     expected[1, 0, 3] = expected[0, 2, 1] = False
-    check_lazy(read_map("a", b"voxel 2 3 4\n1 0 3\n0\t2  1\n"), expected)
+    check_lazy(read_map(b"voxel 2 3 4\n1 0 3\n0\t2  1\n"), expected)
 
 
-def test_a_huge_voxel_map_opens_but_does_not_load():
-    grid = read_map("a", b"voxel 1000000 1000000 1000000\n5 5 5\n")
+def test_a_huge_voxel_map_opens_but_does_not_load(read_map):
+    grid = read_map(b"voxel 1000000 1000000 100\n5 5 5\n")
     assert grid[5:6, 5:6, 4:6].tolist() == [[[True, False]]]
     with pytest.raises(InputError, match="of memory"):
         grid.load()
@@ -40,9 +50,9 @@ def test_a_huge_voxel_map_opens_but_does_not_load():
         (b"voxel 2 0 2\n", "at least 1"),
     ],
 )
-def test_bad_maps(text, message):
+def test_bad_maps(read_map, text, message):
     with pytest.raises(InputError, match=message):
-        read_map("a", text)
+        read_map(text)
 
 
 def test_a_flat_scenario_gives_x_before_y():

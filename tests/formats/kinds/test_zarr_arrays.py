@@ -6,12 +6,18 @@ import pytest
 import zarr
 
 from gridwave.errors import InputError
-from gridwave.formats.readers.zarr_arrays import is_zarr, open_zarr
+from gridwave.formats.grids import open_grid
+from gridwave.formats.kind import Hints
+from gridwave.formats.table import is_zarr
 
 DATA = np.arange(2 * 3 * 4 * 5 * 6, dtype=np.uint16).reshape(2, 3, 4, 5, 6)
 TYPED = [{"name": "when", "type": "time"}, {"name": "stain", "type": "channel"}] + [
     {"name": name, "type": "space"} for name in "zyx"
 ]
+
+
+def open_zarr(path, **picks):
+    return open_grid(path, Hints(**picks))
 
 
 def image(path, version="0.4", axes=TYPED, data=DATA):
@@ -73,10 +79,10 @@ def test_the_only_image_of_a_group(tmp_path):
 @pytest.mark.parametrize(
     ("axes", "choice", "message"),
     [
-        (TYPED, {"channel": 0}, "has 2 times: pick one with --time, from 0 to 1"),
-        (TYPED, {"time": 0}, "has 3 channels: pick one with --channel"),
-        (TYPED, {"time": 2, "channel": 0}, "--time must be from 0 to 1, found 2"),
-        (TYPED, {"time": 0, "channel": -1}, "--channel must be from 0 to 2, found -1"),
+        (TYPED, {"channel": 0}, "has 2 times: pick one with `time`, from 0 to 1"),
+        (TYPED, {"time": 0}, "has 3 channels: pick one with `channel`"),
+        (TYPED, {"time": 2, "channel": 0}, "`time` must be from 0 to 1, found 2"),
+        (TYPED, {"time": 0, "channel": -1}, "`channel` must be from 0 to 2, found -1"),
         ([*"vwzyx"], {"time": 0}, "no time axis"),
         (TYPED[1:], {}, "names 4 axes, but the array has 5"),
         ([*"cczyx"], {}, "at most one time and one channel"),
@@ -113,7 +119,7 @@ def test_what_counts_as_zarr(tmp_path):
     assert is_zarr(tmp_path / "new.ome.zarr")
     assert not is_zarr(tmp_path)
     assert is_zarr(image(tmp_path))
-    with pytest.raises(InputError, match="no such folder"):
+    with pytest.raises(InputError, match="no such file or folder"):
         open_zarr(tmp_path / "new.zarr")
 
 

@@ -1,18 +1,19 @@
 """The maps and scenarios of the Moving AI benchmarks (movingai.com/benchmarks/formats.html).
 
 A cell of a 2-D map is (y, x), which is its row and column. A cell of a voxel map is (x, y, z).
-The readers take plain text. Their errors name the line, but not the file.
 """
 
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
+from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import ArrayGrid, Box, LazyGrid, Shape, box_shape, sides
-from gridwave.formats.text import quoted
+from gridwave.formats.text import quoted, text_of
 from gridwave.grid.arrays import Cell
 
 PASSABLE, BLOCKED = b".GS", b"@OTW"
@@ -38,14 +39,6 @@ class Scenario(NamedTuple):
     rounding: float  # how far the file's few decimals alone can put a length off
 
 
-def is_map(text: bytes) -> bool:
-    return re.match(rb"\s*(type\s+octile|voxel\s+\d)", text, re.IGNORECASE) is not None
-
-
-def is_scenario(text: bytes) -> bool:
-    return re.match(rb"\s*version\s+\d", text, re.IGNORECASE) is not None
-
-
 def _lines(text: bytes) -> list[tuple[int, bytes]]:
     """The lines that hold anything, each with its number."""
     lines = [(number, line.strip()) for number, line in enumerate(text.split(b"\n"), 1) if line.strip()]
@@ -61,10 +54,14 @@ def _match(pattern: re.Pattern[bytes] | bytes, line: tuple[int, bytes], expected
     return found.groups()
 
 
-def read_map(name: str, text: bytes) -> LazyGrid:
+def read(path: Path, hints: Hints) -> LazyGrid:
     """True is passable."""
-    lines = _lines(text)
-    grid = _voxel_map(name, lines) if lines[0][1].lower().startswith(b"voxel") else _flat_map(name, lines)
+    with text_of(path) as text:
+        lines = _lines(text)
+        first = lines[0][1].lower()
+        if first.startswith(b"version"):
+            raise InputError("it is a scenario, not a map: give it as `scen`")
+        grid = (_voxel_map if first.startswith(b"voxel") else _flat_map)(str(path), lines)
     grid.true_means = "voxels that the map does not list" if grid.ndim == 3 else "terrain '.', 'G' or 'S'"
     return grid
 
@@ -121,6 +118,7 @@ class _Voxels(LazyGrid):
 
 
 def read_scenario(text: bytes) -> Scenario:
+    """`text` is plain text. An error names the line, but not the file."""
     lines = _lines(text)
     _match(rb"(?i)version 1(?:\.0)?", lines[0], "'version 1', which begins a Moving AI scenario")
     # A voxel scenario names its map on a line of its own. A 2-D one names it in each query.

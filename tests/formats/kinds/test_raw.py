@@ -6,9 +6,10 @@ import pytest
 
 from gridwave.errors import InputError
 from gridwave.formats import lazy
-from gridwave.formats.grids import Hints, open_grid
+from gridwave.formats.grids import open_grid
+from gridwave.formats.kind import Hints
+from gridwave.formats.kinds import raw
 from gridwave.formats.lazy import ArrayGrid, boxes
-from gridwave.formats.readers import raw
 from gridwave.formats.unpacked import UnpackedMask
 from tests.formats.samples import check_boxes, check_lazy, noise
 
@@ -87,8 +88,8 @@ def test_raw(tmp_path, name):
 @pytest.mark.parametrize(
     ("hints", "message"),
     [
-        (Hints(), "give both --shape and --dtype"),
-        (Hints((3, 4)), "give both --shape and --dtype"),
+        (Hints(), "give both `shape` and `dtype`"),
+        (Hints((3, 4)), "give both `shape` and `dtype`"),
         (Hints((3, 5), np.dtype("u1")), "take 15 bytes, found 12.*cut short"),
         (Hints((2, 5), np.dtype("u1")), "take 10 bytes, found 12.*header"),
         (Hints((10**7,) * 3, np.dtype("u1")), "found 12"),

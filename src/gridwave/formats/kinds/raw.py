@@ -1,9 +1,7 @@
 """Cells that lie in a file one after another, uncompressed: raw files, npy files and most TIFF stacks."""
 
 import math
-import warnings
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
+from gridwave.formats.kind import Hints
+from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.lazy import Box, LazyGrid, Shape, box_shape, check_grid, sides, whole
-from gridwave.formats.readers.decoding import decoding
+from gridwave.grid.options import Progress
 
 _GAP_BYTES = 1 << 14  # reading past a gap this long costs about as much as another system call
 _RUN_BYTES = 1 << 24
-_HEADER_BYTES = 1 << 14  # NumPy takes no longer header, but first allocates whatever length the file claims
 
 
 class RawGrid(LazyGrid):
@@ -43,29 +42,28 @@ class RawGrid(LazyGrid):
             return read_box(file, self.offset, self.shape, self.stored, box)
 
 
-def open_raw(path: Path, shape: Shape | None, dtype: np.dtype[Any] | None) -> LazyGrid:
-    found = path.stat().st_size
+def read(path: Path, hints: Hints) -> LazyGrid:
+    found, shape, dtype = path.stat().st_size, hints.shape, hints.dtype
     if shape is None or dtype is None:
         raise InputError(
-            f"{path}: a raw file ({found:,} bytes) does not say what it holds: give both --shape and "
-            "--dtype, as in --shape 100,200,300 --dtype uint8, with the axis that varies fastest last"
+            f"{path}: a raw file ({found:,} bytes) does not say what it holds: give both `shape` and "
+            "`dtype`, such as 100,200,300 and uint8, with the axis that varies fastest last"
         )
     need = math.prod(shape) * dtype.itemsize
     if found != need:
         raise InputError(
             f"{path}: {sides(shape)} cells of {dtype.name} take {need:,} bytes, found {found:,}: "
-            f"--shape or --dtype is wrong, or the file {'is cut short' if found < need else 'has a header'}"
+            f"`shape` or `dtype` is wrong, or the file {'is cut short' if found < need else 'has a header'}"
         )
     return RawGrid(path, shape, dtype)
 
 
-def open_npy(path: Path) -> LazyGrid:
-    with decoding(str(path), "npy file"), path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about headers that Python 2 wrote
-        npy, head = np.lib.format, BytesIO(file.read(_HEADER_BYTES))
-        read_header = npy.read_array_header_1_0 if npy.read_magic(head)[0] == 1 else npy.read_array_header_2_0
-        shape, fortran, dtype = read_header(head)
-        return RawGrid(path, shape, dtype, head.tell(), fortran)
+def write_cells(
+    file: IO[bytes], offset: int, grid: LazyGrid, dtype: np.dtype[Any], progress: Progress | None
+) -> None:
+    """A box at a time, so the grid need not fit in memory."""
+    for box, cells in grid.parts(progress):
+        write_box(file, offset, grid.shape, box, cells.astype(dtype, copy=False))
 
 
 def read_box(file: IO[bytes], offset: int, shape: Shape, stored: np.dtype[Any], box: Box) -> NDArray[Any]:

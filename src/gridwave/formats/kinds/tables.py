@@ -2,21 +2,20 @@
 
 import re
 from itertools import groupby, pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
+from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.memory import require_memory
-from gridwave.formats.text import quoted
+from gridwave.formats.text import NUMBER, as_number, counted, quoted, text_of
 
-_TRUTHS = {b"true": b"1", b"false": b"0"}
-_NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan)|true|false", re.IGNORECASE)
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
-_THOUSANDS = re.compile(rb"[-+]?[1-9]\d{0,2},\d{3}")
 _LONGEST_COINCIDENCE = 4  # beside a mask, a first row or column that counts further is a numbering
 
 
@@ -25,8 +24,12 @@ class _Line(NamedTuple):
     text: bytes
 
 
-def read_table(name: str, text: bytes) -> LazyGrid:
-    """`text` is plain text. An error names the line, but not the file."""
+def read(path: Path, hints: Hints) -> LazyGrid:
+    with text_of(path) as text:
+        return _table(str(path), text)
+
+
+def _table(name: str, text: bytes) -> LazyGrid:
     require_memory(10 * len(text), "reading it")
     lines = [_Line(number, line) for number, line in enumerate(_unquoted(text).split(b"\n"), 1)]
     empty_rows = [line for line in lines if re.fullmatch(rb"[,;\t]+", line.text)]
@@ -39,10 +42,14 @@ def read_table(name: str, text: bytes) -> LazyGrid:
     if not rows:
         raise InputError("found no row of numbers: a text grid has a row a line, such as 0 1 1 or 0,1,1")
     _refuse_layers(rows)
-    cells = _digits(rows) if _is_unspaced(rows) else _numbers(rows, headings[-1].text if headings else None)
-    notes = _check_numbering(cells, rows[0].number)
-    grid = ArrayGrid(name, _narrow(cells))
-    gaps = [line for line in empty_rows if rows[0].number < line.number < rows[-1].number]
+    notes: list[str] = []
+    if _is_unspaced(rows):
+        cells: NDArray[Any] = _digits(rows, notes)
+    else:
+        cells = _numbers(rows, headings[-1].text if headings else None, notes)
+    notes += _check_numbering(cells, rows[0].number)
+    grid = ArrayGrid(name, narrow(cells))
+    gaps = [line for line in empty_rows if line.number < rows[-1].number]
     if gaps:
         notes.append(f"skipped the empty row on line {gaps[0].number}{_more(gaps)}: a blocked cell needs a 0")
     if skipped := sorted(headings + comments):
@@ -70,11 +77,11 @@ def _is_heading(line: bytes, below: bytes) -> bool:
     if len(fields) > 2 and not fields[0] and fields[1:] == [b"%d" % n for n in range(len(fields) - 1)]:
         return True  # pandas numbers its columns, and leaves the corner empty
     line, below = line.strip(b" \t,;"), below.strip(b" \t,;")
-    if re.match(rb"[-+.]*\d|.\d+$", line) or _NUMBER.fullmatch(re.split(rb"[\s,;]", line)[0]):
+    if re.match(rb"[-+.]*\d|.\d+$", line) or NUMBER.fullmatch(re.split(rb"[\s,;]", line)[0]):
         return False
     for gap in (_SEPARATOR, rb"[\s,;]+"):
         cells = re.split(gap, line)
-        if len(cells) == len(re.split(gap, below)) and any(map(_NUMBER.fullmatch, cells)):
+        if len(cells) == len(re.split(gap, below)) and any(map(NUMBER.fullmatch, cells)):
             return False
     return True
 
@@ -97,7 +104,7 @@ def _is_unspaced(rows: list[_Line]) -> bool:
     return len(set(map(len, texts))) == 1 or not any(text.strip(b"01") for text in texts)
 
 
-def _digits(rows: list[_Line]) -> NDArray[np.uint8]:
+def _digits(rows: list[_Line], notes: list[str]) -> NDArray[np.uint8]:
     texts = [row.text.strip() for row in rows]
     for row, text in zip(rows, texts, strict=True):
         if stray := re.search(rb"\D", text):
@@ -105,15 +112,25 @@ def _digits(rows: list[_Line]) -> NDArray[np.uint8]:
                 f"line {row.number}, cell {stray.end()}: expected a digit, found {quoted(stray[0])}"
             )
         _check_width(row, len(text), len(texts[0]))
+    if len(texts[0]) > 1 and not any(
+        text.startswith(b"0") for text in texts
+    ):  # or it is no column of numbers
+        notes.append(
+            f"its lines, such as {quoted(texts[0])}, are split into digits, a cell each: "
+            "if each is one number, end it with a comma"
+        )
     return np.frombuffer(b"".join(texts), np.uint8).reshape(len(rows), -1) - np.uint8(ord("0"))
 
 
-def _numbers(rows: list[_Line], heading: bytes | None) -> NDArray[np.float64]:
+def _numbers(rows: list[_Line], heading: bytes | None, notes: list[str]) -> NDArray[np.float64]:
     separator = next((mark for mark in (b";", b"\t", b",") if mark in rows[0].text.strip()), None)
     first = _fields(rows[0].text, separator)
     margin = next(at for at, field in enumerate(first) if field.strip())  # a sheet's empty first columns
     named = heading is not None and not margin and _names_rows(_fields(heading, separator), first)
     width = len(first) - margin - named
+    if margin or named:
+        dropped = "the names of its rows" if named else f"{counted(margin, 'empty column')} at the left"
+        notes.append(f"dropped {dropped}, so the next column is column 0")
     require_memory(8 * len(rows) * width, "reading it")
     cells = np.empty((len(rows), width))
     for row, target in zip(rows, cells, strict=True):
@@ -125,7 +142,8 @@ def _numbers(rows: list[_Line], heading: bytes | None) -> NDArray[np.float64]:
         try:
             target[:] = np.array(fields, np.float64)
         except ValueError:
-            target[:] = [_number(field.strip(), row, at) for at, field in enumerate(fields, 1)]
+            places = enumerate(fields, 1)
+            target[:] = [as_number(field.strip(), f"line {row.number}, cell {at}") for at, field in places]
     return cells
 
 
@@ -148,18 +166,6 @@ def _check_width(row: _Line, found: int, expected: int) -> None:
         raise InputError(f"line {row.number}: expected {expected} cells, found {found}")
 
 
-def _number(field: bytes, row: _Line, place: int) -> float:
-    """What `float` does not take: TRUE, FALSE and a decimal comma."""
-    where = f"line {row.number}, cell {place}"
-    if not _NUMBER.fullmatch(field):
-        raise InputError(f"{where}: expected a number, found {quoted(field) if field else 'nothing'}")
-    if _THOUSANDS.fullmatch(field):
-        raise InputError(
-            f"{where}: the comma in {quoted(field)} may mark decimals or thousands: write a point or nothing"
-        )
-    return float(_TRUTHS.get(field.lower(), field.replace(b",", b".")))
-
-
 def _check_numbering(cells: NDArray[Any], line: int) -> list[str]:
     """An edge that counts up is refused beside a mask. Elsewhere it may be cells, so it gets a note."""
     notes = []
@@ -167,7 +173,11 @@ def _check_numbering(cells: NDArray[Any], line: int) -> list[str]:
         (cells[0], cells[1:], f"line {line}"),
         (cells[:, 0], cells[:, 1:], "the first column"),
     ):
-        if len(edge) < 3 or not rest.size or edge[0] not in (0, 1):
+        if (
+            not rest.size
+            or edge[0] not in ((0, 1) if len(edge) > 2 else (0,))
+            or len(cells) == 1 == len(edge)
+        ):
             continue
         if np.array_equal(edge, np.arange(len(edge)) + int(edge[0])):
             counts = f"{place} counts from {edge[0]:g} to {edge[-1]:g}"
@@ -178,7 +188,7 @@ def _check_numbering(cells: NDArray[Any], line: int) -> list[str]:
     return notes
 
 
-def _narrow(cells: NDArray[Any]) -> NDArray[Any]:
+def narrow(cells: NDArray[Any]) -> NDArray[Any]:
     """Whole numbers as integers, so that they can serve as labels."""
     if cells.dtype.kind != "f" or not (np.all(np.abs(cells) < 2**53) and np.all(cells == np.rint(cells))):
         return cells

@@ -1,0 +1,139 @@
+"""ESRI ASCII grids: a header of names and numbers, then the cells from the top row down.
+
+The cells are not left to GDAL, which reads a slip as 0 and rounds to float32. A .prj file beside the grid
+gives its reference system.
+"""
+
+import math
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import InputError, require_extra
+from gridwave.formats.kind import Hints, Layer, check_axes
+from gridwave.formats.kinds.tables import narrow
+from gridwave.formats.lazy import ArrayGrid, LazyGrid, Shape, boxes, masked_value, sides
+from gridwave.formats.memory import require_memory
+from gridwave.formats.text import as_number, line_at, quoted, text_of
+from gridwave.grid.geometry import Geometry, point_unit, reference_system
+from gridwave.grid.options import Progress
+
+STALE = (".aux.xml",)
+
+_ENTRY = re.compile(
+    rb"(?i)\s*(n(?:cols|rows)|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata_value)[ \t]+(\S+)"
+)
+_NODATA = -9999  # the format's custom, since it has no infinity
+
+
+def read(path: Path, hints: Hints) -> LazyGrid:
+    with text_of(path) as text:
+        require_memory(10 * len(text), "reading it")
+        header, end = {}, 0
+        while entry := _ENTRY.match(text, end):
+            name, end = entry[1].decode().lower(), entry.end()
+            header[name] = as_number(entry[2], f"line {line_at(text, end)}")
+        shape, geometry = _layout(header)
+        cells = narrow(_cells(text, end, shape))
+    nodata = header.get("nodata_value")
+    grid = ArrayGrid(str(path), cells if nodata is None else masked_value(cells, nodata))
+    grid.files = tuple(filter(Path.is_file, map(path.with_suffix, (".prj", ".PRJ"))))[:1]
+    if not grid.files:
+        grid.geometry = geometry
+    elif find_spec("rasterio") is None:
+        grid.lacks_extra, grid.notes = True, (f"{path}: where it lies is not read without the 'geo' extra",)
+    else:
+        grid.geometry = _in_system(geometry, grid.files[0])
+    return grid
+
+
+def _layout(header: dict[str, float]) -> tuple[Shape, Geometry]:
+    def entry(*names: str) -> float:
+        found = next((header[name] for name in names if name in header), math.nan)
+        if not math.isfinite(found):
+            raise InputError(f"expected a number for {names[0]} in the header")
+        return found
+
+    rows, columns, width, height = (
+        entry("nrows"),
+        entry("ncols"),
+        entry("cellsize", "dx"),
+        entry("cellsize", "dy"),
+    )
+    if min(rows, columns) < 1 or rows % 1 or columns % 1 or min(width, height) <= 0:
+        raise InputError("expected whole numbers for nrows and ncols, and these and cellsize above 0")
+    left = entry("xllcorner", "xllcenter") + width / 2 * ("xllcorner" in header)
+    bottom = entry("yllcorner", "yllcenter") + height / 2 * ("yllcorner" in header)
+    try:
+        geometry = Geometry(
+            np.array([[0, width, left], [-height, 0, bottom + (rows - 1) * height], [0, 0, 1]])
+        )
+    except ValueError as error:
+        raise InputError(f"the header places it nowhere: {error}") from None
+    return (int(rows), int(columns)), geometry
+
+
+def _cells(text: bytes, start: int, shape: Shape) -> NDArray[np.float64]:
+    """A line need not be a row, since some programs wrap them."""
+    parts = []
+    for number, line in enumerate(text[start:].split(b"\n"), line_at(text, start)):
+        try:
+            parts.append(np.array(line.split(), np.float64))
+        except ValueError:
+            fields = enumerate(line.split(), 1)
+            parts.append(np.array([as_number(field, f"line {number}, cell {at}") for at, field in fields]))
+    cells = np.concatenate(parts)
+    if cells.size != math.prod(shape):
+        raise InputError(f"expected {sides(shape)} cells, as its header says, found {cells.size:,}")
+    return cells.reshape(shape)
+
+
+def _in_system(geometry: Geometry, prj: Path) -> Geometry:
+    import rasterio
+    from rasterio.crs import CRS
+
+    from gridwave.formats.kinds.tiff.geo import crs_text
+
+    with text_of(prj) as text, rasterio.Env():
+        try:
+            crs = crs_text(CRS.from_wkt(text.decode().strip(), morph_from_esri_dialect=True))
+        except ValueError:
+            raise InputError(f"expected a reference system as WKT, found {quoted(text)}") from None
+    return Geometry(geometry.affine, crs, point_unit(Geometry(geometry.affine, crs)))
+
+
+def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
+    check_axes("an ESRI ASCII grid", shape, 2, 2)
+    if geometry is not None:
+        if np.sign(geometry.affine[:2, :2]).tolist() != [[0, 1], [-1, 0]]:
+            raise InputError("an ESRI ASCII grid has north at its top, and this grid has not: write .tif")
+        if geometry.crs:
+            require_extra("geo", "writing a reference system", "pyproj")
+
+
+def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
+    grid, (rows, columns) = layer.grid, layer.grid.shape
+    geometry = layer.geometry or Geometry(np.array([[0, 1, 0.5], [-1, 0, rows - 0.5], [0, 0, 1]]))
+    (height, width), (left, bottom) = geometry.spacing, geometry.point([rows - 0.5, -0.5]).tolist()
+    header: dict[str, float] = {"ncols": columns, "nrows": rows, "xllcorner": left, "yllcorner": bottom}
+    header |= (
+        {"cellsize": width} if math.isclose(width, height, rel_tol=1e-12) else {"dx": width, "dy": height}
+    )
+    is_real = grid.dtype.kind == "f"
+    if layer.nodata is not None or is_real:
+        header["NODATA_value"] = _NODATA if is_real or layer.nodata is None else layer.nodata
+    with path.open("w", encoding="ascii", newline="\n") as file:
+        file.writelines(f"{name} {value}\n" for name, value in header.items())
+        for box in boxes(grid.shape, (1, columns)):
+            cells = grid[box]
+            cells = np.where(np.isfinite(cells), cells, _NODATA) if is_real else cells
+            np.savetxt(file, cells, "%s" if is_real else "%d")
+            if progress:
+                progress(box[0].stop * columns, grid.size)
+    if geometry.crs:
+        system = reference_system(geometry.crs)
+        path.with_suffix(".prj").write_bytes((system.to_wkt("WKT1_ESRI") or system.to_wkt()).encode())
+    return []

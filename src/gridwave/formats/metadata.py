@@ -1,0 +1,75 @@
+"""What formats share: units of length, and our own record of a geometry that a format cannot state."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridwave.grid.geometry import Geometry, aligned, from_json, to_json
+
+RECORD = "gridwave_raster"
+RECORD_FORMAT = 1
+
+
+class Unit(NamedTuple):
+    metres: float
+    name: str  # in OME-Zarr
+    ome: str  # in OME's XML
+    others: tuple[str, ...] = ()
+
+
+UNITS = {
+    "km": Unit(1e3, "kilometer", "km"),
+    "m": Unit(1, "meter", "m", ("metre",)),
+    "cm": Unit(1e-2, "centimeter", "cm"),
+    "mm": Unit(1e-3, "millimeter", "mm", ("millimetre",)),
+    "um": Unit(1e-6, "micrometer", "\u00b5m", ("micron", "micrometre", "\u03bcm", "\\u00b5m")),
+    "nm": Unit(1e-9, "nanometer", "nm"),
+    "angstrom": Unit(1e-10, "angstrom", "\u00c5", ("\u00e5", "\\u00c5")),
+    "pm": Unit(1e-12, "picometer", "pm"),
+    "inch": Unit(0.0254, "inch", "in", ("inche",)),
+    "ft": Unit(0.3048, "foot", "ft"),
+}
+
+
+def unit_symbol(spelt: object) -> str | None:
+    """One spelling for each unit, so that files of different formats agree. A pixel is no unit."""
+    word = str(spelt or "").strip().lower().removesuffix("s")
+    for symbol, unit in UNITS.items():
+        if word in (symbol, unit.name, unit.ome, *unit.others):
+            return symbol
+    shown = "".join(filter(str.isprintable, str(spelt)))[:20]
+    return None if word in ("", "pixel", "px", "voxel") else shown
+
+
+def calibrated(sizes: Sequence[float], origin: Sequence[float], units: Sequence[object]) -> Geometry | None:
+    """From each axis's size, first centre and unit, in the last one's unit. Bare ones say nothing."""
+    *others, unit = map(unit_symbol, units)
+    if unit is None and set(sizes) == {1} and not any(origin):
+        return None
+    factors = [
+        UNITS[other].metres / UNITS[unit].metres if other in UNITS and unit in UNITS else 1
+        for other in (*others, unit)
+    ]
+    return aligned(np.multiply(sizes, factors).tolist(), np.multiply(origin, factors).tolist(), unit)
+
+
+def is_upright(geometry: Geometry) -> bool:
+    """Whether the size of a cell and the first centre say all of it."""
+    steps = geometry.affine[:-1, :-1]
+    return geometry.crs is None and np.array_equal(np.sign(steps), np.eye(len(steps))[::-1])
+
+
+def as_record(geometry: Geometry | None, nodata: float | None = None) -> dict[str, Any]:
+    """JSON, in which NaN is no number, so `nodata` is text."""
+    declared = {} if nodata is None else {"nodata": str(nodata)}
+    return {"format": RECORD_FORMAT, "geometry": geometry and to_json(geometry), **declared}
+
+
+def recorded_geometry(record: Mapping[str, Any] | None, ndim: int) -> Geometry | None:
+    if not record or not record.get("geometry"):
+        return None
+    if record["format"] != RECORD_FORMAT:
+        raise ValueError(f"its geometry is in format {record['format']}, of a later gridwave")
+    geometry = from_json(record["geometry"])
+    return geometry if len(geometry.spacing) == ndim else None

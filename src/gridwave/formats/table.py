@@ -1,0 +1,150 @@
+"""The one table of formats. To add one, write its module in `kinds/` and give it a line here.
+
+A module has ``read(path, hints)``, which gives a `LazyGrid`: the file's metadata at once, and its cells on
+demand. If the format is written, it also has ``check(path, shape, geometry)``, which refuses before any work
+what the format cannot hold, and ``write(path, layer, progress)``, which returns notes on what it could not
+keep. Their errors and notes do not name the file.
+"""
+
+import re
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from gridwave.errors import InputError, require_extra
+from gridwave.formats.kind import Hints
+from gridwave.formats.text import plain_text
+
+_MODULES = {
+    "images": ("PIL", "tifffile", "imagecodecs", "cmap"),
+    "scans": ("SimpleITK",),
+    "dask": ("zarr",),
+}
+
+
+class Kind(NamedTuple):
+    """A file is known by its `signature`, or as text by its `opening`. With neither, its name decides."""
+
+    name: str
+    module: str
+    suffixes: str = ""
+    signature: bytes = b""
+    opening: bytes = b""
+    extra: str = ""
+    writes: str = ""  # "fields", or "grids" if it cannot hold a wave's values
+    picks: bool = False  # it may have times and channels
+
+    def code(self, purpose: str) -> ModuleType:
+        require_extra(self.extra, f"{purpose} {self.name}", *_MODULES.get(self.extra, ()))
+        return import_module(f"gridwave.formats.kinds.{self.module}")
+
+    def names(self, path: Path) -> bool:
+        return path.name.lower().endswith(tuple(self.suffixes.split()))
+
+
+RAW = Kind("raw", "raw", ".raw")
+TEXT = Kind("text", "tables", ".txt .csv .tsv")
+SLICES = Kind("a folder of slices", "slices")
+ZARR = Kind("Zarr", "zarr_arrays", ".zarr", extra="dask", writes="fields", picks=True)
+
+KINDS = (
+    Kind("npy", "npy", ".npy", rb"\x93NUMPY", writes="fields"),
+    Kind("TIFF", "tiff", ".tif .tiff", rb"II[*+]\0|MM\0[*+]", extra="images", writes="fields", picks=True),
+    Kind("PNG", "pictures", ".png", rb"\x89PNG", extra="images", writes="fields"),
+    Kind("BMP", "pictures", ".bmp", rb"BM....\0\0\0\0", extra="images"),
+    Kind("GIF", "pictures", ".gif", rb"GIF8[79]a", extra="images"),
+    Kind("JPEG", "pictures", ".jpg .jpeg", rb"\xff\xd8\xff", extra="images"),
+    Kind("PGM", "pictures", ".pgm .pbm .ppm", rb"P[1-6]\s+[\d#]", extra="images"),
+    ZARR,
+    Kind("NIfTI", "scans", ".nii .nii.gz", extra="scans", writes="fields", picks=True),
+    Kind("NRRD", "scans", ".nrrd .nhdr", rb"NRRD000\d", extra="scans", writes="fields", picks=True),
+    Kind("MetaImage", "scans", ".mha .mhd", extra="scans", writes="fields", picks=True),
+    Kind("ESRI ASCII", "esri", ".asc", opening=rb"(?i)\s*n(cols|rows)\s+\d", writes="fields"),
+    Kind("a ROS map", "ros", ".yaml .yml", extra="images", writes="grids"),
+    Kind("Moving AI", "movingai", ".map .3dmap", opening=rb"(?i)\s*(type\s+octile|(voxel|version)\s+\d)"),
+    TEXT,
+    RAW,
+    SLICES,
+)
+
+# What people may well bring, but gridwave does not read.
+_FOREIGN = {
+    "a zip archive (as .npz and .xlsx files are): take the grid out of it": rb"PK\x03\x04",
+    "compressed with gzip: unpack it": rb"\x1f\x8b",
+    "an HDF5 file: save its array as npy": rb"\x89HDF",
+}
+_HEAD_BYTES = 4096  # so that a large volume is not loaded only to be refused
+
+
+def is_zarr(path: Path) -> bool:
+    return ZARR.names(path) or has_zarr_metadata(path)
+
+
+def has_zarr_metadata(path: Path) -> bool:
+    return any((path / name).is_file() for name in ("zarr.json", ".zarray", ".zgroup"))
+
+
+def kind_of(path: Path, hints: Hints) -> Kind:
+    """The format of a file that is to be read."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if path.is_dir():
+        return ZARR if is_zarr(path) else SLICES
+    if not path.is_file():
+        raise InputError(f"{path}: found a pipe or a device: save the grid as a file first")
+    named = next((kind for kind in KINDS if kind.names(path) and kind is not ZARR), None)
+    if named is RAW:
+        return RAW
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if not head:
+        raise InputError(f"{path}: the file is empty")
+    for kind in KINDS:
+        if kind.signature and re.match(kind.signature, head, re.DOTALL):
+            return kind
+    if named is None and hints.shape is not None:
+        return RAW
+    if named is None or named is TEXT or named.opening:
+        return _kind_of_text(path, head)
+    if named.signature:
+        raise InputError(
+            f"{path}: the file is cut short or damaged: it does not begin as a {path.suffix} file does"
+        )
+    return named
+
+
+def _kind_of_text(path: Path, head: bytes) -> Kind:
+    for advice, signature in _FOREIGN.items():
+        if re.match(signature, head):
+            raise InputError(f"{path}: the file is {advice}")
+    try:
+        text = plain_text(head[: _whole_characters(head)])
+    except InputError:
+        text = None
+    if text is None or re.search(rb"[\1-\x08]", text):
+        raise InputError(
+            f"{path}: found binary data in no format that gridwave knows: "
+            "if it is raw cells, give `shape` and `dtype`"
+        )
+    return next((kind for kind in KINDS if kind.opening and re.match(kind.opening, text)), TEXT)
+
+
+def _whole_characters(head: bytes) -> int:
+    """Where to end the head of a longer file: before an ASCII byte, and on a boundary of UTF-32."""
+    ends = range(len(head) - 4, 0, -4) if len(head) == _HEAD_BYTES else ()
+    return next((end for end in ends if head[end] < 0x40), len(head))
+
+
+def kind_to_write(path: Path, field: bool) -> Kind:
+    kinds = [kind for kind in KINDS if kind.writes == "fields" or (kind.writes and not field)]
+    for kind in kinds:
+        if kind.names(path):
+            return kind
+    raise unknown_suffix(path, " ".join(kind.suffixes for kind in kinds).split())
+
+
+def unknown_suffix(path: Path, suffixes: list[str]) -> InputError:
+    return InputError(
+        f"{path}: an output's name gives its format, so it must end in one of {', '.join(suffixes)}"
+    )
