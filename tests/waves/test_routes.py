@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from gridwave import Route, shortest_path, travel_time
+from gridwave import Map, Route, shortest_path, travel_time
 from gridwave.formats.grids import open_grid
 from gridwave.formats.kinds.movingai import read_scenario
 from gridwave.waves.astar import routes
@@ -89,6 +89,25 @@ def test_a_large_cost_at_the_start_does_not_blur_the_small_ones(method):
     passable = np.ones(cost.shape, bool)
     expected = naive.travel_time(passable, [(0, 0)], cost=cost)[11, 11]
     assert shortest_path(passable, (0, 0), (11, 11), cost=cost).length == expected
+
+
+def test_of_the_quickest_ways_it_takes_the_fewest_steps(method):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        passable = rng.random((9, 12)) < 0.9
+        passable[0, 0] = passable[5, 9] = True
+        options = {"cost": rng.integers(0, 3, passable.shape), "spacing": rng.integers(1, 3, 2)}
+        steps = naive.spread(passable, [((0, 0), 1)], **options)[2][5, 9]
+        route = shortest_path(passable, (0, 0), (5, 9), **options)
+        assert (0 if route is None else len(route.cells)) == steps + 1
+
+
+@pytest.mark.parametrize("connectivity", [1, 2])
+def test_no_route_wanders_on_free_ground(method, connectivity):
+    free = Map(np.ones((300, 300), bool), cost=np.zeros((300, 300)), connectivity=connectivity)
+    field = free.spread((100, 100))
+    for goal, cells in (((100, 102), 3), ((299, 100), 200)):
+        assert len(free.route((100, 100), goal).cells) == len(field.route(goal).cells) == cells
 
 
 def test_a_route_is_a_frozen_value():

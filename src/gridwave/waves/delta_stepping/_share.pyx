@@ -1,7 +1,7 @@
 """One thread's share of the front of a travel-time wave. _wave.pyx says how the rounds go."""
 
 cimport cython
-from libc.math cimport INFINITY, NAN, fabs, signbit
+from libc.math cimport INFINITY, NAN, fabs, isnan, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
@@ -181,7 +181,9 @@ cdef class Share:
         """Look each way in turn, as uphill and downhill differ. A step round the grid's edge will do."""
         cdef int move = self.graph.opposite[self.sampled_move]
         cdef int64_t target = cell + self.lattice.moves[move].offset
-        if not (0 <= target < self.lattice.size and self.graph.open[target]):
+        if self.graph.is_even:
+            return
+        if not 0 <= target < self.lattice.size or isnan(self.field[target]):
             target = cell
         cdef double step = step_time(&self.graph.steps, cell, target, move)
         self.sampled_move = move
