@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
+from gridwave.waves import any_angle
 from gridwave.waves.astar import routes
 from gridwave.waves.delta_stepping import fields
 from gridwave.waves.route import Route
@@ -19,6 +20,8 @@ WayBack: TypeAlias = Callable[[int], Route]  # from a seed to a flat cell that w
 
 def check(terrain: Terrain) -> None:
     """Refuse a terrain that its method cannot measure."""
+    if terrain.metric.any_angle:
+        any_angle.check(terrain)
 
 
 def spread(
@@ -31,6 +34,8 @@ def spread(
     progress: Progress | None,
 ) -> WayBack:
     """Fill `times`, which may hold anything, and `ranks`, which holds zeros and is None if the seeds' are."""
+    if terrain.metric.any_angle:
+        return any_angle.spread(terrain, seeds, times, ranks, limit, progress)
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     fields.fill(terrain, seeds.cells, times, limit, workers, progress, ranks)
@@ -38,4 +43,6 @@ def spread(
 
 
 def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+    if terrain.metric.any_angle:
+        return any_angle.route(terrain, start, goal, limit)
     return routes.route(terrain, start, goal, limit)

@@ -1,0 +1,101 @@
+"""Ways at any angle: exact cones of light on a plane of even cost, and fast marching everywhere else.
+
+Both methods give a way as a polyline, and here it becomes a Route. Cells are flat and passable.
+"""
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.errors import InputError
+from gridwave.grid.neighbourhood import lattice_of
+from gridwave.grid.options import Progress
+from gridwave.waves._polyline import cells_along
+from gridwave.waves.cones._visibility import CornerSearch
+from gridwave.waves.cones.plane import MAX_CELLS, Plane
+from gridwave.waves.metric import MAX_SPACING, MIN_SPACING
+from gridwave.waves.route import Route, along, of_flat
+from gridwave.waves.seeds import Seeds
+from gridwave.waves.terrain import Terrain
+
+ROUNDING = 1e-12  # more than one length can differ by, relatively, when it is summed in another order
+
+_planes: WeakKeyDictionary[Terrain, Plane] = WeakKeyDictionary()
+
+
+def check(terrain: Terrain) -> None:
+    if terrain.elevation is not None:
+        raise InputError("`any_angle` does not take `elevation`: slopes are measured on steps between cells")
+    if any(terrain.hood.periodic):
+        raise InputError("`any_angle` does not take `periodic` axes")
+    if terrain.metric.is_geographic:
+        raise InputError(
+            "`any_angle` does not take longitude and latitude: project the grid, or give `spacing` as numbers"
+        )
+    if not _is_plane(terrain):
+        raise InputError("`any_angle` needs a plane with no `cost`")
+    height, width = (1, *terrain.hood.shape)[-2:]
+    if (height + 2) * (width + 2) > MAX_CELLS:
+        raise InputError(
+            f"a plane of {height:,} by {width:,} is too large for `any_angle`: "
+            f"with a border of one cell, the limit is {MAX_CELLS:,} cells"
+        )
+
+
+def spread(
+    terrain: Terrain,
+    seeds: Seeds,
+    times: NDArray[np.float64],
+    ranks: NDArray[np.uint32] | None,
+    limit: float,
+    progress: Progress | None,
+) -> Callable[[int], Route]:
+    """As `engines.spread`."""
+    if ranks is not None and seeds.ranks is not None:
+        ranks.reshape(-1)[seeds.cells] = seeds.ranks
+    total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
+    wave = _plane(terrain).spread(seeds.cells, times, ranks, limit, progress, total)
+    return lambda cell: route_along(terrain, wave.trace(cell), times.item(cell))
+
+
+def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+    way = _plane(terrain).route(start, goal, limit * (1 + ROUNDING))
+    return None if way is None else route_along(terrain, way[0], min(way[1], limit))
+
+
+def prepare(terrain: Terrain, progress: Progress) -> Callable[[], CornerSearch] | None:
+    """What makes a thread's memory for prepared queries, or None where no index applies."""
+    return _plane(terrain).prepare(progress) if _is_plane(terrain) else None
+
+
+def route_along(terrain: Terrain, polyline: NDArray[np.float64], length: float) -> Route:
+    """The polyline's last axes are those of the neighbourhood, which has none of length 1."""
+    hood, shape = terrain.hood, terrain.passable.shape
+    points = bends = np.ascontiguousarray(polyline[:, -len(hood.shape) :])
+    if len(hood.shape) < len(shape):
+        points = np.zeros((len(bends), len(shape)))
+        points[:, hood.axes] = bends
+    cells = cells_along(lattice_of(hood), terrain.passable, bends)
+    return along(points, of_flat(cells, shape, length).cells, length)
+
+
+def _is_plane(terrain: Terrain) -> bool:
+    """A line is a plane of one row, and one cost for all cells only changes their size."""
+    return (
+        len(terrain.hood.shape) <= 2
+        and terrain.least_cost == terrain.greatest_cost
+        and all(MIN_SPACING <= side * terrain.least_cost <= MAX_SPACING for side in terrain.spacing)
+    )
+
+
+def _plane(terrain: Terrain) -> Plane:
+    """It lasts as long as its terrain, so that a Map's short query does not read the whole mask."""
+    plane = _planes.get(terrain)
+    if plane is None:
+        hood = terrain.hood
+        sides = tuple(terrain.spacing[axis] * terrain.least_cost for axis in (0, -1))
+        passable = terrain.passable.reshape((1, *hood.shape)[-2:])
+        plane = _planes[terrain] = Plane(passable, sides, hood.connectivity == 2 and hood.cut_corners)
+    return plane

@@ -1,0 +1,1 @@
+"""Exact lengths at any angle on a plane: the continuous Dijkstra method, with cones of light from corners."""
