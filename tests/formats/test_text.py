@@ -5,7 +5,7 @@ import pytest
 
 from gridwave.errors import InputError
 from gridwave.formats import text
-from gridwave.formats.text import MAX_TITLES, plain_text, read_bytes, skip_titles
+from gridwave.formats.text import MAX_TITLES, decode, plain_text, read_bytes, skip_titles
 
 
 def test_clean_text_is_not_copied():
@@ -15,6 +15,15 @@ def test_clean_text_is_not_copied():
 
 def test_each_kind_of_line_end_is_one_line():
     assert plain_text("a\r\nb\rc\n\r\nd\u2028e".encode()) == b"a\nb\nc\n\nd\ne"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp949", "cp1252"])
+def test_a_short_text_of_numbers_is_not_taken_for_another_encoding(encoding):
+    starts = ["", "#", '"', "\x1b", "\u2212", "\u2013 ", "\u200b", "\u00a0", "\u3000", "예제\n"]
+    ends = ["1\u00a01\n1\n", "1 \u22121\n", "1 1\n\u3000", "6 4\n0 0 1 \u20131\n" * 500]
+    texts = [start + end for start in starts for end in ends]
+    held = [text for text in texts if text.encode(encoding, "replace").decode(encoding) == text]
+    assert [decode(text.encode(encoding)) for text in held] == held != []
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

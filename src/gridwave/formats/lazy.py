@@ -17,7 +17,7 @@ from gridwave.grid.options import Progress
 Shape: TypeAlias = tuple[int, ...]
 Box: TypeAlias = tuple[slice, ...]  # a start and a stop on every axis
 
-BOX_CELLS = 1 << 22
+BOX_CELLS = 1 << 21
 
 
 class Sliceable(Protocol):

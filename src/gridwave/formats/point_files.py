@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from gridwave.errors import InputError
 from gridwave.formats.degrees import WGS84
-from gridwave.formats.text import MAX_TITLES, NUMBER, as_number, counted, quoted
+from gridwave.formats.text import MAX_TITLES, NUMBER, as_number, counted, has_decimal_commas, quoted
 from gridwave.grid.geometry import reference_system
 
 _SYNONYMS = {
@@ -50,6 +50,10 @@ class _Row(NamedTuple):
     def numbers(self) -> int:
         return sum(NUMBER.fullmatch(cell.encode()) is not None for cell in self.cells)
 
+    def is_comment(self, ndim: int) -> bool:
+        """But #N/A is a spreadsheet's cell."""
+        return self.numbers() < ndim and re.match(r"#(?![A-Z#])|```", self.cells[0]) is not None
+
     def names(self) -> list[str]:
         """Without case, a unit in brackets, or the # of a comment."""
         names = (re.split(r"[(\[]", cell)[0].strip("# ").lower() for cell in self.cells)
@@ -61,7 +65,7 @@ def read_csv(text: bytes, ndim: int, world: bool) -> Listing:
     listing, rows = Listing(), _rows(text.decode(), ndim)
     start = next((at for at, row in enumerate(rows) if _is_heading(row)), None)
     if start is None:
-        start = next((at for at, row in enumerate(rows) if row.numbers()), len(rows))
+        start = next((at for at, row in enumerate(rows) if row.numbers() or _has_point(row, ndim)), len(rows))
         skipped, rows = rows[:start], rows[start:]
         if not rows:
             return listing
@@ -72,13 +76,16 @@ def read_csv(text: bytes, ndim: int, world: bool) -> Listing:
     if skipped:
         shown = quoted(" ".join(skipped[-1].cells).strip().encode())
         listing.notes.append(f"skipped {counted(len(skipped), 'line')} above the points, down to {shown}")
+    rows = [row for row in rows if not row.is_comment(ndim)]
+    numbers = [
+        (row.line, ";".join(row.cells[at] for at in columns if at < len(row.cells)).encode()) for row in rows
+    ]
+    commas = has_decimal_commas(numbers)
     for row in rows:
-        if row.cells[0].startswith("#") and row.numbers() < ndim and not re.match(r"#[A-Z#]", row.cells[0]):
-            continue  # a comment, but #N/A is a spreadsheet's cell
         if row.width() > width:
             raise InputError(f"line {row.line}: expected up to {width} cells, found {row.width()}")
         cells = [cell.encode() for cell in row.cells] + [b""] * width
-        point = [as_number(cells[at], f"line {row.line}, cell {at + 1}") for at in columns]
+        point = [as_number(cells[at], f"line {row.line}, cell {at + 1}", commas) for at in columns]
         listing.add(point, b"" if label is None else cells[label], f"line {row.line}")
     return listing
 
@@ -87,13 +94,19 @@ def _is_heading(row: _Row) -> bool:
     return bool(_AXIS_NAMES.intersection(row.names())) and not row.numbers()
 
 
+def _has_point(row: _Row, ndim: int) -> bool:
+    """Also one with marks for thousands, which is better refused for that than parted at them."""
+    grouped = sum(re.fullmatch(r"-?\d{1,3}([ .,]\d{3})+([.,]\d+)?", cell) is not None for cell in row.cells)
+    return max(row.numbers(), grouped) >= ndim
+
+
 def _rows(text: str, ndim: int) -> list[_Row]:
     """Parted by the first separator that gives a heading its names, or else a point its numbers."""
     tops = {mark: list(_split(text, mark, MAX_TITLES)) for mark in ";\t,| "}
     named = (
         mark for mark, rows in tops.items() if any(_is_heading(row) and row.width() >= ndim for row in rows)
     )
-    counts = (mark for mark, rows in tops.items() if any(row.numbers() >= ndim for row in rows))
+    counts = (mark for mark, rows in tops.items() if any(_has_point(row, ndim) for row in rows))
     return list(_split(text, next(named, None) or next(counts, ","), None))
 
 

@@ -29,7 +29,7 @@ class Points(NamedTuple):
 def read_points(path: Path, grid: LazyGrid, world: bool) -> Points:
     """GeoJSON is always in the world, and a CSV if `world` is true."""
     with text_of(path) as text:
-        is_json = re.match(rb"\s*[{\[]", text) is not None
+        is_json = path.suffix.lower().endswith("json") or re.match(rb"\s*{", text) is not None
         listing = read_geojson(text, grid.ndim) if is_json else read_csv(text, grid.ndim, world)
         if not listing.rows:
             raise InputError("found no points")
@@ -76,7 +76,7 @@ def _in_system(
         return found
 
     def inside(found: NDArray[np.float64]) -> NDArray[np.bool_]:
-        finite = np.isfinite(found).all(axis=1)
+        finite = np.asarray(np.isfinite(found).all(axis=1))
         cells = geometry.cell(np.where(finite[:, None], found, 0))
         return np.asarray(finite & ((cells >= 0) & (cells < grid.shape)).all(axis=1))
 

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import to_degrees
 from gridwave.formats.kind import check_axes, image_shape
 from gridwave.formats.lazy import LazyGrid
-from gridwave.formats.table import kind_to_write
 from gridwave.grid.geometry import Geometry, is_geographic
 
 
@@ -41,7 +40,7 @@ class Routes(NamedTuple):
 
 def check(path: Path, grid: LazyGrid) -> None:
     if path.suffix.lower() == ".png":
-        kind_to_write(path, field=True).code("writing")
+        require_extra("images", "writing PNG", "PIL", "imagecodecs", "cmap")
         image_shape("a PNG", grid.shape, ".csv or .json")
     elif path.suffix.lower() == ".geojson":
         check_axes("GeoJSON", grid.shape, 2, 3, ".csv")

@@ -17,7 +17,7 @@ from gridwave.formats.kind import Hints
 from gridwave.formats.text import plain_text
 
 _MODULES = {
-    "images": ("PIL", "tifffile", "imagecodecs", "cmap"),
+    "images": ("PIL", "tifffile", "imagecodecs"),
     "scans": ("SimpleITK",),
     "dask": ("zarr",),
 }
@@ -119,21 +119,15 @@ def _kind_of_text(path: Path, head: bytes) -> Kind:
         if re.match(signature, head):
             raise InputError(f"{path}: the file is {advice}")
     try:
-        text = plain_text(head[: _whole_characters(head)])
+        text = plain_text(head)
     except InputError:
         text = None
     if text is None or re.search(rb"[\1-\x08]", text):
         raise InputError(
             f"{path}: found binary data in no format that gridwave knows: "
-            "if it is raw cells, give `shape` and `dtype`"
+            "if it is raw cells, give `shape` and `dtype`; if it is UTF-16 without its mark, save it as UTF-8"
         )
     return next((kind for kind in KINDS if kind.opening and re.match(kind.opening, text)), TEXT)
-
-
-def _whole_characters(head: bytes) -> int:
-    """Where to end the head of a longer file: before an ASCII byte, and on a boundary of UTF-32."""
-    ends = range(len(head) - 4, 0, -4) if len(head) == _HEAD_BYTES else ()
-    return next((end for end in ends if head[end] < 0x40), len(head))
 
 
 def kind_to_write(path: Path, field: bool) -> Kind:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -18,7 +18,7 @@ MAX_TITLES = 100
 _CHUNK = 1 << 24
 _SHOWN = 40  # how many characters of the user's text a message repeats
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp949", "cp1252", "latin_1"]
 
 # Each plain character, and the characters that look like it.
 _LOOKALIKES = {
@@ -28,6 +28,7 @@ _LOOKALIKES = {
     "-": "\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d",
     ",": "\uff0c",
     ";": "\uff1b",
+    ".": "\uff0e",
     **{str(digit): chr(0xFF10 + digit) for digit in range(10)},
 }
 
@@ -35,6 +36,8 @@ _PLAIN = str.maketrans({other: plain for plain, others in _LOOKALIKES.items() fo
 
 NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?|inf|nan)|true|false", re.IGNORECASE)
 _THOUSANDS = re.compile(rb"[-+]?[1-9]\d{0,2},\d{3}")
+_DOTTED_THOUSANDS = re.compile(rb"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,e])")
+_DECIMAL_COMMA = re.compile(rb"(?<![\d,])(0,\d+|\d{4,},\d+|\d+,(\d{1,2}|\d{4,}))(?![\d.,])")
 _TRUTHS = {b"true": b"1", b"false": b"0"}
 _CONTENT = re.compile(rb'[^\s,;"]')
 
@@ -109,12 +112,16 @@ def plain_text(data: bytes) -> bytes:
 
 
 def decode(data: bytes) -> str:
+    """Numbers tell nothing of a language, and judged by them even UTF-8 loses. So no sample is judged, and
+    the first encoding that fits every byte wins."""
     from charset_normalizer import from_bytes
 
-    # DOS appends one byte for Ctrl-Z, whatever the encoding.
-    match = from_bytes(data.removesuffix(b"\x1a"), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    data = data.removesuffix(b"\x1a")  # DOS appends one byte for Ctrl-Z, whatever the encoding
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in str(match):
-        raise InputError(_("found binary data, expected text: save it as plain text or CSV"))
+        raise InputError(_("found binary data, or UTF-16 without its mark: save it as UTF-8 text or CSV"))
     return str(match)
 
 
@@ -136,11 +143,24 @@ def skip_titles(text: bytes, note: Note | None) -> int:
     return offset
 
 
-def as_number(field: bytes, where: str) -> float:
+def has_decimal_commas(rows: Sequence[tuple[int, bytes]]) -> bool:
+    """Whether a number settles that commas mark decimals, in numbered rows that no comma parts."""
+    if not any(b"," in row and _DECIMAL_COMMA.search(row) for _line, row in rows):
+        return False
+    for line, row in rows:
+        if found := _DOTTED_THOUSANDS.search(row):
+            raise InputError(
+                f"line {line}: other numbers have a decimal comma, so the point in {quoted(found[0])} "
+                "may mark thousands: write a comma or nothing"
+            )
+    return True
+
+
+def as_number(field: bytes, where: str, decimal_commas: bool = False) -> float:
     """Also what `float` does not take: TRUE, FALSE and a decimal comma."""
     if not NUMBER.fullmatch(field):
         raise InputError(f"{where}: expected a number, found {quoted(field) if field else 'nothing'}")
-    if _THOUSANDS.fullmatch(field):
+    if not decimal_commas and _THOUSANDS.fullmatch(field):
         raise InputError(
             f"{where}: the comma in {quoted(field)} may mark decimals or thousands: write a point or nothing"
         )

@@ -27,8 +27,6 @@ WAYS = {
     "UTF-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16 LE": lambda text: ("\ufeff" + text).encode("utf-16-le"),
     "UTF-16 BE": lambda text: ("\ufeff" + text).encode("utf-16-be"),
-    "UTF-16 LE with no mark": lambda text: text.encode("utf-16-le"),
-    "UTF-16 BE with no mark": lambda text: text.encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
@@ -79,7 +77,7 @@ def test_rows_without_spaces(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
 def test_titles(name, encoding):
     clean = find(name).example
     for title in ("Sample Input 2", "예제 입력 1"):
@@ -130,6 +128,7 @@ FAULTS = [
     ("tomato", "2 2\n1 0\n0 \x1b[2J\n", f"line 3: found '\\x1b[2J', {CELL}"),
     ("tomato", "2 2\n1 0\n0 0\n예제 출력\n2\n", "line 4: found '예제', expected the end of the input"),
     ("tomato", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "found binary data"),
+    ("tomato", "1 1 1\n1\n".encode("utf-16-le"), "UTF-16 without its mark"),
     ("tomato", bytes(range(256)) * 4, "found binary data"),
     ("tomato-3d", "3 2\n1 0 0\n0 -1 0\n", "found 5 (line 1 has 2 numbers, and this problem's header has 3)"),
     ("tomato", "2 2 1\n1 0\n0 0\n", "(line 1 has 3 numbers, and this problem's header has 2)"),

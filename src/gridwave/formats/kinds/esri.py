@@ -17,7 +17,7 @@ from gridwave.formats.kind import Hints, Layer, check_axes
 from gridwave.formats.kinds.tables import narrow
 from gridwave.formats.lazy import ArrayGrid, LazyGrid, Shape, boxes, masked_value, sides
 from gridwave.formats.memory import require_memory
-from gridwave.formats.text import as_number, line_at, quoted, text_of
+from gridwave.formats.text import as_number, has_decimal_commas, line_at, quoted, text_of
 from gridwave.grid.geometry import Geometry, point_unit, reference_system
 from gridwave.grid.options import Progress
 
@@ -78,13 +78,16 @@ def _layout(header: dict[str, float]) -> tuple[Shape, Geometry]:
 
 def _cells(text: bytes, start: int, shape: Shape) -> NDArray[np.float64]:
     """A line need not be a row, since some programs wrap them."""
-    parts = []
-    for number, line in enumerate(text[start:].split(b"\n"), line_at(text, start)):
+    parts, lines = [], list(enumerate(text[start:].split(b"\n"), line_at(text, start)))
+    commas = has_decimal_commas(lines)
+    for number, line in lines:
         try:
             parts.append(np.array(line.split(), np.float64))
         except ValueError:
             fields = enumerate(line.split(), 1)
-            parts.append(np.array([as_number(field, f"line {number}, cell {at}") for at, field in fields]))
+            parts.append(
+                np.array([as_number(field, f"line {number}, cell {at}", commas) for at, field in fields])
+            )
     cells = np.concatenate(parts)
     if cells.size != math.prod(shape):
         raise InputError(f"expected {sides(shape)} cells, as its header says, found {cells.size:,}")

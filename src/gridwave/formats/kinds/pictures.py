@@ -18,9 +18,8 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.PpmImagePlugin import PpmImageFile
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, require_extra
 from gridwave.formats.colours import as_colours, colour_type, is_colour, is_grey
-from gridwave.formats.drawing import draw_field
 from gridwave.formats.kind import Hints, Layer, check_axes, image_shape
 from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.lazy import Box, LazyGrid, Shape, sides
@@ -47,12 +46,15 @@ def read(path: Path, hints: Hints) -> LazyGrid:
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
+    require_extra("images", "writing PNG", "cmap")
     image_shape("a PNG", shape)
 
 
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     """A field is painted, and anything else must be a picture already."""
     if layer.largest is not None:
+        from gridwave.formats.drawing import draw_field
+
         save_png(path, draw_field(layer, progress))
         return []
     check_axes("a PNG", layer.grid.shape, 2, 2)

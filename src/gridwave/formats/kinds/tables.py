@@ -12,7 +12,7 @@ from gridwave.errors import InputError
 from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.memory import require_memory
-from gridwave.formats.text import NUMBER, as_number, counted, quoted, text_of
+from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted, text_of
 
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
@@ -132,6 +132,7 @@ def _numbers(rows: list[_Line], heading: bytes | None, notes: list[str]) -> NDAr
         dropped = "the names of its rows" if named else f"{counted(margin, 'empty column')} at the left"
         notes.append(f"dropped {dropped}, so the next column is column 0")
     require_memory(8 * len(rows) * width, "reading it")
+    commas = separator != b"," and has_decimal_commas(rows)
     cells = np.empty((len(rows), width))
     for row, target in zip(rows, cells, strict=True):
         fields = _fields(row.text, separator)
@@ -143,7 +144,9 @@ def _numbers(rows: list[_Line], heading: bytes | None, notes: list[str]) -> NDAr
             target[:] = np.array(fields, np.float64)
         except ValueError:
             places = enumerate(fields, 1)
-            target[:] = [as_number(field.strip(), f"line {row.number}, cell {at}") for at, field in places]
+            target[:] = [
+                as_number(field.strip(), f"line {row.number}, cell {at}", commas) for at, field in places
+            ]
     return cells
 
 

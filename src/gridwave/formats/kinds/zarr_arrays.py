@@ -184,7 +184,8 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         shape=grid.shape,
         dtype=grid.dtype,
         chunks=grid.chunks or _chunks(grid.shape),
-        compressors=BloscCodec(cname="zstd", clevel=1, shuffle="shuffle"),
+        compressors=BloscCodec(cname="lz4", clevel=1, shuffle="shuffle"),
+        config={"write_empty_chunks": True},  # to look for them takes longer than to pack them
         fill_value=layer.nodata or 0,
         dimension_names=list("zyx"[-grid.ndim :]) if is_image else None,
         attributes=raster_attributes(geometry, layer.nodata if layer.was_masked else None),

@@ -95,7 +95,7 @@ class _Band(LazyGrid):
         require_memory(
             2 * self.grain[0] * self.grain[1] * self.dtype.itemsize, f"{self.name}: decoding a strip"
         )
-        window = tuple((part.start, part.stop) for part in box)
+        window = _window(box)
         with decoding(self.name, "TIFF file"), _dataset(self.path) as dataset:
             cells: NDArray[Any] = (
                 np.ma.getdata(self.cells.read(box)) if self.cells else dataset.read(self.band, window=window)
@@ -112,6 +112,10 @@ class _Band(LazyGrid):
             if self.alpha:
                 mask |= dataset.read(self.alpha, window=window) == 0
         return np.ma.masked_array(cells, mask)
+
+
+def _window(box: Box) -> tuple[tuple[int, int], ...]:
+    return tuple((part.start, part.stop) for part in box)
 
 
 def _alpha_band(dataset: Any) -> int:  # noqa: ANN401
@@ -185,13 +189,11 @@ def write_tiled(path: Path, layer: Layer, dtype: np.dtype[Any], progress: Progre
         "bigtiff": "if_safer",
     }
     tiles = {"tiled": True, "blockxsize": _TILE, "blockysize": _TILE, "num_threads": "all_cpus"}
-    packing = {"compress": "deflate", "zlevel": 1, "predictor": 3 if dtype.kind == "f" else 2}
+    packing = {"compress": "zstd", "zstd_level": 1, "predictor": 3 if dtype.kind == "f" else 2}
     with _writing(path), _dataset(path, "w", **profile, **tiles, **packing) as dataset:
         _describe(dataset, layer)
         for box, cells in grid.parts(progress, tuple(-(-side // _TILE) * _TILE for side in grid.grain)):
-            dataset.write(
-                cells.astype(dtype, copy=False)[None], window=[(part.start, part.stop) for part in box]
-            )
+            dataset.write(cells.astype(dtype, copy=False)[None], window=_window(box))
 
 
 def _describe(dataset: Any, layer: Layer) -> None:  # noqa: ANN401

@@ -1,4 +1,4 @@
-"""Writing TIFF: for ImageJ if it can hold the values, as OME on request, and as GeoTIFF if there is a place."""
+"""Writing TIFF: for ImageJ if it can hold the values, as OME on request, as GeoTIFF if there is a place."""
 
 from pathlib import Path
 from typing import Any
