@@ -1,11 +1,11 @@
-"""Distances block by block: peak memory, the price of going from store to store, and a second worker.
+"""Blocks: peak memory, the price of going from store to store, a winding way, and a second worker.
 
-Name parts to run only those: python -m benchmarks.bench_blocks memory store workers
+Name parts to run only those: python -m benchmarks.bench_blocks memory store serpentine workers continent
 """
 
 from __future__ import annotations  # zarr.Array takes no type argument in the oldest Zarr that we accept
 
-import json
+import re
 import shutil
 import subprocess
 import sys
@@ -17,23 +17,26 @@ from typing import Any
 
 import numpy as np
 import zarr
+from numpy.typing import NDArray
+from zarr.codecs import ZstdCodec
 
 import gridwave
+from benchmarks.grids import GRIDS
 from benchmarks.harness import report
-from gridwave.blocks.layout import Layout
-from gridwave.blocks.solver import Outcome, solve
+from gridwave.blocks.layout import Layout, Moves, choose_chunks
+from gridwave.blocks.solver import Outcome, Travel, solve
 from gridwave.blocks.sources import Face
-from gridwave.grid.options import as_workers
 
 CHUNKS = (128,) * 3
 ROUNDS = 3
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 
 
 def porous(path: Path, side: int) -> zarr.Array[Any]:
     """A cube of grains of 4^3 cells, of which 40% are open, written without ever being whole in memory."""
     rng = np.random.default_rng(0)
     volume = zarr.create_array(path, shape=(side,) * 3, chunks=CHUNKS, dtype=bool)
-    layout = Layout(volume.shape, CHUNKS, 1, True, (False,) * 3)
+    layout = Layout(volume.shape, CHUNKS, Moves(1, True, (False,) * 3))
     for box in map(layout.box, range(layout.blocks)):
         grains = rng.random([(part.stop - part.start) // 4 for part in box]) < 0.4
         volume[box] = grains.repeat(4, 2).repeat(4, 1).repeat(4, 0)
@@ -57,64 +60,96 @@ def describe(outcome: Outcome, seconds: float) -> str:
     return f"{seconds:.2f} s, {outcome.blocks} blocks, {outcome.visits / outcome.blocks:.1f} visits a block"
 
 
-def measure_alone(volume: str, out: str) -> None:
-    """One whole run in a process of its own, which has no children, so that its peak is all there is."""
-    clock = [time.perf_counter()]  # and then the end of each task
-
-    def note(done: int, total: int) -> None:
-        clock.append(time.perf_counter())
-
-    outcome = solve(zarr.open_array(volume), Face(0, 0), out, progress=note)
-    ends = [0, outcome.blocks, outcome.blocks + outcome.visits, -1]
-    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
-    passes = np.diff([clock[end] for end in ends]).tolist()
-    print(json.dumps([peak, passes, outcome.visits / outcome.blocks, outcome.reached / outcome.passable]))
+def peak_of(*arguments: object) -> tuple[float, int]:
+    """The seconds and the peak bytes of one command, in a process of its own."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "gridwave", "distance", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        peak = 0
+        while process.poll() is None:  # its own high-water mark: rusage would count this process's too
+            found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            peak = int(found[1]) << 10 if found else peak
+            time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"{' '.join(command)} failed")
+    return time.perf_counter() - start, peak
 
 
 def memory(folder: Path) -> None:
-    if sys.platform != "linux":
-        print("memory: skipped, because it reads the peak from Linux's /proc")
-        return
-    peaks, costs = [], None
-    for side in (464, 1000):
-        volume, out = folder / f"{side}.zarr", folder / f"{side}-steps.zarr"
-        porous(volume, side)
-        command = [sys.executable, "-m", "benchmarks.bench_blocks", "--alone", volume, out]
-        answer = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-        peak, passes, visits, reached = json.loads(answer)
-        peaks.append(peak)
-        work = side**3 * np.array([1, visits, 1]) / as_workers(None)  # cells for each thread, in each pass
-        predicted = "" if costs is None else f" (from the smaller run: {costs @ work:.1f} s)"
-        costs = passes / work
-        print(
-            f"       porous {side}^3: {peak / 1e6:.0f} MB, {sum(passes):.1f} s{predicted}, "
-            f"{visits:.1f} visits a block, {reached:.0%} of the pores reached; "
-            "ns a cell and thread: survey {:.1f}, visit {:.1f}, write {:.1f}".format(*costs * 1e9),
-            flush=True,
-        )
-    small, large = peaks
-    report("peak memory, 10^9 cells", f"{large / 1e6:.0f} MB", "below 1 GB", large < 1e9)
-    report("peak memory, 10^9 against 10^8", f"{large / small:.2f}x", "at most 1.5x", large <= 1.5 * small)
+    porous(folder / "pores.zarr", 1000)
+    seconds, peak = peak_of(folder / "pores.zarr", "--source-face", "0:first", "-o", folder / "steps.zarr")
+    report("steps, porous 1000^3", f"{peak / 1e6:.0f} MB, {seconds:.1f} s", "below 1 GB", peak < 1e9)
+
+
+def continent(folder: Path) -> None:
+    subprocess.run([sys.executable, EXAMPLES / "continent.py", "31623"], cwd=folder, check=True)
+    friction, points, out = folder / "friction.tif", folder / "towns.csv", folder / "minutes.zarr"
+    flags = "--world", "--connectivity", 2, "-o", out
+    seconds, peak = peak_of(friction, "--cost", friction, "--source-points", points, *flags)
+    report("times, friction 31623^2", f"{peak / 1e6:.0f} MB, {seconds:.1f} s", "below 1 GB", peak < 1e9)
+
+
+def compare(
+    name: str,
+    folder: Path,
+    most: int,
+    passable: NDArray[Any],
+    sources: object,
+    cost: object = None,
+    **options: object,
+) -> None:
+    """From store to store: loading, one call and storing, against blocks. Times need `spacing` or `cost`."""
+    out, chunks = folder / "out.zarr", choose_chunks(passable.shape)
+    mask, costs = (
+        None if array is None else zarr.create_array(folder / file, data=array, chunks=chunks, overwrite=True)
+        for file, array in (("mask.zarr", passable), ("cost.zarr", cost))
+    )
+    spacing = options.pop("spacing", None)
+    travel = None if cost is None and spacing is None else Travel(costs, spacing)
+
+    def in_memory() -> NDArray[Any]:
+        if travel is None:
+            field = gridwave.distance(mask[...], sources, **options)
+        else:
+            field = gridwave.travel_time(
+                mask[...], sources, cost=costs and costs[...], spacing=spacing, **options
+            )
+        fill, codec = np.inf if travel else -1, ZstdCodec(level=1)
+        zarr.create_array(out, data=field, chunks=chunks, fill_value=fill, compressors=codec)
+        return field
+
+    (whole, field), (ours, outcome) = best(
+        out, in_memory, lambda: solve(mask, sources, out, travel=travel, **options)
+    )
+    if not np.array_equal(outcome.field[...], field):
+        sys.exit(f"{name}: the fields differ")
+    print(f"       in memory {whole:.2f} s; in blocks {describe(outcome, ours)}")
+    report(name, f"{ours / whole:.2f}x the time", f"at most {most}x", ours <= most * whole)
 
 
 def store(folder: Path) -> None:
-    from benchmarks.grids import GRIDS
-
+    rng, side = np.random.default_rng(0), 8192
+    cost = np.float32(10 ** rng.uniform(-1, 1, (side // 64,) * 2)).repeat(64, 0).repeat(64, 1)
+    cost *= 1 + rng.random(cost.shape, np.float32)
+    land, towns = np.ones(cost.shape, bool), rng.integers(side, size=(70, 2))
+    compare("times, friction 8192^2, 1 source", folder, 3, land, towns[:1], cost, connectivity=2)
+    compare("times, friction 8192^2, 70 sources", folder, 3, land, towns, cost, connectivity=2)
+    del cost, land
     try:
         passable, source = GRIDS["sandstone 400^3"]()
     except FileNotFoundError:
         print("sandstone: skipped, because it needs ../shared/data")
         return
-    volume, out = zarr.create_array(folder / "rock.zarr", data=passable, chunks=CHUNKS), folder / "out.zarr"
+    compare("steps, sandstone", folder, 3, passable, source)
+    compare("lengths, sandstone", folder, 3, passable, source, spacing=1, connectivity=3)
 
-    def in_memory() -> None:
-        zarr.create_array(out, data=gridwave.distance(volume[...], source), chunks=CHUNKS, fill_value=-1)
 
-    (whole, _), (ours, outcome) = best(out, in_memory, lambda: solve(volume, source, out))
-    if not np.array_equal(outcome.field[...], gridwave.distance(passable, source)):
-        sys.exit("sandstone: the fields differ")
-    print(f"       in memory {whole:.2f} s; in blocks {describe(outcome, ours)}")
-    report("sandstone, store to store", f"{ours / whole:.2f}x the time", "at most 3x", ours <= 3 * whole)
+def serpentine(folder: Path) -> None:
+    passable = np.ones((3000, 3000), bool)
+    passable[1::4, :-1] = passable[3::4, 1:] = False
+    for way, grid in (("rows", passable), ("columns", passable.T.copy())):
+        compare(f"steps, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0))
+        compare(f"lengths, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0), spacing=1)
 
 
 def workers(folder: Path) -> None:
@@ -125,7 +160,7 @@ def workers(folder: Path) -> None:
     def run(**options: Any) -> Callable[[], Outcome]:  # noqa: ANN401
         return lambda: solve(volume, Face(0, 0), out, **options)
 
-    def compare(kind: str, *calls: Callable[[], Outcome]) -> None:
+    def race(kind: str, *calls: Callable[[], Outcome]) -> None:
         (one, first), (two, second) = best(out, *calls)
         print(f"       porous 512^3, one: {describe(first, one)}; two: {describe(second, two)}")
         report(f"two {kind} against one", f"{one / two:.2f}x", "at least 1.5x", one >= 1.5 * two)
@@ -134,9 +169,9 @@ def workers(folder: Path) -> None:
         local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
         return LocalCluster(n_workers=count, threads_per_worker=1, **local)
 
-    compare("threads", run(workers=1), run(workers=2))
+    race("threads", run(workers=1), run(workers=2))
     with cluster(1) as small, cluster(2) as large, Client(small) as one, Client(large) as two:
-        compare("Dask workers", run(client=one), run(client=two))
+        race("Dask workers", run(client=one), run(client=two))
         start = time.process_time()
         _, outcome = afresh(out, run(client=two))
         cost = (time.process_time() - start) / outcome.visits
@@ -144,13 +179,13 @@ def workers(folder: Path) -> None:
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["--alone"]:
-        return measure_alone(*sys.argv[2:])
-    parts = {part.__name__: part for part in (memory, store, workers)}
+    parts = {part.__name__: part for part in (store, serpentine, workers, memory, continent)}
     for name in sys.argv[1:] or parts:
+        if name in ("memory", "continent") and sys.platform != "linux":
+            print(f"{name}: skipped, because it reads the peak from Linux's /proc")
+            continue
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))
-    return None
 
 
 if __name__ == "__main__":

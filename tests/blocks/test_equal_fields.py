@@ -7,10 +7,10 @@ import zarr
 from zarr.storage import MemoryStore
 
 import gridwave
-from gridwave.blocks import distance
+from gridwave.blocks import distance, kept
 from gridwave.blocks.solver import solve
 from gridwave.blocks.sources import Face, Several
-from tests.blocks.helpers import porous, spiral
+from tests.blocks.helpers import porous, random_case, spiral
 
 
 def check(passable, sources, chunks, **options):
@@ -26,26 +26,9 @@ def check(passable, sources, chunks, **options):
     return outcome
 
 
-def random_case(seed):
-    rng = np.random.default_rng(seed)
-    ndim = int(rng.choice([1, 2, 2, 2, 3, 3, 4]))
-    shape = tuple(rng.integers(1, [0, 14, 12, 6, 4][ndim] + 1, ndim).tolist())
-    chunks = tuple(-(-side // int(rng.integers(1, [0, 7, 5, 4, 3][ndim]))) for side in shape)
-    passable = rng.random(shape) < rng.choice([0.5, 0.7, 0.9])
-    sources = rng.random(shape) < 1.5 / passable.size
-    sources.flat[passable.argmax()] = True
-    options = {
-        "connectivity": int(rng.integers(1, ndim + 1)),
-        "cut_corners": bool(rng.integers(2)),
-        "periodic": (rng.random(ndim) < 0.4).tolist(),
-        "limit": int(rng.integers(8)) if rng.random() < 0.3 else None,
-        "workers": int(rng.integers(1, 4)),
-    }
-    return passable, sources if seed % 2 else np.argwhere(sources & passable), chunks, options
-
-
 @pytest.mark.parametrize("seed", range(50))
-def test_random_grids_chunks_and_rules(seed):
+def test_random_grids_chunks_and_rules(monkeypatch, seed):
+    monkeypatch.setattr(kept, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
     passable, sources, chunks, options = random_case(seed)
     check(passable, sources, chunks, **options)
 
@@ -82,6 +65,13 @@ def test_a_spiral_enters_the_same_blocks_many_times():
     outcome = check(spiral(31), (0, 0), 16)
     assert outcome.blocks == 4
     assert outcome.visits > 25
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_thin_wave_that_meets_short_cuts(seed):
+    rng = np.random.default_rng(seed)
+    passable = spiral(41) | (rng.random((41, 41)) < 0.01)
+    check(passable, (0, 0), (21, 14), connectivity=1 + seed % 2, cut_corners=seed < 3, workers=1 + seed % 3)
 
 
 def test_an_upper_bound_may_exceed_the_type_of_the_field():

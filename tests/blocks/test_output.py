@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 import zarr
-from zarr.storage import LocalStore, MemoryStore, WrapperStore, ZipStore
+from zarr.storage import LocalStore, MemoryStore, ZipStore
 
 import gridwave
-from gridwave.blocks import distance, tasks
+from gridwave.blocks import distance, kept, solver, tasks, tours
 from gridwave.blocks.solver import solve
-from tests.blocks.helpers import contents, porous, spiral, stop_after
+from tests.blocks.helpers import Watched, contents, porous, spiral, stop_after
 
 GRID = spiral(9)
 FIELD = gridwave.distance(GRID, (0, 0))
@@ -38,17 +38,6 @@ def assert_resumes(out):
     np.testing.assert_array_equal(run(out).field[...], FIELD)
     assert is_complete(out)
     assert sorted(contents(out)) == ["c/0/0", "c/0/1", "c/1/0", "c/1/1", "zarr.json"]
-
-
-class Watched(WrapperStore):
-    """A store that shows each key to `watch` before it writes."""
-
-    def watch(self, key):
-        pass
-
-    async def set(self, key, value):
-        self.watch(key)
-        await super().set(key, value)
 
 
 def test_a_field_of_format_1_is_still_opened(tmp_path):
@@ -85,17 +74,14 @@ def test_the_attributes(tmp_path):
     assert (field.fill_value, field.chunks) == (-1, (5, 5))
 
 
-def test_blocks_that_the_wave_never_enters_are_neither_solved_nor_written(monkeypatch):
+def test_blocks_that_the_wave_never_enters_are_not_written():
     passable = np.ones((4, 12), bool)
     passable[:, 4] = False
-    store, keys, solved = Watched(MemoryStore()), [], []
+    store, keys = Watched(MemoryStore()), []
     store.watch = keys.append
-    kernel = tasks.seeded_distance
-    monkeypatch.setattr(tasks, "seeded_distance", lambda *a, **k: solved.append(1) or kernel(*a, **k))
     run(store, passable, chunks=4)
     chunks = [key for key in keys if not key.endswith(("zarr.json", "owner"))]
     assert chunks == ["gridwave-work/masks/c.0.0", "gridwave-work/rims/c.0.0", "c/0/0"]
-    assert len(solved) == 2  # for its rim, and for its cells
 
 
 def test_progress_only_advances_and_ends_full(tmp_path):
@@ -141,13 +127,26 @@ def test_a_full_disk(tmp_path, full_at):
 
 
 def test_a_task_that_is_run_again_after_it_wrote_loses_nothing(tmp_path, monkeypatch):
-    for name in ("spread", "write"):
-        task = getattr(tasks, name)
-        monkeypatch.setattr(tasks, name, lambda *args, task=task: (task(*args), task(*args))[1])
-    np.testing.assert_array_equal(run(tmp_path).field[...], FIELD)
+    monkeypatch.setattr(solver, "ATTEMPTS", 1)
+    for module, name in ((tours, "tour"), (tasks, "write")):
+        task = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args, task=task: (task(*args), task(*args))[1])
+    passable = spiral(31)
+    passable[3, 20] = True
+    np.testing.assert_array_equal(
+        run(tmp_path, passable, chunks=16).field[...], gridwave.distance(passable, (0, 0))
+    )
 
 
-def test_a_late_write_of_an_old_rim_is_mended(tmp_path):
+def test_a_wave_that_crosses_often_is_not_stored_at_each_crossing():
+    store, keys = Watched(MemoryStore()), []
+    store.watch = keys.append
+    outcome = run(store, spiral(201), chunks=101)
+    assert outcome.visits > 200 > 4 * sum("rims/c" in key for key in keys)
+
+
+def test_a_late_write_of_an_old_rim_is_mended(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept, "MAX_BYTES", 0)  # as on another worker
     rim, old = tmp_path / "out/gridwave-work/rims/c.0.0", []
     last_visit = 4 + run(tmp_path / "whole").visits
 
@@ -162,7 +161,9 @@ def test_a_late_write_of_an_old_rim_is_mended(tmp_path):
     assert outcome.visits > last_visit - 4
 
 
-def test_a_store_that_loses_writes_never_gives_a_complete_field(tmp_path):
+def test_a_store_that_loses_writes_never_gives_a_complete_field(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept, "MAX_BYTES", 0)
+
     def forget(*_):
         (tmp_path / "gridwave-work/masks/c.3.0").unlink(missing_ok=True)
 
@@ -196,7 +197,7 @@ def test_what_a_kill_leaves_is_cleared(tmp_path):
 
 def newer_format(path):
     field = run(path).field
-    field.attrs["gridwave"] = {**field.attrs["gridwave"], "format": 2}
+    field.attrs["gridwave"] = {**field.attrs["gridwave"], "format": 99}
 
 
 @pytest.mark.parametrize(
@@ -209,7 +210,7 @@ def newer_format(path):
         (lambda path: path.mkdir() or (path / "notes.txt").write_text("mine"), "not a field"),
         (lambda path: path.mkdir() or (path / "zarr.json").write_text("{"), "not a field"),
         (lambda path: path.write_text("mine"), "is a file"),
-        (newer_format, "format 2"),
+        (newer_format, "format 99"),
     ],
 )
 def test_somebody_elses_output_is_left_untouched(tmp_path, make, message):

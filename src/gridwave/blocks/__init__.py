@@ -1,10 +1,11 @@
-"""Exact distances through grids larger than memory, on Dask and Zarr."""
+"""Exact steps and travel times through grids larger than memory, on Dask and Zarr."""
 
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from gridwave.errors import require_extra
+from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from zarr.abc.store import Store
     from zarr.storage import StorePath
 
-__all__ = ["distance"]
+__all__ = ["distance", "travel_time"]
 
 
 def distance(
@@ -65,8 +66,8 @@ def distance(
     Notes
     -----
     The whole input is read once, to identify it. Each block that the wave enters is solved a few times,
-    and once more for each time that the wave comes back to it; it is written once. A thread needs about
-    20 bytes for each cell of one block, and the caller about 25 bytes for each block.
+    and written once. A thread needs about 20 bytes for each cell of one block, a process up to 300 MB for
+    the blocks that it solved last, and the caller about 35 bytes for each block.
 
     Examples
     --------
@@ -85,6 +86,73 @@ def distance(
         passable,
         sources,
         out,
+        connectivity=connectivity,
+        cut_corners=cut_corners,
+        periodic=periodic,
+        limit=limit,
+        dtype=dtype,
+        client=client,
+        progress=progress,
+    ).field
+
+
+def travel_time(
+    passable: Any,  # noqa: ANN401
+    sources: Any,  # noqa: ANN401
+    out: "str | PathLike[str] | Store | StorePath",
+    *,
+    cost: Any = None,  # noqa: ANN401
+    spacing: ArrayLike | None = None,
+    geometry: Geometry | None = None,
+    connectivity: int = 1,
+    cut_corners: bool = True,
+    periodic: Periodic = False,
+    limit: float | None = None,
+    dtype: DTypeLike | None = None,
+    client: "Client | None" = None,
+    progress: Progress | None = None,
+) -> "zarr.Array[Any]":
+    """The least time from any source to each cell, found block by block and stored in Zarr.
+
+    The field equals that of `gridwave.Map.spread`. If the call is interrupted, the same call resumes.
+
+    Parameters
+    ----------
+    passable, sources, out, client, progress
+        As in `distance`.
+    cost : Zarr, Dask or NumPy array, optional
+        As in `gridwave.Map`. If it has chunks, the field follows them rather than those of `passable`.
+    spacing, geometry, connectivity, cut_corners, periodic, limit
+        As in `gridwave.Map`. The field keeps the geometry, and `gridwave.read` finds it there.
+    dtype : floating type, default float64
+        Times are summed in float64 and rounded once. A time that does not fit is an error.
+
+    Returns
+    -------
+    zarr.Array
+        The time of each cell, and ``inf`` where it is blocked or not reached.
+
+    Notes
+    -----
+    As in `distance`, but a thread needs about 50 bytes for each cell of one block.
+
+    Examples
+    --------
+    >>> import zarr
+    >>> import gridwave.blocks
+    >>> cost = zarr.array([[1, 1, 9], [1, 3, 1]], chunks=(2, 2))
+    >>> gridwave.blocks.travel_time(cost, (0, 0), zarr.storage.MemoryStore(), cost=cost, spacing=10)[:]
+    array([[ 0., 10., 60.],
+           [10., 30., 50.]])
+    """
+    from gridwave.blocks.solver import Travel, solve
+
+    return solve(
+        passable,
+        sources,
+        out,
+        travel=Travel(cost, spacing, geometry),
+        geometry=geometry,
         connectivity=connectivity,
         cut_corners=cut_corners,
         periodic=periodic,

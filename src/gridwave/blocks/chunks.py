@@ -14,7 +14,7 @@ from zarr.codecs import ZstdCodec
 from zarr.storage import MemoryStore, StorePath
 
 from gridwave.blocks.stores import get, put
-from gridwave.errors import InputError
+from gridwave.errors import StorageError
 from gridwave.formats.lazy import Shape
 
 
@@ -47,14 +47,15 @@ class Chunks:
         for key, text in draft.items():
             put(self.place, key, text.to_bytes())
 
-    def __getitem__(self, position: Shape) -> NDArray[Any]:
+    def get(self, position: Shape) -> NDArray[Any] | None:
+        """None for a chunk that is not stored."""
         data = get(self.place, self._key(position))
         if data is None:
-            return np.full(self.chunks, self.fill, self.dtype)
+            return None
         try:
             return np.frombuffer(Zstd().decode(data), self.dtype.newbyteorder("<")).reshape(self.chunks)
         except (RuntimeError, ValueError) as error:
-            raise InputError(f"{self.place} is damaged: delete that folder and run again") from error
+            raise StorageError(f"{self.place} is damaged: delete that folder and run again") from error
 
     def __setitem__(self, position: Shape, values: NDArray[Any]) -> None:
         if values.shape != self.chunks:  # a chunk at the array's edge is stored whole

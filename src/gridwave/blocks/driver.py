@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.blocks import tasks
-from gridwave.blocks.front import Front
+from gridwave.blocks import tasks, tours
+from gridwave.blocks.dispatch import Dispatch
+from gridwave.blocks.ground import Digests
 from gridwave.blocks.inputs import Inputs
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.runners import Runner
@@ -18,59 +19,51 @@ from gridwave.grid.options import Progress
 class Driver:
     def __init__(self, layout: Layout, inputs: Inputs, runner: Runner, progress: Progress | None) -> None:
         self._layout, self._inputs, self._runner, self._progress = layout, inputs, runner, progress
-        self._masks, self._sources, self._rims = np.zeros((3, layout.blocks), "<u8")  # digests, or 0
-        self._front = Front()
-        self._visiting: set[int] = set()  # no block is in two tasks at once
-        self._done = 0  # surveys, visits and writes that have ended
-        self._planned = layout.blocks  # surveys and writes that have not
+        self._digests = np.zeros((layout.blocks, len(Digests._fields)), "<u8")
+        self._done = 0  # surveys, tours and writes that have ended
         self.passable = 0
         self.visits = 0
 
     def survey(self) -> dict[str, str]:
         """Read the whole input once, and return what identifies it."""
-        layout = self._layout
         found: tasks.Survey
         for block, found in self._each(
-            range(layout.blocks), tasks.survey, lambda block: (layout, block, self._inputs.piece(block))
+            range(self._layout.blocks), tasks.survey, lambda block: (self._inputs.piece(block),)
         ):
             self.passable += found.passable
-            self._masks[block], self._sources[block] = found.mask_digest, found.source_digest
+            self._digests[block] = found.digests
         return {
-            "passable": hashlib.sha256(self._masks.data).hexdigest(),
-            "sources": hashlib.sha256(self._sources.data).hexdigest(),
+            name: hashlib.sha256(column.tobytes()).hexdigest()
+            for name, column in zip(Digests._fields, self._digests.T, strict=True)
+            if name != "cost" or self._inputs.cost_type is not None
         }
 
-    def spread(self, job: tasks.Job) -> None:
-        """Visit blocks until no rim can improve. Stored rims save visits, but none is taken to be final."""
-        runner, front = self._runner, self._front
-        self._rims[:] = 0
-        for start in np.flatnonzero(self._sources).tolist():
-            front.wake(start, 0)
-        # A second visit waits until the wave is well past, so that it takes in several corrections at once.
-        patience = 2 * min((self._layout.chunks[axis] for axis in self._layout.cut_axes), default=0)
-        found: tasks.Spread
-        while front or self._visiting:
-            while runner.has_room() and (calls := self._next_visits(job)):
-                runner.start(tasks.spread, calls)
-            for block, found in runner.wait():
-                self._visiting.remove(block)
-                self.visits += 1
-                if found.rim_digest:
-                    self._planned += not self._rims[block]
-                    self._rims[block] = found.rim_digest
-                for other, value in found.woken.items():
-                    front.wake(other, value + (patience if self._rims[other] else 0))
-                self._report()
+    def spread(self, run: tasks.Run) -> NDArray[np.uint64]:
+        """Visit blocks until no rim can improve, and return each rim's digest, or 0 where there is none.
 
-    def write(self, job: tasks.Job) -> dict[str, Any] | None:
+        Stored rims save visits, but none is taken to be final.
+        """
+        runner, dispatch = self._runner, Dispatch(self._layout, self._inputs, self._digests)
+        report: tours.Report
+        while dispatch.front or dispatch.tours:
+            while runner.has_room() and (batch := dispatch.next_tours(runner.batch(len(dispatch.front)))):
+                runner.start(tours.tour, {stops[0].block: (run, stops) for stops in batch})
+            for first, report in runner.wait():
+                dispatch.take_back(first, report)
+                self.visits += report.visits
+                self._report(len(dispatch.front) + len(dispatch.tours) + dispatch.entered)
+        return dispatch.rim_digests
+
+    def write(self, run: tasks.Run, rim_digests: NDArray[np.uint64]) -> dict[str, Any] | None:
         """Write each block that the wave entered. Return a summary, or None if a rim was not as reported."""
-        reached, farthest, cell = 0, -1, None
+        farthest: float = -1
+        reached, cell = 0, None
         is_whole = True
         found: tasks.Written | None
         for _, found in self._each(
-            np.flatnonzero(self._rims),
+            np.flatnonzero(rim_digests),
             tasks.write,
-            lambda block: (job, block, self._digests(block), int(self._rims[block])),
+            lambda block: (run, block, Digests(*self._digests[block].tolist()), int(rim_digests[block])),
         ):
             if found is None:
                 is_whole = False
@@ -85,37 +78,6 @@ class Driver:
         if self._progress is not None:
             self._progress(self._done, self._done)
 
-    def _next_visits(self, job: tasks.Job) -> dict[int, tuple[Any, ...]]:
-        calls: dict[int, tuple[Any, ...]] = {}
-        for _ in range(self._runner.batch(len(self._front))):
-            if (block := self._front.take(self._visiting, self._is_calm)) is None:
-                break
-            self._visiting.add(block)
-            calls[block] = job, self._visit(block)
-        return calls
-
-    def _is_calm(self, block: int) -> bool:
-        """Whether no neighbour is being solved, whose new rim would call for another visit."""
-        return not any(near.block in self._visiting for near in self._layout.neighbours(block))
-
-    def _digests(self, block: int) -> tuple[int, int]:
-        return int(self._masks[block]), int(self._sources[block])
-
-    def _visit(self, block: int) -> tasks.Visit:
-        strangers = {
-            near.block: int(self._masks[near.block])
-            for near in self._layout.neighbours(block)
-            if not self._rims[near.block]
-        }
-        return tasks.Visit(
-            block,
-            None if self._rims[block] else self._inputs.piece(block),
-            self._digests(block),
-            int(self._rims[block]),
-            strangers,
-            {} if self._layout.cut_corners else {other: self._inputs.passable(other) for other in strangers},
-        )
-
     def _each(
         self,
         blocks: Sequence[int] | NDArray[np.intp],
@@ -123,18 +85,18 @@ class Driver:
         arguments: Callable[[int], tuple[Any, ...]],
     ) -> Iterator[tuple[int, Any]]:
         """Run a function on each block, and give the results in any order."""
-        runner, started = self._runner, 0
-        while started < len(blocks) or runner.is_busy():
+        runner, started, left = self._runner, 0, len(blocks)
+        while left:
             while started < len(blocks) and runner.has_room():
                 batch = blocks[started : started + runner.batch(len(blocks) - started)]
                 runner.start(task, {block: arguments(block) for block in map(int, batch)})
                 started += len(batch)
             for pair in runner.wait():
                 yield pair
-                self._planned -= 1
-                self._report()
+                left -= 1
+                self._report(left)
 
-    def _report(self) -> None:
+    def _report(self, left: int) -> None:
         self._done += 1
         if self._progress is not None:
-            self._progress(self._done, self._done + self._planned + len(self._front) + len(self._visiting))
+            self._progress(self._done, self._done + left)

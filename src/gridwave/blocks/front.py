@@ -10,30 +10,32 @@ class Front:
     """Gives the block that may gain the least value first, as Dijkstra's algorithm does with cells."""
 
     def __init__(self) -> None:
-        self._due: dict[int, int] = {}
-        self._heap: list[tuple[int, int]] = []  # an entry that disagrees with `_due` is out of date
+        self.due: dict[int, float] = {}
+        self._heap: list[tuple[float, int]] = []  # an entry that disagrees with `due` is out of date
 
     def __len__(self) -> int:
-        return len(self._due)
+        return len(self.due)
 
-    def wake(self, block: int, value: int) -> None:
-        if value < self._due.get(block, value + 1):
-            self._due[block] = value
+    def wake(self, block: int, value: float) -> None:
+        if block not in self.due or value < self.due[block]:
+            self.due[block] = value
             heapq.heappush(self._heap, (value, block))
 
-    def take(self, running: Container[int], prefer: Callable[[int], bool]) -> int | None:
+    def take(
+        self, running: Container[int] = (), prefer: Callable[[int], bool] = lambda _: True
+    ) -> int | None:
         """Remove a block that is not `running`: the first to `prefer` among a few, else the first."""
-        seen: dict[int, int] = {}
+        seen: dict[int, float] = {}
         free: list[int] = []
         while self._heap and len(free) < CHOICES:
             value, block = heapq.heappop(self._heap)
-            if self._due.get(block) == value and block not in seen:
+            if self.due.get(block) == value and block not in seen:
                 seen[block] = value
                 if block not in running:
                     free.append(block)
         found = next(filter(prefer, free), free[0] if free else None)
         if found is not None:
-            del self._due[found], seen[found]
+            del self.due[found], seen[found]
         for block, value in seen.items():
             heapq.heappush(self._heap, (value, block))
         return found

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Box, Shape, box_shape
-from gridwave.grid.neighbourhood import Neighbourhood, as_neighbourhood
+from gridwave.grid.neighbourhood import Periodic, as_neighbourhood, as_periodic
 from gridwave.grid.options import as_integer
 
-MAX_BLOCKS = 10_000_000  # the driver keeps about 25 bytes for each
+MAX_BLOCKS = 10_000_000  # the driver keeps about 35 bytes for each
 MAX_WINDOW_CELLS = 1 << 30
 
 BLOCK_CELLS = 1 << 21  # enough to outweigh the fixed cost of a task
@@ -26,16 +26,27 @@ FEW_BLOCKS = 4096
 class Neighbour(NamedTuple):
     block: int
     offset: Shape  # -1, 0 or 1 for each axis
+    back: Shape  # the offset from the neighbour to the block
+
+
+class Moves(NamedTuple):
+    """The steps between cells, as the waves' calls take them."""
+
+    connectivity: int
+    cut_corners: bool
+    periodic: tuple[bool, ...]
+
+
+def as_moves(shape: Shape, connectivity: int, cut_corners: bool, periodic: Periodic) -> Moves:
+    hood = as_neighbourhood(shape, connectivity, cut_corners, periodic)
+    return Moves(hood.connectivity, hood.cut_corners, as_periodic(periodic, len(shape)))
 
 
 class Layout:
     """The blocks of a grid, and the steps between its cells."""
 
-    def __init__(
-        self, shape: Shape, chunks: Shape, connectivity: int, cut_corners: bool, periodic: tuple[bool, ...]
-    ) -> None:
-        self.shape, self.chunks = shape, chunks
-        self.connectivity, self.cut_corners, self.periodic = connectivity, cut_corners, periodic
+    def __init__(self, shape: Shape, chunks: Shape, moves: Moves) -> None:
+        self.shape, self.chunks, self.moves = shape, chunks, moves
         self.counts = _counts(shape, chunks)
         self.blocks = math.prod(self.counts)
         self.cut_axes = tuple(axis for axis, count in enumerate(self.counts) if count > 1)
@@ -46,7 +57,7 @@ class Layout:
             )
         window = math.prod(
             side + (2 if wraps and count > 1 else min(max(count - 1, 0), 2))
-            for side, count, wraps in zip(chunks, self.counts, periodic, strict=True)
+            for side, count, wraps in zip(chunks, self.counts, moves.periodic, strict=True)
         )
         if window > MAX_WINDOW_CELLS:
             raise InputError(
@@ -73,26 +84,26 @@ class Layout:
 
     def neighbours(self, block: int) -> list[Neighbour]:
         """The blocks one step away. On a periodic axis of two blocks, one is met on both sides."""
-        position = self.position(block)
-        among_blocks = as_neighbourhood(self.counts, self.connectivity)
+        position, periodic = self.position(block), self.moves.periodic
+        among_blocks = as_neighbourhood(self.counts, self.moves.connectivity)
         found = []
         for move in among_blocks.moves().tolist() if self.cut_axes else []:
             offset = [0] * len(position)
             for axis, change in zip(among_blocks.axes, move, strict=True):
                 offset[axis] = change
             other = 0
-            for index, change, count, wraps in zip(position, offset, self.counts, self.periodic, strict=True):
+            for index, change, count, wraps in zip(position, offset, self.counts, periodic, strict=True):
                 if not (wraps or 0 <= index + change < count):
                     break
                 other = other * count + (index + change) % count
             else:
-                found.append(Neighbour(other, tuple(offset)))
+                found.append(Neighbour(other, tuple(offset), tuple(-change for change in offset)))
         return found
 
-    def steps_within(self, shape: Shape) -> Neighbourhood:
+    def moves_within(self) -> Moves:
         """The steps inside a block or a window. A cut axis wraps through the halo, not within."""
-        wraps = [wraps and count == 1 for wraps, count in zip(self.periodic, self.counts, strict=True)]
-        return as_neighbourhood(shape, self.connectivity, self.cut_corners, wraps)
+        axes = zip(self.moves.periodic, self.counts, strict=True)
+        return self.moves._replace(periodic=tuple(wraps and count == 1 for wraps, count in axes))
 
 
 def as_chunks(chunks: int | Sequence[int], shape: Shape) -> Shape:

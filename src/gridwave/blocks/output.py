@@ -4,6 +4,7 @@ from __future__ import annotations  # zarr.Array takes no type argument in the o
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -18,20 +19,27 @@ from zarr.storage import FsspecStore, LocalStore, StorePath
 from gridwave.blocks import stores
 from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.layout import Layout
+from gridwave.blocks.measures import Measure
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
-from gridwave.formats.kinds.zarr_arrays import strict_metadata
+from gridwave.formats.kinds.zarr_arrays import raster_attributes, strict_metadata
+from gridwave.grid.geometry import Geometry
 
-FORMAT = 1
+FORMATS = {1: "steps", 2: "travel times"}  # what a field of each version holds
 ATTRIBUTE = "gridwave"
 LEVEL = 1  # of Zstandard
+
+
+class OtherFieldError(InputError):
+    """The place holds a field of ours, but not the one that is asked for."""
 
 
 class Output:
     """The place of a field. Nothing is written there before `claim`."""
 
-    def __init__(self, out: object) -> None:
+    def __init__(self, out: object, geometry: Geometry | None = None) -> None:
         self.place = _as_place(out)
+        self._attributes = {} if geometry is None else raster_attributes(geometry)
         self.name = os.fspath(out) if isinstance(out, str | os.PathLike) else str(out)
         store = self.place.store
         self._folder = store.root / self.place.path if isinstance(store, LocalStore) else None
@@ -58,8 +66,10 @@ class Output:
             Warning,
         ):
             raise self._refusal("holds something that is not a field of gridwave's") from None
-        if version != FORMAT:
-            raise self._refusal(f"holds a field of format {version}, and this gridwave knows format {FORMAT}")
+        if version not in list(FORMATS):
+            raise self._refusal(
+                f"holds a field of format {version}, and this gridwave knows up to {max(FORMATS)}"
+            )
         if not _is_sound(record, field.shape):
             raise self._refusal("holds a field whose attributes are damaged")
         return field
@@ -69,14 +79,20 @@ class Output:
     ) -> None:
         """Refuse a field that was not made from what `record` says, as far as it says it."""
         stored = record_of(field)
+        if stored["format"] != record["format"]:
+            raise self._other(f"of {FORMATS[stored['format']]}, not of {FORMATS[record['format']]}")
         wanted = {"shape": layout.shape, "chunks": layout.chunks, "dtype": dtype, **record["parameters"]}
         found = {"shape": field.shape, "chunks": field.chunks, "dtype": field.dtype, **stored["parameters"]}
         for name, value in wanted.items():
             if found.get(name) != value:
-                raise self._refusal(f"holds a field with {name} {found.get(name)}, not {value}")
-        for name, other in (("passable", "another mask"), ("sources", "other sources")):
-            if "input" in record and stored["input"].get(name) != record["input"][name]:
-                raise self._refusal(f"holds a field made from {other}")
+                raise self._other(f"with {name} {found.get(name)}, not {value}")
+        for name, other in (
+            ("cost", "another cost"),
+            ("passable", "another mask"),
+            ("sources", "other sources"),
+        ):
+            if "input" in record and stored["input"].get(name) != record["input"].get(name):
+                raise self._other(f"made from {other}")
 
     def is_complete(self, layout: Layout, dtype: np.dtype[Any], record: dict[str, Any]) -> bool:
         """Whether this very field is there and finished. Any other is refused."""
@@ -101,14 +117,14 @@ class Output:
                     raise InputError(f"{self.name}: another run is writing this field") from None
             yield
 
-    def chunks(self, layout: Layout, dtype: np.dtype[Any]) -> Chunks:
-        return Chunks(self.place, layout.shape, layout.chunks, dtype, -1, LEVEL, "/")
+    def chunks(self, layout: Layout, measure: Measure) -> Chunks:
+        return Chunks(self.place, layout.shape, layout.chunks, measure.dtype, measure.fill, LEVEL, "/")
 
     def mark(self, field: Chunks, record: dict[str, Any], summary: dict[str, Any] | None) -> None:
         """Store the metadata of a field, which is complete once it has a `summary`."""
         state = {"complete": False} if summary is None else {"complete": True, "summary": summary}
         others = {} if (stored := self.find()) is None else stored.attrs.asdict()  # a user's notes are kept
-        field.create({**others, ATTRIBUTE: {"format": FORMAT, **record, **state}})
+        field.create({**self._attributes, **others, ATTRIBUTE: {**record, **state}})
 
     def open(self) -> zarr.Array[Any]:
         return zarr.open_array(self.place, mode="r+", zarr_format=3)
@@ -132,8 +148,18 @@ class Output:
             with suppress(OSError):
                 self._folder.rmdir()
 
-    def _refusal(self, reason: str) -> InputError:
-        return InputError(f"{self.name} {reason}; it is left untouched: choose another output, or delete it")
+    def remove(self) -> None:
+        """Remove our field, finished or not, unless another run is writing it."""
+        if (field := self.find()) is not None:
+            with self.claim():  # a kill must not leave a complete field with holes
+                self.open().attrs[ATTRIBUTE] = {**record_of(field), "complete": False}
+        self.discard()
+
+    def _other(self, difference: str) -> InputError:
+        return self._refusal(f"holds a field {difference}", OtherFieldError)
+
+    def _refusal(self, reason: str, kind: type[InputError] = InputError) -> InputError:
+        return kind(f"{self.name} {reason}; it is left untouched: choose another output, or delete it")
 
 
 def record_of(field: zarr.Array[Any]) -> dict[str, Any]:
@@ -152,10 +178,15 @@ def _is_sound(record: dict[str, Any], shape: tuple[int, ...]) -> bool:
             return True
         case {
             "complete": True,
-            "summary": {"reached": int(cells), "farthest": int(steps), "farthest_cell": [*cell]},
+            "summary": {
+                "reached": int(cells),
+                "farthest": int(value) | float(value),
+                "farthest_cell": [*cell],
+            },
         }:
             is_cell = len(cell) == len(shape) and all(isinstance(x, int) for x in cell)
-            return is_cell and 0 <= steps < cells <= math.prod(shape)
+            most = cells - 1 if record["format"] == 1 else sys.float_info.max
+            return is_cell and 0 <= value <= most and 0 < cells <= math.prod(shape)
     return False
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -10,9 +11,11 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from gridwave.blocks import kept
 from gridwave.blocks.inputs import Piece, is_dask
-from gridwave.blocks.tasks import Visit
-from gridwave.errors import InputError, require_extra
+from gridwave.blocks.tours import Stop, Surveyed
+from gridwave.errors import InputError, WorkerError, require_extra
+from gridwave.formats.text import Note
 from gridwave.grid.options import as_workers
 
 if TYPE_CHECKING:
@@ -29,9 +32,6 @@ class Runner(ABC):
     def __init__(self) -> None:
         self._batches: dict[Any, list[int]] = {}  # by future
         self._ended: SimpleQueue[Any] = SimpleQueue()
-
-    def is_busy(self) -> bool:
-        return bool(self._batches)
 
     def has_room(self) -> bool:
         return len(self._batches) < self._slots()
@@ -52,11 +52,19 @@ class Runner(ABC):
             with suppress(Empty):
                 future = self._ended.get(timeout=POLL_SECONDS)  # Windows sees no Ctrl-C in an endless wait
                 break
+            self._idle()
         return list(zip(self._batches.pop(future), future.result(), strict=True))
 
     @abstractmethod
     def close(self) -> None:
         """Start no task that has not started yet."""
+
+    def forget(self, run: bytes) -> None:
+        """Free the windows that were kept for a run."""
+        kept.forget(run)
+
+    def _idle(self) -> None:  # noqa: B027
+        """Called now and then while no task ends."""
 
     @abstractmethod
     def _slots(self) -> int: ...
@@ -82,7 +90,7 @@ class Threads(Runner):
 
 
 class Cluster(Runner):
-    def __init__(self, client: "Client") -> None:
+    def __init__(self, client: "Client", note: Note | None) -> None:
         from distributed import Client
 
         if not isinstance(client, Client) or client.asynchronous:
@@ -90,6 +98,18 @@ class Cluster(Runner):
         super().__init__()
         self._client: Any = client
         self._threads, self._counted = 0, -float("inf")
+        self._note: Note = note or (lambda text: warnings.warn(text, RuntimeWarning, stacklevel=2))
+        self._is_waiting = False
+
+    def forget(self, run: bytes) -> None:
+        with suppress(OSError, RuntimeError):  # the windows of a worker out of reach give way to later ones
+            self._client.run(kept.forget, run, on_error="ignore")
+
+    def _idle(self) -> None:
+        self._slots()
+        if not self._threads and not self._is_waiting:
+            self._note(f"the cluster at {self._client.scheduler.address} has no worker: waiting for one")
+        self._is_waiting = not self._threads
 
     def batch(self, waiting: int) -> int:
         return min(max(waiting // (2 * self._slots()), 1), BATCH)  # a task costs the scheduler milliseconds
@@ -106,7 +126,7 @@ class Cluster(Runner):
         """`value`, with a future in place of each Dask array, so that its cells stay on the workers."""
         if is_dask(value):
             return self._client.compute(value)
-        if isinstance(value, Piece | Visit):
+        if isinstance(value, Piece | Stop | Surveyed):
             return type(value)(*map(self._on_workers, value))
         if type(value) in (list, tuple):
             return type(value)(map(self._on_workers, value))
@@ -116,16 +136,17 @@ class Cluster(Runner):
 
     def wait(self) -> list[tuple[int, Any]]:
         from distributed import KilledWorker
+        from distributed.comm.core import CommClosedError
 
         try:
             return super().wait()
         except KilledWorker as error:
-            raise InputError(
+            raise WorkerError(
                 "one block ended several workers in turn, most likely for lack of memory: "
                 "give them more and run again to resume, or start anew with smaller chunks"
             ) from error
-        except CancelledError as error:
-            raise ConnectionError("the cluster is gone or has cancelled a task") from error
+        except (CancelledError, CommClosedError) as error:
+            raise WorkerError("the cluster is gone or has cancelled a task: run again to resume") from error
 
     def close(self) -> None:
         for future in self._batches:
@@ -137,12 +158,12 @@ def _each(task: Callable[..., object], calls: list[tuple[Any, ...]]) -> list[obj
     return [task(*arguments) for arguments in calls]
 
 
-def as_runner(client: "Client | None", workers: int | None) -> Runner:
+def as_runner(client: "Client | None", workers: int | None, note: Note | None) -> Runner:
     if client is None:
         return Threads(workers)
     if workers is not None:
-        raise InputError("workers counts this machine's threads, so it cannot be combined with a cluster")
-    return Cluster(client)
+        raise InputError("`workers` counts this machine's threads, and does not go with a cluster")
+    return Cluster(client, note)
 
 
 @contextmanager
@@ -156,7 +177,7 @@ def connect(address: str) -> Iterator["Client"]:
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
+        raise WorkerError(f"no Dask scheduler answers at {address}: {error}") from error
     logging.disable(logging.ERROR)  # Dask would log a traceback for what we report in one line
     try:
         with client:

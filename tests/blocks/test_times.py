@@ -1,0 +1,178 @@
+"""Block by block, the field of travel times is the one in memory, to the last bit."""
+
+import errno
+import sys
+
+import dask.array
+import numpy as np
+import pytest
+import zarr
+from zarr.storage import LocalStore, MemoryStore
+
+import gridwave
+from gridwave.blocks import kept, travel_time
+from gridwave.blocks.solver import Travel, solve
+from tests.blocks.helpers import Watched, contents, porous, random_case, spiral, stop_after
+
+GLOBE = gridwave.Geometry([[0, 30, -165], [-14, 0, 77], [0, 0, 1]], "EPSG:4326")
+
+
+def check(passable, sources, chunks, out=None, workers=1, limit=None, dtype=None, **options):
+    travel = Travel(*(options.get(name) for name in ("cost", "spacing", "geometry")))
+    moves = {name: options[name] for name in ("connectivity", "cut_corners", "periodic") if name in options}
+    settings = {"limit": limit, "dtype": dtype, "workers": workers}
+    outcome = solve(
+        passable, sources, out or MemoryStore(), travel=travel, chunks=chunks, **settings, **moves
+    )
+    expected = gridwave.Map(passable, **options).spread(sources, **settings).times
+    np.testing.assert_array_equal(outcome.field[...], expected, strict=True)
+    reached = np.where(expected < np.inf, expected, -1)
+    assert (outcome.reached, outcome.farthest) == (np.count_nonzero(reached >= 0), reached.max())
+    assert outcome.farthest_cell == (
+        np.unravel_index(reached.argmax(), reached.shape) if outcome.reached else None
+    )
+    return outcome
+
+
+def random_cost(rng, shape):
+    return [
+        None,
+        rng.integers(0, 4, shape, np.uint8),
+        rng.integers(1, 2**40, shape),
+        np.float32(10 ** rng.uniform(-6, 6, shape)),
+        np.where(rng.random(shape) < 0.1, np.inf, rng.random(shape)),
+        np.ma.masked_less(rng.random(shape) - 0.1, 0),
+    ][rng.integers(6)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_grids_chunks_costs_and_rules(monkeypatch, seed):
+    monkeypatch.setattr(kept, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
+    passable, _, chunks, options = random_case(seed)
+    rng = np.random.default_rng(seed)
+    sources = rng.random(passable.shape) < 3 / passable.size
+    spacing, dtype = rng.uniform(0.1, 3, passable.ndim), rng.choice(["f8", "f8", "f4"])
+    check(
+        passable,
+        sources,
+        chunks,
+        cost=random_cost(rng, passable.shape),
+        spacing=spacing,
+        dtype=dtype,
+        **options,
+    )
+
+
+@pytest.mark.parametrize("chunks", [(5, 5), (1, 7), (12, 4), (3, 12)])
+def test_round_the_globe(chunks):
+    cost = np.random.default_rng(0).random((12, 12))
+    options = {"geometry": GLOBE, "connectivity": 2, "periodic": [False, True]}
+    check(porous((12, 12)), (0, 0), chunks, cost=cost, **options)
+
+
+def test_free_ground_ends():
+    assert check(np.ones((12, 12), bool), (5, 5), 3, cost=np.zeros((12, 12)), connectivity=2).farthest == 0
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_a_spiral_with_a_short_cut_that_is_found_late(workers):
+    cost = np.where(spiral(31), 0.1, 30)
+    check(np.ones(cost.shape, bool), (0, 0), 8, cost=cost, workers=workers)
+
+
+@pytest.mark.parametrize("kind", ["zarr", "dask", "list"])
+def test_kinds_of_cost(kind, tmp_path):
+    cost = np.random.default_rng(0).integers(1, 9, (7, 8))
+    given = {
+        "zarr": lambda: zarr.create_array(tmp_path / "cost", data=cost, chunks=(4, 5)),
+        "dask": lambda: dask.array.from_array(cost, chunks=(4, 5)),
+        "list": cost.tolist,
+    }[kind]()
+    field = travel_time(porous(cost.shape), (0, 0), tmp_path / "out", cost=given)
+    np.testing.assert_array_equal(field[...], gridwave.travel_time(porous(cost.shape), (0, 0), cost=cost))
+    assert field.chunks == ((7, 8) if kind == "list" else (4, 5))
+
+
+def test_what_is_stored(tmp_path):
+    field = travel_time(np.ones((12, 12), bool), (0, 0), tmp_path / "a.zarr", geometry=GLOBE, limit=0)
+    record = field.attrs["gridwave"]
+    assert (record["format"], field.dtype, field.fill_value) == (2, np.float64, np.inf)
+    assert record["summary"] == {"reached": 1, "farthest": 0, "farthest_cell": [0, 0]}
+    assert gridwave.read(tmp_path / "a.zarr").geometry == GLOBE
+
+
+GRID, COST = spiral(9), np.arange(81.0).reshape(9, 9)
+
+
+def run(out, cost=COST, spacing=None, **options):
+    return solve(GRID, (0, 0), out, travel=Travel(cost, spacing), chunks=5, workers=1, **options)
+
+
+def test_a_run_resumes_wherever_it_was_interrupted(tmp_path):
+    calls = []
+    run(tmp_path / "whole", progress=lambda *call: calls.append(call))
+    for count in range(5, len(calls), 2):
+        with pytest.raises(KeyboardInterrupt):
+            run(tmp_path / str(count), progress=stop_after(count))
+        assert check(GRID, (0, 0), 5, tmp_path / str(count), cost=COST).resumed
+
+
+@pytest.mark.parametrize("full_at", ["masks/c.1.0", "rims/c.3.0", "c/1/0"])
+def test_a_run_resumes_after_a_full_disk(tmp_path, full_at):
+    def watch(key):
+        if key.endswith(full_at):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    store = Watched(LocalStore(tmp_path))
+    store.watch = watch
+    with pytest.raises(ValueError, match="unfinished: No space left"):
+        run(store)
+    check(GRID, (0, 0), 5, tmp_path, cost=COST)
+
+
+def test_a_lost_row_of_costs_is_not_taken_for_free_ground(tmp_path, monkeypatch):
+    monkeypatch.setattr(kept, "MAX_BYTES", 0)
+    with pytest.raises(ValueError, match="does not give back"):
+        run(tmp_path, progress=lambda *_: (tmp_path / "gridwave-work/masks/c.3.0").unlink(missing_ok=True))
+    check(GRID, (0, 0), 5, tmp_path, cost=COST)
+
+
+def test_a_change_is_noticed_on_resuming(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, progress=stop_after(7))
+    before, other = contents(tmp_path), COST.copy()
+    other[8, 8] += 1e-9
+    for options, message in [
+        ({"cost": other}, "another cost"),
+        ({"cost": None}, "another cost"),
+        ({"spacing": 2}, "spacing"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            run(tmp_path, **options)
+    with pytest.raises(ValueError, match="a field of travel times, not of steps"):
+        solve(GRID, (0, 0), tmp_path)
+    assert contents(tmp_path) == before
+    assert run(tmp_path, cost=np.where(GRID, COST, np.nan)).resumed  # the cost of a wall does not count
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"cost": np.where(COST == 80, -1, COST)}, ValueError, r"cost is -1.0 at the passable cell \(8, 8\)"),
+        ({"cost": np.where(COST == 0, np.inf, COST)}, ValueError, r"source \(0, 0\) is blocked"),
+        ({"cost": COST[1:]}, ValueError, "cost has shape"),
+        ({"cost": COST * 1j}, TypeError, "real numbers"),
+        ({"spacing": (1, 2, 3)}, ValueError, "spacing"),
+        ({"dtype": np.int32}, TypeError, "float64"),
+        ({"cost": COST * 1e3, "dtype": np.float16}, ValueError, "too large for float16"),
+    ],
+)
+def test_bad_arguments_leave_nothing(tmp_path, options, error, message):
+    with pytest.raises(error, match=message):
+        run(tmp_path / "out", **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_sum_that_overflows_is_an_error(tmp_path):
+    with pytest.raises(ValueError, match="too large for float64"):
+        run(tmp_path / "out", cost=np.full(GRID.shape, sys.float_info.max / 20))
