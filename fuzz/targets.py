@@ -5,6 +5,7 @@ A target may write in its folder only. No input chooses a file to write, a progr
 
 import io
 import json
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -29,7 +30,6 @@ from gridwave.contest.problems.exam import Exam
 from gridwave.errors import InputError, UndecidedError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.passable import PassableGrid, Rule
-from gridwave.measure.summary import Reach, add_reach, grid_summary
 
 SMALL_CELLS = 1 << 16  # a larger grid may rightly take long
 MOST_SLICES = 8
@@ -150,8 +150,7 @@ def _store(data: bytes, folder: Path) -> None:
 def _field(data: bytes, folder: Path) -> None:
     (folder / "zarr.json").write_bytes(data)
     outcome = solve_in_blocks(seeds.GRID, [0, 0], folder, workers=1)
-    summary = grid_summary(seeds.GRID.shape, "", outcome.passable)
-    add_reach(summary, Reach(outcome.reached, outcome.farthest, outcome.farthest_cell), "steps")
+    assert outcome.reached <= seeds.GRID.size and math.isfinite(outcome.farthest)
 
 
 def _source(data: bytes, _folder: Path) -> None:

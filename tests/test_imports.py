@@ -13,7 +13,6 @@ PACKAGE = Path(__file__).parents[1] / "src/gridwave"
 FLOORS = [
     {"__main__"},
     {"cli"},
-    {"measure"},
     {"__init__"},
     {"contest", "blocks"},
     {"waves", "stacks", "swarm", "formats"},

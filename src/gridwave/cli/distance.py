@@ -1,61 +1,73 @@
 """``gridwave distance``"""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gridwave.cli.grids import (
-    CELL,
+from gridwave.cli.masks.fields import ask, measure_field
+from gridwave.cli.masks.flags import (
+    FACE,
     FILE,
+    PLACE,
+    POINTS,
     SIZES,
     TERMINAL,
     Parsed,
+    SourcesInOrder,
     as_request,
     grid_options,
     output_option,
     show,
 )
-from gridwave.grid.arrays import Cell
-from gridwave.measure.fields import measure_field
-from gridwave.measure.large import Machines, measure_in_blocks, wants_blocks
-from gridwave.measure.request import Sources
+from gridwave.cli.masks.request import Face, Machines
+from gridwave.cli.masks.sources import MaskFile, Source
 
 
-def _face(text: str) -> tuple[int, bool]:
-    found = re.fullmatch(r"(\d+):(first|last)", text)
-    if found is None:
-        raise ValueError
-    return int(found[1]), found[2] == "last"
-
-
-_FACE = Parsed("face", "an axis and an end, such as 0:first or 2:last", _face)
-
-
-@click.command(short_help="Measure how far every cell of a grid file is from the sources.")
+@click.command(
+    cls=SourcesInOrder, short_help="Measure how far every cell of a grid file is from the sources."
+)
 @click.argument("grid", type=FILE)
 @click.option(
     "--source",
-    "cells",
-    type=CELL,
+    "cell_source",
+    type=PLACE,
     multiple=True,
     help="A cell to start from, as ROW,COLUMN or SLICE,ROW,COLUMN. May be repeated.",
 )
 @click.option(
     "--source-face",
-    "faces",
-    type=_FACE,
+    "face_source",
+    type=FACE,
     multiple=True,
     help="Start from a whole face: AXIS:first or AXIS:last. May be repeated.",
 )
 @click.option(
-    "--source-mask", "mask", type=FILE, metavar="FILE", help="Start from the cells that this grid marks."
+    "--source-points",
+    "points_source",
+    type=POINTS,
+    multiple=True,
+    help="Start from the points of a CSV or GeoJSON file, which may have labels. May be repeated.",
+)
+@click.option(
+    "--source-mask",
+    "mask_source",
+    type=Parsed("file", "a file", lambda text: MaskFile(Path(text))),
+    multiple=True,
+    help="Start from the cells that this grid marks. May be repeated.",
 )
 @click.option(
     "--labels", type=FILE, metavar="FILE", help="Give each cell the label of the nearest seed in this grid."
 )
-@output_option("Write the field as .npy, .tif, .png or .zarr.")
+@output_option(
+    "Write the field, in the format that the name ends in, such as .npy, .tif, .nii.gz, .png or .zarr."
+)
+@click.option("--nearest", type=FILE, metavar="FILE", help="Also write whose wave reached each cell.")
+@click.option(
+    "--goal-face",
+    type=FACE,
+    help="Sum up the field on this face, with the tortuosity: AXIS:first or AXIS:last.",
+)
 @grid_options
 @click.option(
     "--workers", type=click.IntRange(1), metavar="N", help="Threads to use. By default, one for each CPU."
@@ -64,10 +76,10 @@ _FACE = Parsed("face", "an axis and an end, such as 0:first or 2:last", _face)
 @click.option("--scheduler", metavar="ADDRESS", help="Work in blocks, on the Dask cluster at this address.")
 def command(
     grid: Path,
-    cells: tuple[Cell, ...],
-    faces: tuple[tuple[int, bool], ...],
-    mask: Path | None,
+    sources: list[Source],
     labels: Path | None,
+    nearest: Path | None,
+    goal_face: Face | None,
     workers: int | None,
     chunks: tuple[int, ...] | None,
     scheduler: str | None,
@@ -76,19 +88,18 @@ def command(
 ) -> None:
     """Measure how far every cell of GRID is from the sources, through its passable cells.
 
-    The field holds steps; with --spacing or --cost, travel times; with --labels, the nearest seed's label.
+    The field holds steps, unless a flag gives a step a length or a cost. With --labels it holds the nearest
+    seed's label. --world, --any-angle, --elevation and --clearance imply --spacing file.
 
-    GRID is an npy, TIFF, PNG, raw, text or CSV file, a Moving AI map, a folder of slices, or Zarr. With no
-    flag it may hold 0 and one other value, which is passable; in a picture of two colours, the lighter is.
-    With Zarr in or out the work is done in blocks, so it need not fit in memory and can be resumed.
+    GRID is a picture, a GeoTIFF, a scan, a robot's map, an array, a table or a folder of slices. With no flag
+    it may hold 0 and one other value, which is passable; in a picture of two colours, the lighter is. If it
+    also gives the costs or the heights, every cell with a value is passable. With Zarr in or out the work is
+    done in blocks where it can be, so it need not fit in memory and can be resumed.
 
     \b
     gridwave distance maze.png --source 0,1 -o steps.png
-    gridwave distance scan.tif --passable 0 --source-face 0:first -o steps.npy
+    gridwave distance scan.tif --passable 0 --source-face 0:first --goal-face 0:last --any-angle
+    gridwave distance hills.tif --elevation hills.tif --source-points clinics.geojson -o seconds.tif
     """
-    request, sources = as_request(grid, flags), Sources(cells, faces, mask, labels)
-    machines = Machines(chunks, scheduler, workers)
-    if wants_blocks(request, machines):
-        show(measure_in_blocks(request, sources, machines, TERMINAL), as_json)
-    else:
-        show(measure_field(request, sources, workers, TERMINAL), as_json)
+    request, machines = as_request(grid, flags), Machines(chunks, scheduler, workers)
+    show(measure_field(ask(request, sources, labels, nearest, machines, TERMINAL), goal_face), as_json)

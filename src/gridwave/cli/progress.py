@@ -1,9 +1,9 @@
 """A progress bar for the `progress` argument of a long call."""
 
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Timer
 
 from gridwave.language import _
 
@@ -14,31 +14,34 @@ QUIET_SECONDS = 0.3
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     """Give a callback that draws on standard error, or None where that is no terminal.
 
-    A call that ends within `QUIET_SECONDS` draws nothing, and does not pay for importing Rich.
+    A call that ends within `QUIET_SECONDS` draws nothing, and does not pay for importing Rich. The bar of one
+    that reports nothing pulses.
     """
     if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
-    start = time.monotonic()
-    draw: Callable[[int, int], None] | None = None
+    title, drawers = _(label), list[Callable[[int, int], None]]()
 
     def report(done: int, total: int) -> None:
-        nonlocal draw
-        if draw is None and time.monotonic() - start > QUIET_SECONDS:
-            draw = stack.enter_context(_rich_bar(label))
-        if draw is not None:
+        for draw in drawers:
             draw(done, total)
 
     with ExitStack() as stack:
-        yield report
+        timer = Timer(QUIET_SECONDS, lambda: drawers.append(stack.enter_context(_rich_bar(title))))
+        timer.start()
+        try:
+            yield report
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 @contextmanager
-def _rich_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def _rich_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(_(label)))
+        task = bar.add_task(escape(title), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,4 +1,4 @@
-"""A compressed mask, decoded once into a scratch file of one bit a cell.
+"""Compressed masks and costs, decoded once into a scratch file.
 
 A block needs a small part of each slice that it crosses, and a wave may return to it many times. Decoding
 those slices anew for each visit would take far longer than the wave does.
@@ -16,8 +16,23 @@ from gridwave.formats.lazy import Box, LazyGrid, boxes
 from gridwave.grid.options import Progress
 
 
+class UnpackedCosts(LazyGrid):
+    """No-data becomes inf. It lasts as long as `file` is open, and serves this process only."""
+
+    def __init__(self, costs: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
+        super().__init__(costs.name, costs.shape, np.promote_types(costs.dtype, np.float32))
+        self.file, self.lock = file, threading.Lock()
+        for box, cells in costs.parts(progress):
+            write_box(file, 0, self.shape, box, np.ma.filled(cells.astype(self.dtype, copy=False), np.inf))
+        file.flush()
+
+    def read(self, box: Box) -> NDArray[Any]:
+        with self.lock:
+            return read_box(self.file, 0, self.shape, self.dtype, box)
+
+
 class UnpackedMask(LazyGrid):
-    """It lasts as long as `file` is open, and serves this process only."""
+    """A bit a cell. It lasts as long as `file` is open, and serves this process only."""
 
     def __init__(self, mask: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
         super().__init__(mask.name, mask.shape, bool)

@@ -51,7 +51,7 @@ class Geometry:
         offsets = self._coordinates(points, "points") - self.affine[:-1, -1]
         places = np.clip(offsets @ np.linalg.inv(self.affine[:-1, :-1]).T, -(2.0**62), 2.0**62)
         # A point on a border belongs to the later cell, even if rounding left it a hair short.
-        return np.floor(places + (0.5 + 1e-8)).astype(np.int64)
+        return np.asarray(np.floor(places + (0.5 + 1e-8)), np.int64)
 
     def _coordinates(self, given: ArrayLike, name: str) -> NDArray[np.float64]:
         array, count = np.asarray(given, np.float64), len(self.affine) - 1

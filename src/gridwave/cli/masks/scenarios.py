@@ -2,22 +2,21 @@
 
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-import gridwave
+from gridwave.cli.masks.inputs import Inputs
+from gridwave.cli.masks.loading import load_passable
+from gridwave.cli.masks.places import locate, spell
+from gridwave.cli.masks.request import Request, Terminal, refuse
+from gridwave.cli.masks.summary import Summary, grid_summary, number
 from gridwave.errors import InputError
 from gridwave.formats.kinds.movingai import Query, Scenario, read_scenario
 from gridwave.formats.lazy import Shape, sides
 from gridwave.formats.text import text_of
 from gridwave.grid.arrays import Mask
-from gridwave.grid.options import as_workers
-from gridwave.measure.cells import check_inside, spell
-from gridwave.measure.inputs import Inputs
-from gridwave.measure.request import Request, Terminal, refuse
-from gridwave.measure.summary import Summary, grid_summary, number
+from gridwave.waves.map import Map
 
 TOLERANCE = 1e-5  # relative; published lengths are rounded
 _SHOWN = 10
@@ -39,21 +38,12 @@ def run_scenario(request: Request, path: Path, scenario: Scenario, terminal: Ter
     inputs = Inputs(request, terminal)
     _refuse_other_moves(request, len(inputs.shape))
     _check_fit(path, scenario, inputs.shape)
-    passable, rule = inputs.load_passable()
-    with terminal.stage("Running the scenario") as progress:
-        lengths = []
-        pool = ThreadPoolExecutor(as_workers(None))
-        try:
-            for length in pool.map(lambda query: _length(passable, query), scenario.queries):
-                lengths.append(length)
-                if progress:
-                    progress(len(lengths), len(scenario.queries))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    passable, rule = load_passable(inputs, inputs.passable), inputs.passable.words
+    lengths = _lengths(passable, scenario, terminal)
     pairs = zip(scenario.queries, lengths, strict=True)
     wrong = [(query, length) for query, length in pairs if not _matches(query, length, scenario.rounding)]
 
-    summary = grid_summary(inputs.shape, rule, int(np.count_nonzero(passable)))
+    summary = grid_summary(inputs.shape, rule, int(np.count_nonzero(passable)), None)
     summary.negative = bool(wrong)
     total, matched = len(lengths), len(lengths) - len(wrong)
     mismatches = [
@@ -82,10 +72,15 @@ def run_scenario(request: Request, path: Path, scenario: Scenario, terminal: Ter
 def _refuse_other_moves(request: Request, ndim: int) -> None:
     flags = {
         "--connectivity": None if request.connectivity == ndim else request.connectivity,
-        "--cut-corners": request.cut_corners or None,
+        "--cut-corners": request.cut_corners,
         "--periodic": request.periodic,
         "--spacing": request.spacing,
         "--cost": request.cost,
+        "--world": request.world,
+        "--elevation": request.elevation,
+        "--toward": request.toward,
+        "--any-angle": request.any_angle,
+        "--clearance": request.clearance,
         "--limit": request.limit,
     }
     refuse(flags, "does not go with --scen, whose lengths are for all neighbours and no cutting of corners")
@@ -98,17 +93,23 @@ def _check_fit(path: Path, scenario: Scenario, shape: Shape) -> None:
             f"{path}: it is for a map of {sides(scenario.shape or ())}, but the grid is {sides(shape)}"
         )
     for query in scenario.queries:
-        check_inside(query.start, shape, f"{path}: line {query.line}: start")
-        check_inside(query.goal, shape, f"{path}: line {query.line}: goal")
+        locate(query.start, shape, f"{path}: line {query.line}: start")
+        locate(query.goal, shape, f"{path}: line {query.line}: goal")
 
 
-def _length(passable: Mask, query: Query) -> float | None:
-    if not (passable[query.start] and passable[query.goal]):
-        return None
-    route = gridwave.shortest_path(
-        passable, query.start, query.goal, connectivity=passable.ndim, cut_corners=False
+def _lengths(passable: Mask, scenario: Scenario, terminal: Terminal) -> list[float | None]:
+    """None where there is no way, or an end is blocked."""
+    ground = Map(passable, connectivity=passable.ndim, cut_corners=False)
+    with terminal.stage("Preparing the map") as progress:
+        ground.prepare(progress=progress)
+    ends = np.array([(query.start, query.goal) for query in scenario.queries], np.int64).reshape(
+        -1, 2, passable.ndim
     )
-    return None if route is None else route.length
+    is_open = passable[*ends.T].all(axis=0)
+    lengths = np.full(len(ends), math.inf)
+    with terminal.stage("Running the scenario") as progress:
+        lengths[is_open] = ground.lengths(ends[is_open, 0], ends[is_open, 1], progress=progress)
+    return [None if length == math.inf else length for length in lengths.tolist()]
 
 
 def _matches(query: Query, length: float | None, rounding: float) -> bool:

@@ -8,11 +8,12 @@ import tifffile
 from PIL import Image
 
 import gridwave
+from gridwave.cli.masks import places
+from gridwave.cli.masks.in_memory import reach_of
+from gridwave.cli.masks.summary import percent
 from gridwave.formats import lazy, memory
 from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.painting import UNREACHED, WALL, colour_map
-from gridwave.measure import cells
-from gridwave.measure.summary import percent, reach_of
 from tests.formats.samples import noise
 
 STEPS = [[0, 1, -1, 7, 8, -1, -1], [1, 2, -1, 6, 7, -1, -1], [2, 3, 4, 5, 6, 7, 8]]
@@ -35,6 +36,7 @@ def test_summary(invoke, facts, room):
         "reached_fraction": 15 / 16,
         "farthest": {"cell": [0, 4], "distance": 8},
         "measure": "steps",
+        "unit": None,
     }
 
 
@@ -135,7 +137,7 @@ def test_the_nearest_open_cell(monkeypatch, seed):
     cell, *open_cells = map(tuple, rng.integers(0, shape, (4, len(shape))).tolist())
     passable = np.zeros(shape, bool)
     passable[*np.transpose(open_cells)] = True
-    found = cells.nearest_open(cell, ArrayGrid("a", passable))
+    found = places.nearest_open(cell, ArrayGrid("a", passable))
     assert found in open_cells
     assert (
         np.square(np.subtract(found, cell)).sum()
@@ -144,7 +146,7 @@ def test_the_nearest_open_cell(monkeypatch, seed):
 
 
 def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):
-    monkeypatch.setattr(cells, "MAX_SEARCHED", 10)
+    monkeypatch.setattr(places, "MAX_SEARCHED", 10)
     np.save("a.npy", np.arange(100) == 99)
     assert "no cell near it is open" in refusal("distance a.npy --source 0")
 
@@ -160,11 +162,10 @@ def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):
         ("--source-face 2:first", "has the axes 0 to 1, found 2"),
         ("--source-face top", "such as 0:first"),
         ("--source 0,0 --labels room.npy", "no other source"),
-        ("--labels room.npy --spacing 1", "--spacing does not go with --labels"),
         ("--labels odd.npy", "odd.npy: labels are whole numbers from 0 up, found -0.5 at 0,0"),
         (
             "--source 0,0 --cost odd.npy",
-            "odd.npy: the cost of a passable cell is 0 or more, found -0.5 at 0,0",
+            "cost is -0.5 at the passable cell (0, 0); it must be 0 or more",
         ),
         ("--source 0,0 --cost red.png", "red.png: costs are numbers or grey levels"),
         ("--source-mask odd.npy", "marks the sources"),

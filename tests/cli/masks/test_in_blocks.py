@@ -1,5 +1,7 @@
+import tempfile
 from pathlib import Path
 
+import locket
 import numpy as np
 import pytest
 import tifffile
@@ -7,7 +9,9 @@ import zarr
 from PIL import Image
 
 import gridwave
+import gridwave.blocks
 from gridwave.formats.kinds import raw
+from tests.cli.masks.maps import geotiff
 from tests.formats.samples import noise
 
 SOURCE = "--source 1,2,3"
@@ -84,6 +88,61 @@ def test_the_same_command_resumes_after_ctrl_c(invoke, monkeypatch, volume):
     np.testing.assert_array_equal(np.load("out.npy"), gridwave.distance(volume, (1, 2, 3)))
 
 
+def test_a_draft_for_another_question_is_replaced_or_cleared(facts, volume):
+    for flags in ("--chunks 6", ""):
+        facts("distance a.npy --source-face 0:last --chunks 6 -o out.npy.unfinished.zarr")
+        facts(f"distance a.npy {SOURCE} {flags} -o out.npy")
+        np.testing.assert_array_equal(np.load("out.npy"), gridwave.distance(volume, (1, 2, 3)))
+        assert {path.name for path in Path().iterdir()} == {"a.npy", "out.npy"}
+
+
+def test_the_temporary_store_of_a_killed_run_is_cleared(facts, volume, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for name in ("dead", "alive"):
+        Path(f"gridwave-blocks-{name}/field.zarr").mkdir(parents=True)
+        Path(f"gridwave-blocks-{name}/lock").touch()
+    with locket.lock_file(tmp_path / "gridwave-blocks-alive/lock"):
+        facts(f"distance a.npy {SOURCE} --chunks 6")
+    assert {path.name for path in Path().iterdir()} == {"a.npy", "gridwave-blocks-alive"}
+
+
+def test_a_plain_field_is_resumed_under_the_name_of_an_image(invoke, volume):
+    gridwave.blocks.distance(volume, (1, 2, 3), "out.ome.zarr")
+    assert "an earlier run" in invoke(*f"distance a.npy {SOURCE} -o out.ome.zarr".split()).stderr
+
+
+@pytest.mark.parametrize(
+    "flags", ["--labels a.npy --spacing 2", f"{SOURCE} --nearest near.zarr --clearance 1"]
+)
+def test_zarr_that_fits_in_memory_takes_every_flag(facts, volume, flags):
+    in_memory = facts(f"distance a.npy {flags} -o expected.npy")
+    assert facts(f"distance {as_zarr(np.load('a.npy'))} {flags} -o out.zarr") == in_memory
+    np.testing.assert_array_equal(zarr.open_array("out.zarr")[...], np.load("expected.npy"))
+
+
+@pytest.mark.parametrize("tiled", [False, True])
+@pytest.mark.parametrize("output", ["out.zarr", "out.ome.zarr", "out.tif"])
+def test_times_over_a_friction_map_keep_its_place(facts, tiled, output):
+    friction = np.float32(noise((40, 50), top=9))
+    friction[3, 3] = friction[30, 40] = 1
+    layout = {"tiled": tiled, "blockxsize": 16, "blockysize": 16, "compress": "deflate", "nodata": 0}
+    geotiff("a.tif", friction, "EPSG:4326", (0.5, 0, 10, 0, -0.5, 60), **layout)
+    Path("towns.csv").write_text("lon,lat\n11.75,58.25\n30.25,44.75\n")
+    line = "distance a.tif --cost a.tif --world --source-points towns.csv --connectivity 2 --goal-face 1:last"
+    assert facts(f"{line} --chunks 16 -o {output}") == facts(f"{line} -o expected.npy")
+    times, geometry = gridwave.read(output).values, gridwave.read(output).geometry
+    np.testing.assert_allclose(
+        np.ma.filled(times, np.inf), np.load("expected.npy"), 1e-7 * (output == "out.tif")
+    )
+    assert geometry == gridwave.read("a.tif").geometry
+
+
+def test_a_late_point_in_a_wall_is_named_by_its_line(refusal, room):
+    Path("points.csv").write_text("0,0\n" * 30 + "1,2\n")
+    message = refusal("distance room.npy --source-points points.csv -o out.zarr")
+    assert "points.csv: line 31: source 1,2 is in a wall" in message
+
+
 def test_ome_zarr_with_a_time_and_a_channel(facts, refusal, volume):
     values = np.zeros((2, 3, *volume.shape), np.float32)
     values[1, 2] = volume * 0.8
@@ -101,14 +160,15 @@ def test_ome_zarr_with_a_time_and_a_channel(facts, refusal, volume):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (f"{SOURCE} --spacing 2 -o out.zarr", "--spacing needs a run in memory"),
-        (f"{SOURCE} --cost a.npy --chunks 4", "--cost needs a run in memory"),
-        ("--labels a.npy --chunks 4", "--labels needs a run in memory"),
+        ("--labels a.npy --chunks 4", "--labels needs the grid in memory"),
+        (f"{SOURCE} --nearest b.npy --chunks 4", "--nearest needs the grid in memory"),
+        (f"{SOURCE} --any-angle --chunks 4", "--any-angle needs the grid in memory"),
+        (f"{SOURCE} --elevation a.npy --spacing 1 --chunks 4", "--elevation needs the grid in memory"),
+        (f"{SOURCE} --clearance 0 --chunks 4", "--clearance needs the grid in memory"),
         (f"{SOURCE} --chunks 4,4", "one for each of the 3 axes"),
         (f"{SOURCE} --chunks 0", "from 1 up"),
         (f"{SOURCE} -o b.zarr -o c.zarr", "at most one Zarr output"),
         (f"{SOURCE} --invert -o out.zarr", "is in a wall; the nearest open cell"),
-        (f"{SOURCE} --chunks 4 -o out.png", "a PNG holds 2 axes"),
     ],
 )
 def test_refusals(refusal, volume, flags, message):

@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 import click
 import numpy as np
 
+from gridwave.cli.masks.places import Numbers
+from gridwave.cli.masks.request import Face, Request, Terminal
+from gridwave.cli.masks.sources import PointFile
+from gridwave.cli.masks.summary import Summary
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.spelling import with_flags
 from gridwave.formats.kind import Hints
 from gridwave.formats.passable import Rule
-from gridwave.measure.request import Request, Terminal
-from gridwave.measure.summary import Summary
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -58,7 +60,26 @@ def _finite(text: str) -> float:
     return float(text)
 
 
-def _spacing(text: str) -> tuple[float, ...]:
+def _numbers(text: str) -> Numbers:
+    return tuple(int(word) if re.fullmatch(r"[-+]?\d+", word) else _finite(word) for word in _split(text))
+
+
+def _face(text: str) -> Face:
+    found = re.fullmatch(r"(\d+):(first|last)", text)
+    if found is None:
+        raise ValueError
+    return Face(int(found[1]), found[2] == "last")
+
+
+def _radius(text: str) -> float:
+    if _finite(text) < 0:
+        raise ValueError
+    return float(text)
+
+
+def _spacing(text: str) -> tuple[float, ...] | str:
+    if text == "file":
+        return text
     spacing = tuple(map(_finite, _split(text)))
     if min(spacing) <= 0:
         raise ValueError
@@ -73,10 +94,13 @@ def _dtype(text: str) -> np.dtype[Any]:
 
 
 FILE = click.Path(path_type=Path, readable=False)
-CELL = Parsed("cell", "whole numbers such as 3,4, the row before the column", _integers)
+PLACE = Parsed("cell", "numbers such as 3,4, the row before the column", _numbers)
+FACE = Parsed("face", "an axis and an end, such as 0:first or 2:last", _face)
+POINTS = Parsed("file", "a file", lambda text: PointFile(Path(text)))
 SIZES = Parsed("sizes", "whole numbers from 1 up, such as 100,200,300", _sizes)
 _NUMBER = Parsed("number", "a finite number", _finite)
-_SPACING = Parsed("sizes", "numbers above 0, such as 2.5,1,1", _spacing)
+_SPACING = Parsed("sizes", "numbers above 0, such as 2.5,1,1, or 'file'", _spacing)
+_RADIUS = Parsed("radius", "a number from 0 up", _radius)
 _TYPE = Parsed("type", "a type such as uint8, int16 or float32, or '>u2' for big-endian uint16", _dtype)
 _AXES = Parsed("axes", "'all', or axes such as 0,2", lambda text: text if text == "all" else _integers(text))
 _INDEX = click.IntRange(0)
@@ -106,13 +130,46 @@ _OPTIONS = [
         help="Whether a diagonal step may pass the corner of a wall. By default it may.",
     ),
     click.option("--periodic", type=_AXES, help="The axes that wrap round, such as 0,2, or 'all'."),
-    click.option("--spacing", type=_SPACING, help="The size of a cell: one number, or one an axis."),
+    click.option(
+        "--spacing",
+        type=_SPACING,
+        help="The size of a cell: one number, one an axis, or 'file' for what GRID declares.",
+    ),
+    click.option(
+        "--world", is_flag=True, help="Cells are given and written as the world's points: X,Y or X,Y,Z."
+    ),
     click.option(
         "--cost", type=FILE, metavar="FILE", help="A grid of what a unit of length costs in each cell."
     ),
+    click.option(
+        "--elevation",
+        type=FILE,
+        metavar="FILE",
+        help="A grid of heights in metres: time a walk over them, in seconds.",
+    ),
+    click.option("--toward", is_flag=True, help="Go toward the sources or starts, which differs on slopes."),
+    click.option("--any-angle", is_flag=True, help="Go in any direction, and not only from cell to cell."),
+    click.option("--clearance", type=_RADIUS, help="Keep this far from walls, in the unit of --spacing."),
     click.option("--limit", type=_NUMBER, help="Look no farther than this."),
     click.option("--json", "as_json", is_flag=True, help="Print the summary as one JSON object."),
 ]
+
+
+class SourcesInOrder(click.Command):
+    """Its function gets `sources`, the values of all options whose names end in _source, as they were typed.
+
+    Click keeps the order only among the values of one option.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = list(args)
+        rest = super().parse_args(ctx, args)
+        values = {
+            name: list(ctx.params.pop(name) or ()) for name in [*ctx.params] if name.endswith("_source")
+        }
+        order = [option.name or "" for option in self.make_parser(ctx).parse_args(typed)[2]]
+        ctx.params["sources"] = [values[name].pop(0) for name in order if values.get(name)]
+        return rest
 
 
 def output_option(action: str) -> Callable[[Command], Command]:

@@ -32,3 +32,26 @@ def test_scenarios(facts, shared, name):
     Path("some.scen").write_text("".join(lines[:head] + queries))
     found = facts("path --scen some.scen", path.with_suffix(""))
     assert found["matched"] == found["queries"] == len(queries)
+
+
+DEPOT = "robots/depot.yaml --start -5.01,-5.01 --goal 21.01,5.01 --connectivity 2 --no-cut-corners"
+WAREHOUSE = "robots/warehouse.yaml --start -12.01,-22.01 --goal 12.01,22.01 --connectivity 2 --no-cut-corners"
+HILLS = "terrain/jacksboro.tif --start -84.40,36.72 --goal -84.10,36.46 --connectivity 2"
+VESSEL = "--threshold 0 --invert --start -235.5,-98.4,30.0 --goal -218.8,-180.2,15.0 --connectivity 3"
+
+
+@pytest.mark.parametrize(
+    ("line", "length", "unit"),
+    [
+        (DEPOT, "30.192136", "m"),
+        (WAREHOUSE, "57.877316", "m"),
+        (f"{HILLS} --threshold 0", "40638.12", "m"),
+        (f"{HILLS} --elevation terrain/jacksboro.tif", "33133.99", "s"),
+        (f"{HILLS} --elevation terrain/jacksboro.tif --toward", "33369.97", "s"),
+        (f"vessel/aorta-final-levelset.mha {VESSEL}", "95.707", "mm"),
+    ],
+)
+def test_routes_in_the_world(facts, shared, monkeypatch, line, length, unit):
+    monkeypatch.chdir(shared / "data")
+    found = facts(f"path {line} --world")
+    assert (f"{found['length']:.{len(length.split('.')[1])}f}", found["unit"]) == (length, unit)

@@ -1,1 +1,0 @@
-"""What `gridwave distance` and `gridwave path` do: from the user's files, through the waves, to a summary."""
