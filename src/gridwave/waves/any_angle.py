@@ -16,7 +16,7 @@ from gridwave.waves._polyline import cells_along
 from gridwave.waves.cones._visibility import CornerSearch
 from gridwave.waves.cones.plane import MAX_CELLS, Plane
 from gridwave.waves.metric import MAX_SPACING, MIN_SPACING
-from gridwave.waves.route import Route, along, of_flat
+from gridwave.waves.route import Route, along
 from gridwave.waves.seeds import Seeds
 from gridwave.waves.terrain import Terrain
 
@@ -72,13 +72,13 @@ def prepare(terrain: Terrain, progress: Progress) -> Callable[[], CornerSearch] 
 
 def route_along(terrain: Terrain, polyline: NDArray[np.float64], length: float) -> Route:
     """The polyline's last axes are those of the neighbourhood, which has none of length 1."""
-    hood, shape = terrain.hood, terrain.passable.shape
-    points = bends = np.ascontiguousarray(polyline[:, -len(hood.shape) :])
-    if len(hood.shape) < len(shape):
-        points = np.zeros((len(bends), len(shape)))
-        points[:, hood.axes] = bends
-    cells = cells_along(lattice_of(hood), terrain.passable, bends)
-    return along(points, of_flat(cells, shape, length).cells, length)
+    hood, ndim = terrain.hood, terrain.passable.ndim
+    points = np.ascontiguousarray(polyline[:, -len(hood.shape) :])
+    cells = cells_along(lattice_of(hood), terrain.passable, points)
+    if len(hood.shape) < ndim:
+        axes = np.eye(ndim, dtype=np.int64)[list(hood.axes)]
+        points, cells = points @ axes, cells @ axes
+    return along(points, cells, length)
 
 
 def _is_plane(terrain: Terrain) -> bool:
