@@ -11,7 +11,7 @@ from gridwave.grid.arrays import as_cells, as_flat_cell
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_flag, as_workers, check_progress
-from gridwave.waves import engines
+from gridwave.waves import engines, prepared
 from gridwave.waves.field import Field, spread
 from gridwave.waves.pairs import Index, measure_pairs
 from gridwave.waves.route import Route
@@ -221,6 +221,8 @@ class Map:
     def prepare(self, *, progress: Progress | None = None) -> Self:
         """Build an index that makes `route` and `lengths` fast, and changes no length. Returns this Map."""
         check_progress(progress)
+        if self._index is None and not self._terrain.metric.any_angle:
+            self._index = prepared.prepare(self._terrain, progress)
         return self
 
     def _end(self, cell: ArrayLike, name: str) -> int:

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from gridwave.waves._queues cimport Cells, Heap
 from gridwave.waves.hierarchy._hierarchy cimport Hierarchy, Hub
@@ -22,6 +22,7 @@ cdef class Query:
     cdef bint top_is_hub
     cdef Cells pending      # the nodes that `trace` has yet to go to, the next one last
     cdef Cells way          # the nodes of the best way, from the start's side, after `trace`
+    cdef int64_t work       # of all queries, in rough nanoseconds
     cdef bint out_of_memory  # since `begin`; then no answer counts
 
     cdef void begin(self) noexcept nogil

@@ -42,6 +42,7 @@ cdef class Query:
         free(self.way.items)
 
     cdef void begin(self) noexcept nogil:
+        self.work += 200
         self.number += 1
         if self.number == 0:
             self.number = 1
@@ -75,6 +76,7 @@ cdef class Query:
             elif is_new:
                 for i in range(self.hierarchy.first_hub[node], self.hierarchy.first_hub[node + 1], 4):
                     prefetch(&self.hierarchy.hubs.items[i])
+                    self.work += 12
                 self.add(&self.entries[side], node)
 
     cdef inline void climb(self, int side, int32_t node, double length) noexcept nogil:
@@ -84,6 +86,7 @@ cdef class Query:
         cdef int64_t first = self.hierarchy.first_arc[node], end = self.hierarchy.first_arc[node + 1], a
         if length > marks[node].length:
             return
+        self.work += 50 + 5 * (end - first)
         if opposite.query == self.number and length + opposite.length < self.best:
             self.best, self.top, self.top_is_hub = length + opposite.length, node, False
         for a in range(first, end):  # stall on demand: no shortest way climbs to a node nearer from above

@@ -41,12 +41,13 @@ cdef class SubgoalGraph:
     def __cinit__(self, passable, double down, double across, bint diagonal, bint cut_corners):
         cdef Watch watch = Watch(None)
         cdef int heading
-        self.down, self.across, self.aslant = down, across, math.sqrt(down * down + across * across)
+        self.down, self.across, self.aslant = down, across, math.hypot(down, across)
         self.diagonal, self.width = diagonal, passable.shape[1] + 2
         headings, self.allowed, self.forced, self.grazed = find_corners(passable, diagonal, cut_corners)
         for heading, (y, x) in enumerate(headings):
             self.headings[heading], self.offsets[heading] = Spot(y, x), y * self.width + x
-        self.spots = (np.column_stack(np.divmod(np.flatnonzero(self.grazed), self.width)) - 1).astype(np.int32)
+        subgoals = np.flatnonzero(self.grazed) - self.width - 1
+        self.spots = np.column_stack(np.divmod(subgoals, self.width)).astype(np.int32)
         self.ranks = np.empty(rank_words(self.grazed.shape[0]), np.uint64)
         self.jumps = np.zeros((self.grazed.shape[0], 8), np.uint8)
         with nogil:

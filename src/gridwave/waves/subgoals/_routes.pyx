@@ -35,6 +35,10 @@ cdef class SubgoalSearch:
     def __dealloc__(self):
         free(self.found.items)
 
+    @property
+    def work(self):
+        return self.query.work
+
     def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out):
         cdef Watch watch = Watch(None)
         cdef int64_t k
@@ -57,7 +61,7 @@ cdef class SubgoalSearch:
         if self.query.out_of_memory:
             raise MemoryError()
         if length == INFINITY:
-            return None
+            return None, length
         cells = np.empty((self.walk(first, last, NULL), 2), np.int64)
         self.walk(first, last, <int64_t *>address_of(cells))
         return cells, length

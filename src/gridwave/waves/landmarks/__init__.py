@@ -1,0 +1,1 @@
+"""Routes on any terrain, by A* with bounds from landmarks: ALT (Goldberg and Harrelson, 2005)."""
