@@ -173,7 +173,7 @@ def test_costs_at_the_ends_of_float64(scale):
 @pytest.mark.parametrize("ndim", [2, 3])
 def test_threads_share_one_map(monkeypatch, ndim):
     monkeypatch.setattr(prepared, "BATCH", 20_000)
-    passable, cells = scattered(round(3000 ** (1 / ndim)), 0.35, ndim)
+    passable, cells = scattered(round(3000 ** (1 / ndim)), 0.2 * ndim, ndim)
     ground, pairs = Map(passable).prepare(), (cells[:200], cells[-200:])
     expected = Map(passable).lengths(*pairs)
     assert INF in expected

@@ -221,7 +221,7 @@ class Map:
     def prepare(self, *, progress: Progress | None = None) -> Self:
         """Build an index that makes `route` and `lengths` fast, and changes no length. Returns this Map."""
         check_progress(progress)
-        if self._index is None and not self._terrain.metric.any_angle:
+        if self._index is None:
             self._index = prepared.prepare(self._terrain, progress)
         return self
 

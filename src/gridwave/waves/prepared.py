@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
-from gridwave.waves import engines
+from gridwave.waves import any_angle, engines
 from gridwave.waves.delta_stepping.fields import Cells, Times
 from gridwave.waves.hierarchy._contraction import contract
 from gridwave.waves.landmarks._search import LandmarkSearch
@@ -45,7 +45,8 @@ class Search(Protocol):
 
     def lengths(self, starts: Cells, goals: Cells, out: Times) -> None: ...
 
-    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[np.int64] | None, float]: ...
+    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[Any] | None, float]:
+        """The coordinates of its cells, or at any angle those of its bends; and its length."""
 
 
 class Prepared:
@@ -70,6 +71,8 @@ class Prepared:
             return None
         if cells is None or length > limit:  # the plain search knows whether only rounding is to blame
             return engines.route(self._terrain, start, goal, limit)
+        if self._terrain.metric.any_angle:
+            return any_angle.route_along(self._terrain, cells, length)
         if self._drops_axes:
             cells, kept = np.zeros((len(cells), self._terrain.passable.ndim), np.int64), cells
             cells[:, self._terrain.hood.axes] = kept
@@ -127,7 +130,10 @@ def prepare(terrain: Terrain, progress: Progress | None) -> Prepared | None:
 
     index = None
     if total and terrain.passable.size <= MAX_CELLS and not terrain.graph.may_overflow:
-        index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(terrain, stage(total - 1))
+        if not terrain.metric.any_angle:
+            index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(terrain, stage(total - 1))
+        elif new_search := any_angle.prepare(terrain, stage(total - 1)):
+            index = Prepared(terrain, new_search)
     stage(total)(1, 1)
     return index
 
