@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import rasterio
 from numpy.typing import NDArray
-from rasterio.transform import from_bounds
+from rasterio.transform import from_bounds, xy
 
 TILE, TOWNS, LAKE = 512, 1000, -1
 
@@ -40,6 +40,4 @@ with rasterio.open("friction.tif", "w", "GTiff", side, side, 1, dtype="float32",
 
 on_land = [cell for cell in rng.integers(side, size=(2 * TOWNS, 2)) if friction(cell[:1], cell[1:]) > 0]
 with Path("towns.csv").open("w", newline="") as file:
-    csv.writer(file).writerows(
-        [("lon", "lat"), *(transform * (cell[::-1] + 0.5) for cell in on_land[:TOWNS])]
-    )
+    csv.writer(file).writerows([("lon", "lat"), *(xy(transform, *cell) for cell in on_land[:TOWNS])])

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import dask.array
 import numpy as np
@@ -16,11 +17,15 @@ from distributed import Client, LocalCluster
 from zarr.storage import LocalStore, MemoryStore, WrapperStore
 
 import gridwave
-from gridwave.blocks import distance, runners
+from gridwave.blocks import distance, runners, travel_time
+from gridwave.blocks.solver import solve
 from tests.blocks.helpers import porous, spiral
+from tests.cli.masks.maps import geotiff
 
 GRID = spiral(13)
 FIELD = gridwave.distance(GRID, (0, 0))
+COST = np.random.default_rng(0).random(GRID.shape)
+TIMES = gridwave.travel_time(GRID, (0, 0), cost=COST)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +71,8 @@ def test_arrays_that_are_not_in_a_folder(client, kind, tmp_path):
     np.testing.assert_array_equal(field[...], gridwave.distance(passable, sources, **rules))
 
 
-def test_a_worker_is_killed_after_it_has_written_and_before_it_reports(client, stored, tmp_path):
+@pytest.mark.parametrize("is_timed", [False, True])
+def test_a_worker_is_killed_after_it_has_written_and_before_it_reports(client, stored, tmp_path, is_timed):
     killed, driver = tmp_path / "killed", os.getpid()
 
     class Deadly(WrapperStore):
@@ -76,9 +82,10 @@ def test_a_worker_is_killed_after_it_has_written_and_before_it_reports(client, s
                 killed.touch()
                 psutil.Process().kill()
 
-    field = distance(stored, (0, 0), Deadly(LocalStore(tmp_path / "out")), client=client)
+    measure = partial(travel_time, cost=dask.array.from_array(COST, chunks=7)) if is_timed else distance
+    field = measure(stored, (0, 0), Deadly(LocalStore(tmp_path / "out")), client=client)
     assert killed.exists()
-    np.testing.assert_array_equal(field[...], FIELD)
+    np.testing.assert_array_equal(field[...], TIMES if is_timed else FIELD)
 
 
 DRIVER = """
@@ -113,6 +120,40 @@ def test_the_command_joins_a_cluster(client, invoke, tmp_path):
     assert client.cluster.scheduler.n_tasks > before
     np.testing.assert_array_equal(zarr.open_array(tmp_path / "out.zarr")[...], FIELD)
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), FIELD)
+
+
+def test_the_command_finds_times_on_a_cluster(client, invoke, tmp_path):
+    geotiff(tmp_path / "a.tif", np.where(GRID, COST, -1), nodata=-1, compress="deflate")
+    flags = ["--source", "0,0", "--chunks", 7, "--scheduler", client.scheduler.address]
+    result = invoke(
+        "distance", tmp_path / "a.tif", "--cost", tmp_path / "a.tif", *flags, "-o", tmp_path / "a.zarr"
+    )
+    assert result.exit_code == 0, result.stderr
+    np.testing.assert_array_equal(zarr.open_array(tmp_path / "a.zarr")[...], TIMES)
+
+
+def test_a_cluster_with_no_worker_says_that_it_waits(stored, tmp_path, monkeypatch):
+    monkeypatch.setattr(runners, "POLL_SECONDS", 0.05)
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "scheduler_kwargs": {"dashboard": False},
+    }
+    notes = []
+
+    def note(text):
+        notes.append(text)
+        cluster.scale(1)
+
+    with (
+        LocalCluster(
+            n_workers=0, processes=False, protocol="tcp", local_directory=tmp_path, **local
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        outcome = solve(stored, (0, 0), tmp_path / "out", client=client, note=note)
+    assert [text.split(" has ")[1] for text in notes] == ["no worker: waiting for one"]
+    np.testing.assert_array_equal(outcome.field[...], FIELD)
 
 
 def test_what_the_workers_cannot_reach_is_an_error(client, stored, tmp_path):

@@ -35,11 +35,14 @@ def test_a_time_and_a_channel_of_an_image(invoke, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
-def test_the_same_command_resumes(invoke, tmp_path, name, status):
+@pytest.mark.parametrize(
+    ("name", "status", "flags"), [("SIGINT", 130, []), ("SIGKILL", -9, ["--spacing", "1"])]
+)
+def test_the_same_command_resumes(invoke, tmp_path, name, status, flags):
     passable, out = spiral(101), tmp_path / "steps.zarr"
     np.save(tmp_path / "spiral.npy", passable)
-    command = ["distance", str(tmp_path / "spiral.npy"), "--source", "0,0", "--chunks", "26", "-o", str(out)]
+    command = ["distance", str(tmp_path / "spiral.npy"), "--source", "0,0", "--chunks", "13", "-o", str(out)]
+    command += flags
     with subprocess.Popen(
         [sys.executable, "-m", "gridwave", *command],
         stderr=subprocess.PIPE,
@@ -51,4 +54,5 @@ def test_the_same_command_resumes(invoke, tmp_path, name, status):
     assert process.returncode == status
     assert zarr.open_array(out).attrs["gridwave"]["complete"] is False
     assert invoke(*command).exit_code == 0
-    np.testing.assert_array_equal(zarr.open_array(out)[...], gridwave.distance(passable, (0, 0)))
+    measure = gridwave.travel_time if flags else gridwave.distance
+    np.testing.assert_array_equal(zarr.open_array(out)[...], measure(passable, (0, 0)))

@@ -49,9 +49,11 @@ class Geometry:
     def cell(self, points: ArrayLike) -> NDArray[np.int64]:
         """The index of the cell that holds a point, or each of an array of points. It may be off the grid."""
         offsets = self._coordinates(points, "points") - self.affine[:-1, -1]
-        places = np.clip(offsets @ np.linalg.inv(self.affine[:-1, :-1]).T, -(2.0**62), 2.0**62)
-        # A point on a border belongs to the later cell, even if rounding left it a hair short.
-        return np.asarray(np.floor(places + (0.5 + 1e-8)), np.int64)
+        # A point on a border goes to the later cell, as in GDAL and ITK, unless rounding leaves it short.
+        places = np.linalg.solve(self.affine[:-1, :-1], offsets.reshape(-1, offsets.shape[-1]).T).T
+        return np.asarray(np.floor(np.clip(places + 0.5, -(2.0**62), 2.0**62)), np.int64).reshape(
+            offsets.shape
+        )
 
     def _coordinates(self, given: ArrayLike, name: str) -> NDArray[np.float64]:
         array, count = np.asarray(given, np.float64), len(self.affine) - 1
