@@ -13,7 +13,7 @@ from gridwave.blocks.tours import Report, Stop, Surveyed
 
 THIN_VISITS = 3  # in a row, after which a block's tour may go on to others
 MAX_STOPS = 64
-PATIENCE = 1.0
+PATIENCE = 0.5  # in crossings of a block
 
 
 class Dispatch:
