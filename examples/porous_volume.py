@@ -17,4 +17,5 @@ if __name__ == "__main__":
         corner = [int(rng.random() * (SIDE + width)) for _ in range(3)]
         solid[tuple(slice(start, start + width) for start in corner)] |= grain
     rock = solid[width:-width, width:-width, width:-width] * np.uint8(255)
-    tifffile.imwrite("rock.tif", rock, imagej=True, metadata={"axes": "ZYX"}, compression="zlib")
+    voxels = {"axes": "ZYX", "spacing": 2.5, "unit": "um"}
+    tifffile.imwrite("rock.tif", rock, imagej=True, resolution=(0.4, 0.4), metadata=voxels, compression="zlib")

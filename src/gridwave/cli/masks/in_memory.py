@@ -25,7 +25,7 @@ _STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 16, 12
 def measure(question: Question, wants_labels: bool) -> Answer:
     inputs = question.inputs
     _require_memory(question, wants_labels)
-    terrain, passable_cells, rule = load_terrain(inputs, question.scale, question.sources.places)
+    terrain, passable_cells, rule, floor = load_terrain(inputs, question.scale, question.sources.places)
     starts: NDArray[Any]
     if inputs.labels is not None:
         starts = load_labels(inputs, inputs.labels)
@@ -37,7 +37,7 @@ def measure(question: Question, wants_labels: bool) -> Answer:
     return Answer(
         rule,
         passable_cells,
-        ArrayGrid(inputs.grid.name, terrain.passable),
+        ArrayGrid(inputs.grid.name, floor),
         ArrayGrid("field", distances),
         reach_of(distances),
         None if labels is None else ArrayGrid("labels", labels),

@@ -23,6 +23,7 @@ class Loaded(NamedTuple):
     terrain: Terrain
     passable: int  # cells, by the rule and the clearance
     rule: str
+    floor: Mask  # the passable cells, whatever the clearance
 
 
 def footprint(inputs: Inputs) -> int:
@@ -60,18 +61,20 @@ def load_terrain(inputs: Inputs, scale: Scale, places: list[Place]) -> Loaded:
     options = {**values, **scale._asdict(), **request.moves(inputs.shape), "any_angle": request.any_angle}
     terrain = as_terrain(mask, **options)
     engines.check(terrain)
+    floor = terrain.passable
     if request.clearance is not None:
         with inputs.terminal.stage("Keeping clear of walls"):
             mask = clear_of_walls(terrain, request.clearance)
         rule += f", at least {request.clearance:g} from a wall"
         terrain = as_terrain(mask, **options)
     check_open(places, ArrayGrid(inputs.grid.name, terrain.passable), rule + blocked_by_values(inputs))
-    return Loaded(terrain, int(np.count_nonzero(mask)), rule)
+    return Loaded(terrain, int(np.count_nonzero(mask)), rule, floor)
 
 
 def blocked_by_values(inputs: Inputs) -> str:
     """What a message adds to the rule."""
-    names = [grid.name for grid in (inputs.cost, inputs.elevation) if grid is not None]
+    said = inputs.grid if inputs.passable.rule.any_value else None
+    names = [grid.name for grid in (inputs.cost, inputs.elevation) if grid not in (None, said)]
     return f", with a finite value in {' and '.join(dict.fromkeys(names))}" if names else ""
 
 

@@ -87,12 +87,10 @@ def check_open(places: Sequence[Place], passable: LazyGrid, rule: str) -> None:
             else f"at {spell(place.geometry.point(nearest).tolist())}"
         )
         found = f"the nearest open cell is {where}"
-    hint = next(
-        (f" ({spell(x)} is open)" for x in _swaps(place) if _is_open(_cell(x, place.geometry), passable)), ""
-    )
-    raise InputError(
-        f"{place.name} {place} is in a wall; {found}. Remember that {_order(place)}{hint}. Passable: {rule}"
-    )
+    swapped = [other for other in _swaps(place) if _is_open(_cell(other, place.geometry), passable)]
+    if swapped or place.geometry is None:
+        found += f". Remember that {_order(place)}" + (f" ({spell(swapped[0])} is open)" if swapped else "")
+    raise InputError(f"{place.name} {place} is in a wall; {found}. Passable: {rule}")
 
 
 def _cell(numbers: Numbers, geometry: Geometry | None) -> Cell:

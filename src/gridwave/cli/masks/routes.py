@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridwave.cli.masks.inputs import Inputs
 from gridwave.cli.masks.loading import footprint, load_terrain
@@ -17,6 +18,7 @@ from gridwave.formats.routes import Routes
 from gridwave.formats.saving import Outputs, check_route_output
 from gridwave.waves.map import Map, borrowing
 from gridwave.waves.route import Route
+from gridwave.waves.terrain import Terrain
 
 _FIELD = 16  # bytes a cell. One search takes less: only for the cells that it visits.
 
@@ -35,7 +37,7 @@ def measure_routes(
     each = footprint(inputs) + _FIELD * (len(starts) + len(goals) > 2)
     require_memory(inputs.grid.size * each, f"{request.grid}: loading {sides(inputs.shape)} cells")
 
-    terrain, passable, rule = load_terrain(inputs, scale, starts + goals)
+    terrain, passable, rule, floor = load_terrain(inputs, scale, starts + goals)
     routes = _routes(borrowing(terrain), starts, goals, inputs)
 
     summary = grid_summary(inputs.shape, rule, passable, unit)
@@ -43,8 +45,8 @@ def measure_routes(
     found = Routes(
         routes,
         inputs.grid,
-        terrain.passable,
-        terrain.cost,
+        floor,
+        _shading(terrain),
         inputs.geometry,
         request.world,
         scale.spacing,
@@ -69,6 +71,16 @@ def _routes(ground: Map, starts: list[Place], goals: list[Place], inputs: Inputs
         cells = np.array([start.cell for start in starts])
         field = ground.spread(cells, toward=request.toward, limit=request.limit, progress=progress)
         return [field.route(goal.cell) for goal in goals]
+
+
+def _shading(terrain: Terrain) -> NDArray[Any] | None:
+    """What a picture shows under the routes: the costs, or else the heights above the lowest."""
+    if terrain.cost is not None or terrain.elevation is None:
+        return terrain.cost
+    lowest = terrain.elevation[terrain.passable].min()
+    return np.subtract(
+        terrain.elevation, lowest, out=np.zeros(terrain.passable.shape, np.float32), where=terrain.passable
+    )
 
 
 def _add_routes(
