@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 
-.PHONY: build demo lint lint-script test test-install test-pythons sanitize bench fuzz screenshots
+.PHONY: build demo lint lint-script test test-firefox test-install test-pythons sanitize bench fuzz screenshots
 
 build: .venv/built
 
@@ -31,6 +31,10 @@ endif
 
 test: build lint
 	$(BIN)/python -m pytest -q -rsfE -n auto
+
+# The replay's tests in Firefox instead of Chromium. FIREFOX names the program.
+test-firefox: build .venv/tools
+	GRIDWAVE_FIREFOX=$(or $(FIREFOX),firefox) $(BIN)/python -m pytest -q -rsfE tests/contest/replay
 
 # Install a wheel and a git URL into clean environments, and use them there.
 test-install: .venv/tools

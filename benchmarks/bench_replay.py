@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser
+from playwright.sync_api import Page
 
 from benchmarks import replay_inputs as inputs
 from benchmarks.browser import MISSING, chromium, find_chromium
@@ -20,6 +20,9 @@ from gridwave.contest.replay import write_replay
 MOST_MEGABYTES = 5
 MOST_DRAW_SECONDS = 2
 MOST_STEP_MS = 50
+
+# Rows in view at the zooms that draw the most shapes, and the most numbers.
+SPANS = (56, 39)
 
 # Reading a pixel back makes the browser finish drawing, which it would otherwise put off.
 FINISH = """() => {
@@ -88,17 +91,20 @@ def selection(puzzle: Puzzle) -> str:
     return "cell=" + ",".join(map(str, np.unravel_index(days.argmax(), days.shape)))
 
 
-def measure(browser: Browser, address: str) -> tuple[float, list[float]]:
-    """Seconds until the first picture, and the milliseconds of each step."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900}, offline=True)
+def measure(page: Page, address: str) -> tuple[float, list[float], list[float]]:
+    """Seconds until the first picture, and the milliseconds of each step: whole, and at the dearest zoom."""
+    page.goto("about:blank")
     start = time.perf_counter()
     page.goto(address)
     page.wait_for_selector(".ready")
     page.evaluate(FINISH)
     drawn = time.perf_counter() - start
-    steps: list[float] = page.evaluate(STEPS)
-    page.close()
-    return drawn, steps
+    whole: list[float] = page.evaluate(STEPS)
+    zoomed: list[list[float]] = []
+    for span in SPANS if page.locator("#board").count() else ():
+        page.goto(f"{address}&span={span},{span}")
+        zoomed.append(page.evaluate(STEPS))
+    return drawn, whole, max(zoomed, key=max, default=whole)
 
 
 def main() -> None:
@@ -108,18 +114,24 @@ def main() -> None:
     target = f"{MOST_MEGABYTES} MB, {MOST_DRAW_SECONDS} s, {MOST_STEP_MS} ms"
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         print(f"Chromium {browser.version}, headless, 1440 x 900")
+        page = browser.new_page(viewport={"width": 1440, "height": 900}, offline=True)
         for name, size, puzzle in works():
             path = Path(folder, "replay.html")
             start = time.perf_counter()
             write_replay(path, find(name), puzzle, source=size)
             written = time.perf_counter() - start
             megabytes = path.stat().st_size / 1e6
-            drawn, steps = measure(browser, f"{path.as_uri()}#{selection(puzzle)}")
+            drawn, steps, zoomed = measure(page, f"{path.as_uri()}#{selection(puzzle)}")
             measured = (
                 f"{megabytes:.2f} MB, written in {written:.2f} s, drawn in {drawn:.2f} s, "
-                f"a step {statistics.median(steps):.0f} ms and the slowest {max(steps):.0f} ms"
+                f"a step {statistics.median(steps):.0f} ms and the slowest {max(steps):.0f} ms, "
+                f"zoomed in {statistics.median(zoomed):.0f} and {max(zoomed):.0f} ms"
             )
-            met = megabytes <= MOST_MEGABYTES and drawn <= MOST_DRAW_SECONDS and max(steps) <= MOST_STEP_MS
+            met = (
+                megabytes <= MOST_MEGABYTES
+                and drawn <= MOST_DRAW_SECONDS
+                and max(steps + zoomed) <= MOST_STEP_MS
+            )
             report(f"{name}, {size}", measured, target, met)
 
 

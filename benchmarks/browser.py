@@ -1,4 +1,4 @@
-"""The Chromium that the replay's tests, benchmark and screenshots drive."""
+"""The browsers that the replay's tests, benchmark and screenshots drive."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
@@ -31,12 +31,24 @@ def find_chromium() -> Path | None:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        yield browser
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
     program = find_chromium()
     if program is None:
         raise FileNotFoundError(MISSING)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
-        try:
-            yield browser
-        finally:
-            browser.close()
+    return playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+def launch_firefox(playwright: Playwright, program: str, *, dark: bool) -> Browser:
+    """An ordinary Firefox, through WebDriver BiDi. That cannot set a page's media, so preferences do."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=shutil.which(program) or program,
+        firefox_user_prefs={
+            "layout.css.prefers-color-scheme.content-override": 0 if dark else 1,
+            "ui.prefersReducedMotion": 1,
+        },
+    )

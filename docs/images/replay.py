@@ -26,7 +26,7 @@ def shots() -> list[tuple[str, Puzzle, str, Scheme]]:
     maze = find("maze")
     return [
         ("hyper-tomato", box, f"t=8&cell={last}", "light"),
-        ("cheese", inputs.tray(20, 30, seed=48), "t=1", "light"),
+        ("cheese", inputs.tray(20, 30, seed=48), "t=2", "light"),
         ("maze", maze.read(maze.example), "t=11", "light"),
         ("shark", inputs.sea(8, 8, 6, seed=154), "t=8&shark=2", "dark"),
     ]

@@ -1,3 +1,4 @@
+import re
 import webbrowser
 
 import pytest
@@ -12,12 +13,21 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def answer_on(page):
+    return re.findall(r'"part"><b>(-?\d+)<', page.read_text(encoding="utf-8"))
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_each_example_gives_a_page_with_its_answer(invoke, tmp_path, name):
     result = invoke("view", name, "--example")
     assert (result.exit_code, result.stdout, result.stderr) == (0, "", f"wrote {name}.html\n")
-    answer = ", ".join(invoke("solve", name, "--example").stdout.split())
-    assert f'id="answer">{answer}<' in (tmp_path / f"{name}.html").read_text(encoding="utf-8")
+    assert answer_on(tmp_path / f"{name}.html") == invoke("solve", name, "--example").stdout.split()
+
+
+def test_the_page_and_the_errors_speak_korean(invoke, tmp_path):
+    assert invoke("view", "cheese", "--example", "--lang", "ko").exit_code == 0
+    assert "예제 · 백준 2636번" in (tmp_path / "cheese.html").read_text(encoding="utf-8")
+    assert "파일 이름" in invoke("view", "cheese", "--example", "--lang", "ko", "-o", "-").stderr
 
 
 def test_the_page_names_the_file_but_not_its_folder(invoke, tmp_path):
@@ -30,7 +40,7 @@ def test_the_page_names_the_file_but_not_its_folder(invoke, tmp_path):
 
 def test_standard_input_and_other_plates(invoke, tmp_path):
     assert invoke("view", "maze", "--side", 2, "--layers", 3, stdin="1 1\n" * 6).exit_code == 0
-    assert 'id="answer">4<' in (tmp_path / "maze.html").read_text(encoding="utf-8")
+    assert answer_on(tmp_path / "maze.html") == ["4"]
 
 
 @pytest.mark.parametrize("found", [True, False])

@@ -8,12 +8,14 @@ from typing import Any
 import click
 
 from gridwave.cli.puzzles import PROBLEM_LIST, input_arguments, load_puzzle, problem_argument, say_written
+from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.problems.base import Problem
 from gridwave.contest.replay import write_replay
 from gridwave.errors import InputError
+from gridwave.language import _
 
 
-@click.command("view", epilog=PROBLEM_LIST)
+@click.command("view", cls=SpokenCommand, epilog=PROBLEM_LIST)
 @problem_argument
 @input_arguments
 @click.option(
@@ -39,13 +41,13 @@ def command(
     """
     output = output or Path(f"{problem.name}.html")
     if output == Path("-"):
-        raise InputError("found -o -, expected the name of a file for the page")
+        raise InputError(_("found -o -, expected the name of a file for the page"))
     if file is not None and file.is_file() and output.is_file() and output.samefile(file):
-        raise InputError(f"{output} is the input, expected another name for the page")
+        raise InputError(_("{output} is the input, expected another name for the page").format(output=output))
     puzzle = load_puzzle(problem, file, example, side, layers)
     # Only the file's name goes into a page that may be sent on, not its folders.
-    source = "example" if example else "standard input" if file is None or file == Path("-") else file.name
-    write_replay(output, problem, puzzle, source=source)
+    source = _("standard input") if file is None or file == Path("-") else file.name
+    write_replay(output, problem, puzzle, source=_("example") if example else source)
     say_written(output)
     if show:
         _open(output)
@@ -56,4 +58,6 @@ def _open(page: Path) -> None:
 
     address = page.resolve().as_uri()
     if not webbrowser.open(address):
-        click.echo(f"gridwave: found no browser to start; open {address} in one", err=True)
+        click.echo(
+            _("gridwave: found no browser to start; open {address} in one").format(address=address), err=True
+        )

@@ -1,11 +1,15 @@
 """Work a replay page as a reader does, and read only what a reader sees: text and pixels."""
 
+import os
 import re
 from contextlib import contextmanager
 from typing import NamedTuple
 
 DESKTOP = {"width": 1100, "height": 720}
-PHONE = {"width": 360, "height": 640}
+PHONE = {"width": 390, "height": 664}
+SIDEWAYS = {"width": 667, "height": 320}
+PATIENCE = 30_000  # milliseconds, for a loaded machine
+FIREFOX = os.environ.get("GRIDWAVE_FIREFOX")
 
 # Reading from a copy leaves the page's own canvas as the browser set it up.
 PIXELS = """(canvas) => {
@@ -47,6 +51,17 @@ SPOT = f"""(canvas, colour) => {{
   const {{ left, top }} = canvas.getBoundingClientRect();
   return [count, left + x / (count || 1), top + y / (count || 1)];
 }}"""
+
+# Playwright has no fingers for Firefox, so there the page gets their events from a script.
+FINGERS = """(canvas, frames) => {
+  const send = (type, frame) => frame.forEach(([clientX, clientY], finger) => canvas.dispatchEvent(
+    new PointerEvent(type, {
+      clientX, clientY, pointerId: 9 + finger, isPrimary: !finger, pointerType: "touch", bubbles: true,
+    }),
+  ));
+  frames.forEach((frame, index) => send(index ? "pointermove" : "pointerdown", frame));
+  send("pointerup", frames.at(-1));
+}"""
 
 
 class Cell(NamedTuple):
@@ -97,12 +112,48 @@ class Replay:
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()
 
+    def answer(self, which="#answer"):
+        return tuple(map(int, self.texts(f"{which} b")))
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
 
     def click(self, name):
         self.page.get_by_role("button", name=name).click()
+
+    def touch(self, *frames, canvas="#board"):
+        """Put fingers down at the first frame's places, move them through the others, and lift them."""
+        if FIREFOX:
+            self.page.locator(canvas).evaluate(FINGERS, [list(map(list, frame)) for frame in frames])
+            return
+        session = self.page.context.new_cdp_session(self.page)
+        for index, frame in enumerate([*frames, []]):
+            kind = "touchEnd" if not frame else "touchMove" if index else "touchStart"
+            points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(frame)]
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        session.detach()
+        self.settle()
+
+    def settle(self):
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def reopen(self, size):
+        """Open the address as it stands now, on another screen."""
+        self.page.set_viewport_size(size)
+        self.page.reload()
+        self.wait()
+
+    def box(self, selector):
+        return self.page.locator(selector).bounding_box()
+
+    @property
+    def fragment(self):
+        return self.page.evaluate("location.hash")
+
+    @property
+    def playing(self):
+        return self.page.locator("#play").get_attribute("aria-label") == "Pause"
 
     def scrub(self, time):
         self.page.locator("#scrubber").fill(str(time))
@@ -117,6 +168,13 @@ class Replay:
 
     def spot(self, name, canvas="#board"):
         return Spot(*self.page.locator(canvas).evaluate(SPOT, self.colour(name)))
+
+    def at(self, spot):
+        """The coordinates that hovering over a place gives."""
+        self.page.mouse.move(spot.x, spot.y)
+        found = tuple(numbers(self.text("#tip span")))
+        self.page.mouse.move(0, 0)
+        return found
 
     def picture(self, canvas="#board"):
         return self.page.locator(canvas).evaluate("(canvas) => canvas.toDataURL()")

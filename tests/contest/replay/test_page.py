@@ -93,5 +93,5 @@ def test_a_flood_of_output_is_clipped_and_a_broken_name_is_written(tmp_path):
     wrong = Mismatch("caf\udce9.py", "1", "@" * (MAX_TEXT + 1))
     write_replay(page, find("tomato"), inputs.corridor(3), source="caf\udce9.txt", mismatch=wrong)
     text = page.read_text(encoding="utf-8")
-    assert '"' + "@" * MAX_TEXT + '\\u2026"' in text
+    assert text.count("@" * (MAX_TEXT // 2) + "\\u2026" + "@" * (MAX_TEXT // 2) + '"') == 1
     assert "caf?.txt" in text

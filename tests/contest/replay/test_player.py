@@ -12,15 +12,15 @@ from gridwave.contest.problems import find
 from gridwave.contest.problems.base import name_cell
 from gridwave.contest.problems.tomato.puzzle import AXIS_NAMES, Box
 from gridwave.contest.replay import Mismatch
-from tests.contest.replay.driver import PHONE, SURVEY, no_complaints, numbers
+from gridwave.language import speaking
+from tests.contest.replay.driver import FIREFOX, PATIENCE, SURVEY, no_complaints, numbers
 
-PATIENCE = 30_000  # milliseconds, for a loaded machine
 MARKUP = "</script><!--<script>alert(1)</script><img src=x onerror=alert(2)> $data &amp; 토마토"
 
 
 def test_keys_buttons_and_the_scrubber_move_time(replay):
     shown = replay("tomato", inputs.corridor(9))
-    last = int(shown.text("#answer"))
+    last = shown.answer()[0]
     moves = [("ArrowLeft", 0), ("ArrowRight", 1), ("End", last), ("ArrowRight", last), ("Home", 0)]
     for key, time in moves:
         shown.press(key)
@@ -80,11 +80,14 @@ def test_the_fragment_keeps_the_time_and_the_view(replay):
 @pytest.mark.parametrize("name", ["hyper-tomato", "maze", "shark"])
 def test_a_garbled_fragment_is_put_right(replay, name):
     fragment = (
-        "t=1e99&axes=10,10&at=9&cell=" + "-7," * 10 + "99&zoom=9999&centre=NaN,1&shark=77&tilt=x&speed=-1&%"
+        "t=1e99&axes=10,10&at=9&cell="
+        + "-7," * 10
+        + "99&span=1e-9,3&abreast=0,99&panel=x&centre=NaN,1&shark=77&tilt=x&speed=-1&%"
     )
     shown = replay(name, fragment=fragment)
     time, last = numbers(shown.text("#clock"))
     assert time == last > 0
+    expect(shown.page).to_have_url(re.compile(f"#t={last}&"), timeout=PATIENCE)
 
 
 def test_a_cell_can_be_reached_and_selected_by_keys_alone(replay):
@@ -106,33 +109,75 @@ def test_a_cell_can_be_reached_and_selected_by_keys_alone(replay):
     assert reached >= {"Board", "One slice", "Down", "Across", "layer", "Play", "Time", "Speed"}
 
 
-@pytest.mark.parametrize("name", ["hyper-tomato", "cheese", "maze", "shark"])
-def test_a_phone_keeps_the_answer_legend_and_player_in_view(replay, name):
-    wrong = Mismatch("a-long-name" * 30, "1", "12345 " * 500, step=1)
-    shown = replay(
-        name, mismatch=wrong, source="x" * 200, viewport=PHONE, has_touch=True, color_scheme="dark"
-    )
-    main = shown.page.locator("main")
-    assert main.evaluate("(main) => main.scrollWidth <= main.clientWidth && main.clientHeight > 350")
-    assert shown.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-    main.evaluate("(main) => main.scrollTo(0, 9999)")
-    for part in ("#answer", "#wrong-answer", "#legend", "#player"):
-        expect(shown.page.locator(part)).to_be_in_viewport(ratio=1, timeout=PATIENCE)
-    shown.page.get_by_label("Step forward").tap()
-    assert shown.time == 2
-
-
 def test_a_counterexample_opens_at_the_first_wrong_step_and_cell(replay):
     wrong = Mismatch("wrong.py", "4", "7\n", "It leaks.", np.int64(2), tuple(np.array([1, 0, 2])), "it.")
     shown = replay("tomato-3d", fragment="all=0", mismatch=wrong)
     assert shown.time == 2
-    assert shown.texts("#wrong-answer, #program, #expected, #note") == ["7", "wrong.py", "4", "It leaks."]
-    assert shown.text("#cell-note") == "Corners mark it."
+    assert shown.texts("#wrong-answer b, #note, #program") == ["7", "It leaks.", "wrong.py"]
+    assert shown.text("#cell-note") == "The marked cell: it."
     flag, cell = shown.spot("wrong"), shown.survey()[1, 0, 2]
     assert np.hypot(flag.x - cell.x, flag.y - cell.y) < 3
     shown.press("End")
     shown.click("First wrong step")
     assert shown.time == 2
+
+
+def test_a_crash_shows_its_error_and_the_judges_notes(replay):
+    errors = "Traceback\n" + "  again\n" * 999 + "RecursionError: too deep"
+    shown = replay(
+        "tomato", mismatch=Mismatch("a.py", "4", "", "It crashes.", notes=("One.", "Two."), errors=errors)
+    )
+    assert re.fullmatch("Traceback.*RecursionError: too deep", shown.text("#errors"), re.DOTALL)
+    assert shown.texts("#wrong-answer b, .note") == ["no output", "One.", "Two."]
+    assert shown.texts(".wrong button") == []
+
+
+@pytest.mark.parametrize(
+    ("printed", "time", "label"),
+    [(1001, 1000, "The run should end here: second 1,000"), (999, 999, "Its last board: second 999")],
+)
+def test_a_right_step_is_not_called_wrong(replay, printed, time, label):
+    shown = replay(
+        "shark", inputs.sea(7, 12, 4, seed=1), mismatch=Mismatch("a.py", "-1", "1001", last_printed=printed)
+    )
+    assert (shown.answer(), shown.time, shown.texts(".wrong button")) == ((-1,), time, [label])
+    assert shown.spot("wrong", ".timeline canvas").pixels == 0
+
+
+def test_after_a_click_on_a_control_the_keys_still_drive_the_player(replay):
+    shown = replay("tomato-3d", inputs.box((9, 9, 9), 0, 1))
+    (last,) = shown.answer()
+    slider, menu = shown.page.get_by_role("slider", name="layer"), shown.page.get_by_label("Down")
+    for control in (slider, menu, shown.page.get_by_label("Speed"), shown.page.get_by_text("Keys")):
+        for key, time in (("End", last), ("ArrowLeft", last - 1), ("Home", 0), ("Space", None)):
+            # A menu's list is no part of the page, and a headless browser cannot be relied on to close it.
+            control.dispatch_event("pointerdown")
+            control.focus()
+            shown.press(key)
+            assert shown.playing if time is None else shown.time == time
+        shown.press("Home")
+    slider.click()
+    shown.press("End")
+    assert (shown.time, slider.input_value(), menu.input_value()) == (last, "4", "1")
+
+    # One that is reached by Tab keeps its keys.
+    shown.page.locator("#board").focus()
+    shown.press("Tab", "Home")
+    assert (shown.time, slider.input_value()) == (last, "0")
+
+
+@pytest.mark.parametrize(
+    ("name", "fragment"),
+    [("tomato-3d", "t=1&cell=1,1,1"), ("cheese", "t=1"), ("maze", "t=3"), ("shark", "shark=2")],
+)
+def test_a_korean_page_has_no_english(replay, name, fragment):
+    with speaking("ko"):
+        shown = replay(name, fragment=fragment, source="예제", mismatch=Mismatch("풀이", "1", "", step=1))
+    labels = "[...document.querySelectorAll('[aria-label]')].map((each) => each.ariaLabel).join(' ')"
+    words = " ".join([*shown.texts("header, main, footer"), shown.page.title(), shown.page.evaluate(labels)])
+    assert set(re.findall("[A-Za-z][a-z]+|[{}]", words)) <= {"Space", "Home", "End", "Shift", "Enter", "Esc"}
+    assert shown.page.locator("html").get_attribute("lang") == "ko"
+    assert numbers(shown.text("#clock"))[1] == shown.answer()[0]
 
 
 @pytest.mark.parametrize("shape", [(1, 2, 3), (2, 2, 2), (1,) * 11, (1, 2, 1, 1, 1, 2, 1, 1, 1, 3, 1)])
@@ -143,11 +188,15 @@ def test_the_page_and_the_judge_give_a_cell_one_name(replay, shape):
 
 
 def test_names_and_output_stay_text(replay):
-    shown = replay("tomato", source=MARKUP, mismatch=Mismatch(MARKUP, MARKUP, MARKUP, MARKUP))
-    assert shown.texts("#wrong-answer, #program, #expected, #output, #note") == [MARKUP] * 5
+    shown = replay(
+        "tomato",
+        source=MARKUP,
+        mismatch=Mismatch(MARKUP, MARKUP, MARKUP, MARKUP, notes=(MARKUP,), errors=MARKUP),
+    )
+    assert shown.texts("#wrong-answer b, #program, #output, #note, .note, #errors") == [MARKUP] * 6
     assert MARKUP in shown.text("#source")
     assert MARKUP in shown.page.title()
-    assert (shown.page.locator("img").count(), shown.page.locator("script").count()) == (0, 2)
+    assert (shown.page.locator("img").count(), shown.page.locator("script").count()) == (0, 3)
 
 
 def test_these_tests_hear_a_console_error(tab):
@@ -168,7 +217,7 @@ def test_a_puzzle_with_no_time_is_drawn(replay, name, text):
     puzzle = find(name).read(text)
     shown = replay(name, puzzle)
     shown.press("Space", "ArrowRight", "Shift+ArrowUp", "Enter")
-    assert shown.text("#answer") == ", ".join(map(str, puzzle.answer()))
+    assert shown.answer() == puzzle.answer()
     assert list(shown.survey()) == [(0, 0)]
     assert not re.search("undefined|NaN", shown.page.locator("body").inner_text())
 
@@ -184,8 +233,8 @@ XYZ_OVER_WHITE = np.array([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018,
 TOLD_APART = [
     ("tray", "unripe", "today", "ripe", "never"),
     ("tray", "unripe", "today", "ripe-long", "never"),
-    ("air", "hole", "melting", "cheese"),
-    ("melted", "hole", "melting", "cheese"),
+    ("tray", "never", "seal"),
+    ("air", "melted", "opened", "hole", "melting", "cheese"),
     ("open", "block", "walk"),
 ]
 
@@ -197,19 +246,26 @@ def lab(colour, vision):
     return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
 
-def test_colours_differ_for_colour_blind_readers_in_light_and_dark(replay):
-    shown = replay("tomato", color_scheme="light")
-    trays, close = [], []
-    for scheme in ("light", "dark"):
-        shown.page.emulate_media(color_scheme=scheme)
-        shown.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        colours = {name: shown.colour(name) for name in set(itertools.chain(*TOLD_APART))}
-        assert shown.spot("tray").pixels > 1000  # the canvas follows the change
-        trays.append(colours["tray"])
-        for names, (kind, vision) in itertools.product(TOLD_APART, VISIONS.items()):
-            for one, other in itertools.combinations(names, 2):
-                difference = np.linalg.norm(lab(colours[one], vision) - lab(colours[other], vision))
-                if difference < 20:
-                    close.append((scheme, kind, one, other, round(difference)))
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_colours_differ_for_colour_blind_readers(replay, scheme):
+    shown = replay("tomato", color_scheme=scheme)
+    colours = {name: shown.colour(name) for name in set(itertools.chain(*TOLD_APART))}
+    assert (sum(colours["tray"]) < 300) == (scheme == "dark")
+    assert shown.spot("tray").pixels > 1000
+    close = []
+    for names, (kind, vision) in itertools.product(TOLD_APART, VISIONS.items()):
+        for one, other in itertools.combinations(names, 2):
+            difference = np.linalg.norm(lab(colours[one], vision) - lab(colours[other], vision))
+            if difference < 20:
+                close.append((kind, one, other, round(difference)))
     assert close == []
-    assert sum(trays[0]) > 3 * sum(trays[1])
+
+
+@pytest.mark.skipif(bool(FIREFOX), reason="Firefox takes its colour scheme only as it starts")
+def test_the_board_follows_a_change_of_scheme(replay):
+    shown = replay("tomato", color_scheme="light")
+    light = shown.colour("unripe")
+    shown.page.emulate_media(color_scheme="dark")
+    shown.settle()
+    assert shown.colour("unripe") != light
+    assert shown.spot("unripe").pixels > 1000

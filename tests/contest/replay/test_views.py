@@ -29,7 +29,7 @@ def test_each_tomato_is_drawn_and_described_as_the_engine_has_it(replay, name, s
     days = box.days().squeeze()
     shown = replay(name, box)
     colours = {name: shown.colour(name) for name in ("tray", "never", "unripe", "today")}
-    assert shown.text("#answer") == str(box.answer()[0])
+    assert shown.answer() == box.answer()
     assert UNRIPE in boards[-1]
 
     for time in (len(boards) - 1, 2):
@@ -108,34 +108,37 @@ def test_one_stranded_tomato_can_be_found_on_a_large_board(replay):
     assert shown.spot("never").pixels > 10
 
     shown.click("never ripens")
-    assert numbers(shown.text("#selection")) == [500, 200]
-    shown.press(*"+" * 7)
+    assert numbers(shown.text("#selection"))[:2] == [500, 200]
     assert shown.survey()[500, 200][:2] == ("Never ripens", shown.colour("never"))
 
 
-def test_a_chain_through_a_long_corridor_is_drawn_and_listed_in_short(replay):
+def test_a_chain_through_a_long_corridor_is_drawn_as_far_as_it_has_come(replay):
     box = inputs.corridor(100)
     shown = replay("tomato", box)
     shown.click("Trace the last")
     assert shown.time == box.answer()[0]
-    assert len(shown.texts("#chain li")) < 20
     assert shown.spot("unripe").pixels == shown.spot("ripe").pixels == 0
+    whole = shown.spot("ink").pixels
+    shown.scrub(shown.time // 2)
+    assert shown.spot("ink").pixels == pytest.approx(whole / 2, rel=0.2)
 
 
 def test_air_holes_and_what_melts_next_all_differ(replay):
     tray = example("cheese")
     boards, hours = list(tray.boards()), tray.hours()
     shown = replay("cheese", tray)
-    assert numbers(shown.text("#answer")) == list(tray.answer())
-    colours = {name: shown.colour(name) for name in ("air", "melted", "hole", "melting", "cheese")}
+    assert shown.answer() == tray.answer()
+    colours = {name: shown.colour(name) for name in ("air", "melted", "opened", "hole", "melting", "cheese")}
     met = set()
     for time, (board, after) in enumerate(itertools.pairwise(boards)):
         assert numbers(shown.text("#narration"))[-2:] == [board.sum(), (board - after).sum()]
         for cell, seen in shown.survey().items():
             if board[cell]:
                 look = "cheese" if after[cell] else "melting"
+            elif tray.cells[cell]:
+                look = "melted"
             else:
-                look = "melted" if tray.cells[cell] else "hole" if hours[cell] > time else "air"
+                look = "hole" if hours[cell] > time else "opened" if hours[cell] == time > 0 else "air"
             assert seen.colour == colours[look]
             met.add(look)
         shown.press("ArrowRight")
@@ -157,7 +160,7 @@ def test_the_maze_shows_its_plates_their_turns_and_the_walk(replay):
     maze = example("maze")
     stack = maze.best()
     shown = replay("maze", maze)
-    assert shown.text("#answer") == str(stack.length)
+    assert shown.answer() == (stack.length,)
     assert np.array_equal(drawn_plates(shown, "given"), maze.plates)
 
     # Doing to the input what the labels say gives the stack that is drawn.
@@ -196,7 +199,7 @@ def test_a_maze_with_no_way_says_why_and_shows_its_plates(replay):
     plates = np.ones((5, 5, 5), np.int8)
     plates[2] = 0
     shown = replay("maze", Maze(plates))
-    assert shown.text("#answer") == "-1"
+    assert shown.answer() == (-1,)
     assert shown.text("#narration").startswith("Plate C has no open cell")
     assert shown.texts(".blamed .name") == ["C"]
     assert np.array_equal(drawn_plates(shown, "given"), plates)
@@ -255,7 +258,7 @@ def test_a_selected_shark_explains_the_move_that_it_then_makes(replay):
             assert numbers(reason) == ([owner + 1, swarm.scent_left[cell]] if words == "s left" else [])
             met.add(words)
         assert DIRECTIONS[after.facing[0]] == shown.text("#options .taken b").split()[1]
-        assert shown.text("#move").startswith(f"So it goes {DIRECTIONS[after.facing[0]]}.")
+        assert shown.text("#move").startswith(f"So it goes {DIRECTIONS[after.facing[0]]} next.")
         shown.press("ArrowRight")
     assert len(met) == 4
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gridwave.contest.problems.base import Answer, AnyPuzzle
 from gridwave.errors import InputError
+from gridwave.language import _
 
 MAX_WAVE_CELLS = 4_000_000
 
@@ -23,7 +24,6 @@ class Scene:
     """
 
     answer: Answer
-    meaning: str  # the words that follow the answer
     data: dict[str, Any]
 
 
@@ -34,13 +34,16 @@ class Stage(Generic[AnyPuzzle]):
     title: str
     rules: str
     scene: Callable[[AnyPuzzle], Scene]
+    meanings: Callable[[Answer], tuple[str, ...]]  # the words that follow each number of any answer
 
 
 def check_size(things: str, found: int, most: int) -> None:
     if found > most:
         raise InputError(
-            f"too large to replay: found {found:,} {things}, expected at most {most:,} "
-            "(gridwave solve can still answer it)"
+            _(
+                "too large to replay: found {found:,} {things}, expected at most {most:,} "
+                "(gridwave solve can still answer it)"
+            ).format(found=found, things=things, most=most)
         )
 
 

@@ -1,17 +1,22 @@
 """Fill the page's template with a scene, the style and the script."""
 
+import re
 from base64 import b64encode
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any
 
-from gridwave.contest.problems.base import AnyPuzzle, Problem
+from gridwave import language
+from gridwave.contest.problems.base import Answer, AnyPuzzle, Problem
 from gridwave.contest.problems.scenes import Stage
 from gridwave.contest.replay.packing import embed
 from gridwave.contest.replay.script import asset, link
 from gridwave.formats.output import whole_file
+from gridwave.language import _
 
 STYLES = ("theme.css", "frame.css", "panel.css", "stage.css", "phone.css")  # a later one overrules
 MAX_TEXT = 2000  # characters shown of a program's output, name or note
@@ -45,13 +50,25 @@ def write_replay(
     stage: Stage[AnyPuzzle] = problem.part("scene", Stage)
     scene = stage.scene(puzzle)
     style, script = "\n".join(map(asset, STYLES)), link("main.js")
-    wrong = None if mismatch is None else asdict(_shortened(mismatch))
+    verdicts, wrong = _verdict(_("Answer"), "answer", scene.answer, stage.meanings(scene.answer)), None
+    if mismatch is not None:
+        claimed = _as_answer(mismatch.output, len(scene.answer))
+        verdicts += _claim(mismatch, claimed, stage)
+        wrong = _shortened(mismatch, shows_output=claimed is None)
+    texts = {
+        "title": stage.title,
+        "source": _("{source} · Baekjoon {number}").format(source=source, number=problem.number),
+        "stage": _("Replay"),
+        "panel": _("Details"),
+        "legend": _("Legend"),
+        "needs": _("This replay needs JavaScript, in a browser from 2023 or later."),
+    }
     page = Template(asset("page.html")).substitute(
+        {name: escape(text) for name, text in texts.items()},
+        language=language.current(),
         policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
-        title=escape(stage.title),
-        source=escape(f"{source} · Baekjoon {problem.number}"),
-        answer=", ".join(map(str, scene.answer)),
-        meaning=escape(scene.meaning),
+        verdicts=verdicts,
+        words=embed(language.for_script(script)),
         data=embed({"rules": stage.rules, "mismatch": wrong, "scene": scene.data}),
         style=style,
         script=script,
@@ -65,15 +82,42 @@ def _digest(text: str) -> str:
     return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
 
 
-def _shortened(mismatch: Mismatch) -> Mismatch:
-    def clip(text: str) -> str:
-        return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "…"
-
-    return replace(
-        mismatch,
-        program=clip(mismatch.program),
-        output=clip(mismatch.output),
-        note=clip(mismatch.note),
-        step=None if mismatch.step is None else int(mismatch.step),
-        cell=None if mismatch.cell is None else tuple(map(int, mismatch.cell)),
+def _verdict(tag: str, name: str, values: Sequence[object], meanings: Sequence[str], kind: str = "") -> str:
+    """The one way in which an answer is written, be it the right one or a program's."""
+    parts = " ".join(
+        f'<span class="part"><b>{escape(str(value))}</b> <span class="meaning">{escape(words)}</span></span>'
+        for value, words in zip(values, meanings, strict=True)
     )
+    return f'<p class="verdict {kind}"><span class="tag">{tag}</span> <span id="{name}">{parts}</span></p>'
+
+
+def _as_answer(output: str, count: int) -> Answer | None:
+    words = output.split(maxsplit=count)
+    fits = len(words) == count and all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", word) for word in words)
+    return tuple(map(int, words)) if fits else None
+
+
+def _claim(mismatch: Mismatch, claimed: Answer | None, stage: Stage[AnyPuzzle]) -> str:
+    if claimed is not None:
+        return _verdict(_("Program"), "wrong-answer", claimed, stage.meanings(claimed), "wrong")
+    printed = " ".join(_clip(mismatch.output).split()) or _("no output")
+    return _verdict(_("Program"), "wrong-answer", [printed], [""], "wrong")
+
+
+def _clip(text: str) -> str:
+    """Both ends are kept: Java names an error on its first line, and Python on its last."""
+    return text if len(text) <= MAX_TEXT else f"{text[: MAX_TEXT // 2]}…{text[-MAX_TEXT // 2 :]}"
+
+
+def _shortened(mismatch: Mismatch, *, shows_output: bool) -> dict[str, Any]:
+    return {
+        "program": _clip(mismatch.program),
+        "output": _clip(mismatch.output.strip()) if shows_output else "",
+        "errors": _clip(mismatch.errors.strip()),
+        "note": _clip(mismatch.note),
+        "notes": list(map(_clip, mismatch.notes)),
+        "step": None if mismatch.step is None else int(mismatch.step),
+        "cell": None if mismatch.cell is None else tuple(map(int, mismatch.cell)),
+        "cell_note": mismatch.cell_note,
+        "last_printed": mismatch.last_printed,
+    }

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.contest.problems.base import Problem
+from gridwave.contest.problems.base import Answer, Problem
 from gridwave.contest.problems.scenes import Scene, Stage, check_size
 from gridwave.contest.problems.shark.puzzle import DIRECTIONS, LAST_SECOND, Sea
+from gridwave.language import N_, _, ngettext
 from gridwave.swarm import Swarm
 from gridwave.swarm.moves import next_moves
 
@@ -19,27 +20,34 @@ MAX_SHARKS = 2000
 
 OFFSETS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
-RULES = (
+RULES = N_(
     "Each second, every shark takes the first direction in its order of preference that has no scent, "
     "or else the first that has its own. Where sharks meet, the smallest number stays and the others leave. "
-    f"The answer is the second at which shark 1 is alone, or -1 if it is not by second {LAST_SECOND}."
+    "The answer is the second at which shark 1 is alone, or -1 if it is not by second {last}."
 )
 
 
 def make(_problem: Problem[Sea]) -> Stage[Sea]:
-    return Stage("Sharks and their scent", RULES, scene)
+    return Stage(_("Sharks and their scent"), _(RULES).format(last=LAST_SECOND), scene, meanings)
+
+
+def meanings(answer: Answer) -> tuple[str, ...]:
+    (seconds,) = answer
+    if seconds == -1:
+        return (_("as several remain at second {last}").format(last=LAST_SECOND),)
+    return (ngettext("second until shark 1 is alone", "seconds until shark 1 is alone", seconds),)
 
 
 def scene(sea: Sea) -> Scene:
-    check_size("rows", len(sea.board), MAX_SIDE)
-    check_size("sharks", len(sea.facing), MAX_SHARKS)
+    check_size(_("rows"), len(sea.board), MAX_SIDE)
+    check_size(_("sharks"), len(sea.facing), MAX_SHARKS)
     (answer,) = sea.answer()
     last = LAST_SECOND if answer < 0 else answer
     data = {
         "kind": "shark",
         "side": len(sea.board),
         "count": len(sea.facing),
-        "life": sea.scent_life,
+        "life": str(sea.scent_life),
         "directions": [
             {"name": name, "row": row, "column": column}
             for name, (row, column) in zip(DIRECTIONS, OFFSETS, strict=True)
@@ -48,8 +56,7 @@ def scene(sea: Sea) -> Scene:
         **_sharks(sea, last),
         **_scents(sea, last),
     }
-    meanings = {-1: f"as several remain at second {LAST_SECOND}", 1: "second until shark 1 is alone"}
-    return Scene((answer,), meanings.get(answer, "seconds until shark 1 is alone"), data)
+    return Scene((answer,), data)
 
 
 def _seconds(swarm: Swarm, last: int) -> Iterator[int]:
@@ -79,16 +86,14 @@ def _sharks(sea: Sea, last: int) -> dict[str, Any]:
 
 
 def _scents(sea: Sea, last: int) -> dict[str, NDArray[np.int64]]:
-    """The cells of each second whose scent is not simply that of the second before, counted down."""
+    """The cells that are scented afresh in each second, and by whom. A fresh scent has all its life left."""
     swarm = sea.swarm()
-    owner = left = np.zeros(sea.board.size, np.int64)
     changes = []
-    for _ in _seconds(swarm, last):
-        owner_before, counted_down = owner, np.maximum(left - 1, 0)
-        owner, left = swarm.scent_owner.ravel(), swarm.scent_left.ravel()
-        cells = np.flatnonzero((left != counted_down) | ((left > 0) & (owner != owner_before)))
+    for _time in _seconds(swarm, last):
+        owner = swarm.scent_owner.ravel()
+        cells = np.flatnonzero(swarm.scent_left == sea.scent_life)
         cells = cells[np.argsort(owner[cells])]  # owners in order compress well
-        changes.append((cells, owner[cells], left[cells]))
-    starts = np.cumsum([0, *(len(cells) for cells, _, _ in changes)])
-    cells, owners, lefts = map(np.concatenate, zip(*changes, strict=True))
-    return {"scent_starts": starts, "scent_cells": cells, "scent_owners": owners, "scent_left": lefts}
+        changes.append((cells, owner[cells]))
+    starts = np.cumsum([0, *(len(cells) for cells, _owners in changes)])
+    cells, owners = map(np.concatenate, zip(*changes, strict=True))
+    return {"scent_starts": starts, "scent_cells": cells, "scent_owners": owners}

@@ -5,13 +5,18 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.contest.problems.base import Problem
+from gridwave.contest.problems.base import Answer, Problem
 from gridwave.contest.problems.scenes import MAX_WAVE_CELLS, Scene, Stage, check_size, wave_data
 from gridwave.contest.problems.tomato.puzzle import AXIS_NAMES, EMPTY, Box
+from gridwave.language import N_, _, ngettext
 
-TITLES = {"tomato": "Tomatoes", "tomato-3d": "Tomatoes in 3-D", "hyper-tomato": "Tomatoes in 11-D"}
+TITLES = {
+    "tomato": N_("Tomatoes"),
+    "tomato-3d": N_("Tomatoes in 3-D"),
+    "hyper-tomato": N_("Tomatoes in 11-D"),
+}
 
-RULES = (
+RULES = N_(
     "Each day, a ripe tomato ripens those that are one step from it along any axis. "
     "Nothing passes an empty cell. The answer is the day on which the last one ripens, "
     "or -1 if one never does."
@@ -19,16 +24,20 @@ RULES = (
 
 
 def make(problem: Problem[Box]) -> Stage[Box]:
-    return Stage(TITLES[problem.name], RULES, scene)
+    return Stage(_(TITLES[problem.name]), _(RULES), scene, meanings)
+
+
+def meanings(answer: Answer) -> tuple[str, ...]:
+    (days,) = answer
+    special = {-1: _("as not all can ripen"), 0: _("as none is unripe")}
+    return (special.get(days, ngettext("day until all are ripe", "days until all are ripe", days)),)
 
 
 def scene(box: Box) -> Scene:
-    check_size("cells", box.cells.size, MAX_WAVE_CELLS)
+    check_size(_("cells"), box.cells.size, MAX_WAVE_CELLS)
     days = box.days()
     data = wave_data("tomato", AXIS_NAMES[days.ndim], box.cells != EMPTY, days, parents(days))
-    (answer,) = box.answer()
-    meanings = {-1: "as not all can ripen", 0: "as none is unripe", 1: "day until all are ripe"}
-    return Scene((answer,), meanings.get(answer, "days until all are ripe"), data)
+    return Scene(box.answer(), data)
 
 
 def parents(days: NDArray[np.int32]) -> NDArray[np.int8]:

@@ -1,22 +1,34 @@
 // The page's state lives in the address's fragment, so a link or a reload shows the same picture.
-// Anyone can edit a fragment, so every read states what it accepts.
+// Anyone can edit a fragment, so every read states what it accepts, and puts right what it does not.
 
 import { clamp } from "./numbers.js";
 
-// Browsers refuse a page that rewrites its address more than about three times a second.
-const WRITE_EVERY_MS = 350;
+// Safari refuses a page that rewrites its address over 100 times in 30 seconds. So a stream of changes is
+// written twice a second, and the rest of the allowance goes to writing at once when a gesture ends.
+const WRITE_EVERY_MS = 500;
+const HURRIED_WRITES = 35;
+const HURRIED_WITHIN_MS = 30000;
 
 export class Address {
   #values = new URLSearchParams(location.hash.slice(1));
   #writtenAt = -Infinity;
   #timer = 0;
+  /** @type {number[]} */
+  #hurriedAt = [];
+  /** @type {(setsTime: boolean) => void} */
   onChange = () => {};
 
   constructor() {
     addEventListener("hashchange", () => {
       this.#values = new URLSearchParams(location.hash.slice(1));
-      this.onChange();
+      this.onChange(true);
     });
+    for (const type of ["keyup", "click", "change", "blur"]) addEventListener(type, () => this.hurry());
+  }
+
+  /** @param {string} key */
+  word(key) {
+    return this.#values.get(key);
   }
 
   /**
@@ -37,7 +49,7 @@ export class Address {
    */
   integer(key, low, high, fallback) {
     const found = this.numbers(key, 1);
-    return found ? clamp(Math.round(found[0]), low, high) : fallback;
+    return this.#accept(key, found && clamp(Math.round(found[0]), low, high)) ?? fallback;
   }
 
   /**
@@ -47,23 +59,50 @@ export class Address {
    */
   indices(key, lengths) {
     const found = this.numbers(key, lengths.length);
-    return found?.map((value, axis) => clamp(Math.round(value), 0, lengths[axis] - 1)) ?? null;
+    return this.#accept(
+      key,
+      found?.map((value, axis) => clamp(Math.round(value), 0, lengths[axis] - 1)) ?? null,
+    );
   }
 
-  /** @param {Record<string, number | number[] | null>} changes null removes a key */
+  /** @param {Changes} changes */
   set(changes) {
+    this.#store(changes);
+    this.onChange("t" in changes);
+  }
+
+  /** Write now what is waiting to be written, if the allowance permits. */
+  hurry() {
+    const now = performance.now();
+    this.#hurriedAt = this.#hurriedAt.filter((then) => now - then < HURRIED_WITHIN_MS);
+    if (!this.#timer || this.#hurriedAt.length >= HURRIED_WRITES) return;
+    this.#hurriedAt.push(now);
+    this.#write();
+  }
+
+  /**
+   * @template {Changes[string]} T
+   * @param {string} key
+   * @param {T} value
+   */
+  #accept(key, value) {
+    if (this.#values.has(key) && this.#values.get(key) !== String(value)) this.#store({ [key]: value });
+    return value;
+  }
+
+  /** @param {Changes} changes */
+  #store(changes) {
     for (const [key, value] of Object.entries(changes)) {
       if (value === null) this.#values.delete(key);
       else this.#values.set(key, String(value));
     }
-    clearTimeout(this.#timer);
-    const wait = this.#writtenAt + WRITE_EVERY_MS - performance.now();
-    if (wait > 0) this.#timer = setTimeout(() => this.#write(), wait);
-    else this.#write();
-    this.onChange();
+    const wait = Math.max(0, this.#writtenAt + WRITE_EVERY_MS - performance.now());
+    this.#timer ||= setTimeout(() => this.#write(), wait);
   }
 
   #write() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
     this.#writtenAt = performance.now();
     history.replaceState(null, "", `#${String(this.#values).replaceAll("%2C", ",")}`);
   }

@@ -1,21 +1,22 @@
-// A flat board that can be zoomed, panned and pointed at, with a pointer or with keys.
+// A flat board that can be zoomed, panned and pointed at, with a pointer, fingers or keys.
 
 /** @import { Address } from "./address.js" */
 /** @import { Mosaic } from "./mosaic.js" */
-import { Camera } from "./camera.js";
+import { Camera, MARGIN } from "./camera.js";
+import { Cursor } from "./cursor.js";
 import { html, iconButton } from "./dom.js";
-import { onDrag } from "./drag.js";
-import { clamp, range } from "./numbers.js";
-import { casedStroke, colour, font, Surface } from "./paint.js";
-
-/** @type {Record<string, Point | undefined>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+import { onGestures } from "./gestures.js";
+import { onKeys } from "./keys.js";
+import { clamp } from "./numbers.js";
+import { casedStroke, colour, Surface } from "./paint.js";
+import { paintRulers } from "./rulers.js";
+import { t } from "./words.js";
 
 export const BOARD_KEYS = [
-  ["Shift + arrows", "point at a cell"],
-  ["Enter", "select it"],
-  ["Esc", "select nothing"],
-  ["+ −", "zoom"],
+  [t("Shift + arrows"), t("point at a cell")],
+  ["Enter", t("select it")],
+  ["Esc", t("select nothing")],
+  ["+ −", t("zoom")],
 ];
 
 /**
@@ -23,18 +24,17 @@ export const BOARD_KEYS = [
  * @property {(aspect: number) => Mosaic} layOut
  * @property {(cell: number) => [string, string]} describe where a cell is, and what it holds
  * @property {(cell: number | null) => void} select
- * @property {() => number | null} selected
+ * @property {() => number | null} focus the cell that the story is at
  */
 
 export class Board {
-  surface = new Surface({ id: "board", tabindex: 0, role: "application", "aria-label": "Board" });
-  /** @type {number | null} the cell pointed at */
-  #cursor = null;
-  #outline = html("div", { id: "cursor", hidden: "" });
-  #tip = html("div", { id: "tip", role: "status", hidden: "" });
-  #zoomIn = iconButton("Zoom in", "M12 6v12M6 12h12", () => this.#zoom(1));
-  #zoomOut = iconButton("Zoom out", "M6 12h12", () => this.#zoom(-1));
+  surface = new Surface({ id: "board", tabindex: 0, role: "application", "aria-label": t("Board") });
+  #zoomIn = iconButton(t("Zoom in"), "M12 6v12M6 12h12", () => this.#zoom(2));
+  #zoomOut = iconButton(t("Zoom out"), "M6 12h12", () => this.#zoom(0.5));
   #zooms = html("div", { class: "zooms" }, this.#zoomOut, this.#zoomIn);
+  #cursor;
+  /** @type {{ key: string, camera: Camera } | null} */
+  #aimed = null;
 
   /**
    * @param {Address} address
@@ -44,26 +44,50 @@ export class Board {
     this.address = address;
     this.subject = subject;
     const { canvas } = this.surface;
-    this.element = html("div", { class: "board" }, this.#zooms, canvas, this.#outline, this.#tip);
-    canvas.addEventListener("pointermove", (event) => this.#point(this.#cellUnder(event)));
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#point(null));
+    const cursor = new Cursor(() => this.camera, subject.describe);
+    this.#cursor = cursor;
+    this.element = html("div", { class: "board" }, this.#zooms, canvas, cursor.outline, cursor.tip);
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") cursor.point(event.buttons ? null : this.#cellUnder(event));
+    });
+    canvas.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && cursor.point(null));
+    canvas.addEventListener("blur", () => cursor.point(null));
+    addEventListener("pointerdown", () => cursor.point(null));
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    onDrag(
+    onGestures(
       canvas,
-      () => this.#beginPan(),
+      (at) => this.#grab(at),
       (event) => {
-        this.#cursor = this.#cellUnder(event);
-        subject.select(this.#cursor);
+        cursor.point(this.#cellUnder(event), event.pointerType === "touch");
+        subject.select(cursor.cell);
       },
     );
-    document.addEventListener("keydown", (event) => this.#press(event));
+    onKeys({
+      "Shift+ArrowLeft": () => this.#moveCursor([-1, 0]),
+      "Shift+ArrowRight": () => this.#moveCursor([1, 0]),
+      "Shift+ArrowUp": () => this.#moveCursor([0, -1]),
+      "Shift+ArrowDown": () => this.#moveCursor([0, 1]),
+      Enter: () => cursor.cell !== null && subject.select(cursor.cell),
+      Escape: () => {
+        cursor.point(null);
+        subject.select(null);
+      },
+      "+": () => this.#zoom(2),
+      "=": () => this.#zoom(2),
+      "-": () => this.#zoom(0.5),
+    });
   }
 
+  /** The same object for as long as the picture lies the same, so that what is drawn for it can be kept. */
   get camera() {
     const { clientWidth, clientHeight } = this.surface.canvas;
     const mosaic = this.subject.layOut(Math.max(1, clientWidth) / Math.max(1, clientHeight));
-    const zoom = this.address.integer("zoom", 0, Infinity, 0);
-    return new Camera(mosaic, clientWidth, clientHeight, zoom, this.address.numbers("centre", 2));
+    const [span, centre] = ["span", "centre"].map((key) => this.address.numbers(key, 2));
+    const key = String([clientWidth, clientHeight, span, centre]);
+    if (this.#aimed?.key !== key || this.#aimed.camera.mosaic !== mosaic) {
+      this.#aimed = { key, camera: new Camera(mosaic, clientWidth, clientHeight, span, centre) };
+    }
+    return this.#aimed.camera;
   }
 
   /**
@@ -73,162 +97,97 @@ export class Board {
   draw(paint, wrongCell) {
     const pen = this.surface.clear();
     const { camera } = this;
-    this.#zooms.hidden = camera.mostZoom === 0;
-    this.#zoomIn.ariaDisabled = String(camera.zoom === camera.mostZoom);
-    this.#zoomOut.ariaDisabled = String(camera.zoom === 0);
-    this.element.classList.toggle("zoomed", camera.zoom > 0);
-    // On a phone the board is no taller than its picture.
-    const { tiles, width, height } = camera.mosaic;
-    this.element.style.setProperty("--shape", String(tiles.length > 1 ? 0.9 : clamp(width / height, 0.8, 2)));
-    if (tiles.length === 1) paintRulers(pen, camera);
     paint(pen, camera);
     const wrong = wrongCell === null ? null : camera.middle(wrongCell);
     if (wrong) paintWrongCell(pen, ...wrong, Math.max(16, camera.size));
-    this.#point(this.#cursor);
+    if (camera.zoomed || camera.mosaic.tiles.length === 1) paintRulers(pen, camera);
+    this.#cursor.draw();
+    this.#zooms.hidden = camera.closest === camera.fit;
+    this.#zoomIn.ariaDisabled = String(camera.scale >= 0.99 * camera.closest);
+    this.#zoomOut.ariaDisabled = String(!camera.zoomed);
+    this.element.classList.toggle("zoomed", camera.zoomed);
   }
 
   /**
-   * Pan to a cell if it is out of sight.
+   * The changes that put a cell in the middle.
    * @param {number} cell
    */
-  reveal(cell) {
+  centreOn(cell) {
     const { camera } = this;
-    const point = camera.mosaic.middle(cell);
-    if (point && camera.zoom > 0 && !camera.sees(camera.toScreen(point), -camera.size)) this.#aim(point);
+    return camera.aim(camera.mosaic.place(cell));
   }
 
   /**
-   * @param {number[]} centre
-   * @param {number} zoom
+   * The same, but only once the cell would be out of sight.
+   * @param {number} cell
    */
-  #aim(centre, zoom = this.camera.zoom) {
-    const rounded = centre.map((value) => Math.round(value * 100) / 100);
-    this.address.set(zoom > 0 ? { zoom, centre: rounded } : { zoom: null, centre: null });
+  keepInSight(cell) {
+    return this.camera.shows(cell) ? {} : this.centreOn(cell);
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    const { camera } = this;
+    const cell = this.#cursor.cell ?? this.subject.focus();
+    const centre = cell !== null && camera.shows(cell) ? camera.mosaic.place(cell) : camera.centre;
+    this.address.set(camera.aim(centre, camera.scale * factor));
   }
 
   /**
-   * @param {number} change
-   * @param {number | null} cell what to keep in the middle
+   * Hold the cell at a place on the screen, which then stays under the pointer or between the fingers.
+   * @param {Point} at
+   * @returns {(dx: number, dy: number, stretch: number) => void}
    */
-  #zoom(change, cell = this.#cursor ?? this.subject.selected()) {
-    const { mosaic, centre, zoom, mostZoom } = this.camera;
-    this.#aim((cell !== null && mosaic.middle(cell)) || centre, clamp(zoom + change, 0, mostZoom));
+  #grab([x, y]) {
+    const { camera } = this;
+    const held = camera.toMosaic([x, y]);
+    return (dx, dy, stretch) => {
+      if (!camera.zoomed && stretch === 1) return;
+      const scale = clamp(camera.scale * stretch, camera.fit, camera.closest);
+      const size = (camera.size * scale) / camera.scale;
+      const offset = [x + dx - camera.width / 2, y + dy - camera.height / 2];
+      this.address.set(camera.aim([held[0] - offset[0] / size, held[1] - offset[1] / size], scale));
+    };
   }
 
-  #wheeledAt = 0;
-
   /**
-   * A pinch on a touchpad arrives as a burst of wheel events with Ctrl held.
+   * A pinch on a touchpad arrives as a burst of small wheel events with Ctrl held. A notch doubles.
    * @param {WheelEvent} event
    */
   #wheel(event) {
-    if (!event.ctrlKey || this.camera.mostZoom === 0) return;
+    if (!event.ctrlKey || this.#zooms.hidden) return;
     event.preventDefault();
-    if (event.timeStamp - this.#wheeledAt < 250) return;
-    this.#wheeledAt = event.timeStamp;
-    this.#zoom(-Math.sign(event.deltaY), this.#cellUnder(event));
+    this.#grab(this.#placeOf(event))(0, 0, 2 ** clamp(-event.deltaY / 50, -1, 1));
   }
 
-  #beginPan() {
-    const { centre, sizeX, sizeY, zoom } = this.camera;
-    /** @type {(dx: number, dy: number) => void} */
-    return (dx, dy) => zoom > 0 && this.#aim([centre[0] - dx / sizeX, centre[1] - dy / sizeY]);
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  #placeOf(event) {
+    const { left, top } = this.surface.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
   }
 
   /** @param {MouseEvent} event */
   #cellUnder(event) {
     const { camera } = this;
-    const { left, top } = this.surface.canvas.getBoundingClientRect();
-    return camera.mosaic.cellAt(...camera.toMosaic([event.clientX - left, event.clientY - top]));
-  }
-
-  /** @param {number | null} cell */
-  #point(cell) {
-    const { camera } = this;
-    const middle = cell === null ? null : camera.middle(cell);
-    this.#cursor = middle ? cell : null;
-    this.#outline.hidden = this.#tip.hidden = !middle || !camera.sees(middle);
-    if (cell === null || !middle) return;
-    const [x, y] = middle;
-    const side = Math.max(camera.size, 8);
-    place(this.#outline, x - side / 2, y - side / 2);
-    this.#outline.style.width = this.#outline.style.height = `${side}px`;
-    const [where, what] = this.subject.describe(cell);
-    if (this.#tip.textContent !== `${what} ${where}`) {
-      this.#tip.replaceChildren(html("b", {}, what), " ", html("span", {}, where));
-    }
-    const { offsetWidth, offsetHeight } = this.#tip;
-    const above = y - side / 2 - offsetHeight - 6;
-    place(
-      this.#tip,
-      clamp(x - offsetWidth / 2, 0, camera.width - offsetWidth),
-      above > 0 ? above : y + side / 2 + 6,
-    );
+    const place = this.#placeOf(event);
+    const onRuler = camera.zoomed && Math.min(...place) < MARGIN;
+    return onRuler ? null : camera.mosaic.cellAt(...camera.toMosaic(place));
   }
 
   /** @param {Point} direction */
   #moveCursor(direction) {
-    const { mosaic, centre } = this.camera;
-    const selected = this.subject.selected();
-    const first = selected !== null && mosaic.middle(selected) ? selected : mosaic.cellAt(...centre);
-    const cell =
-      this.#cursor === null ? (first ?? mosaic.tiles[0].base) : mosaic.beside(this.#cursor, direction);
+    const { camera } = this;
+    const { mosaic, centre } = camera;
+    const [from, focus] = [this.#cursor.cell, this.subject.focus()];
+    const first = focus !== null && camera.shows(focus) ? focus : mosaic.nearest(...centre);
+    const cell = from === null ? first : mosaic.beside(from, direction);
     this.surface.canvas.focus();
-    this.reveal(cell);
-    this.#point(cell);
+    this.address.set(this.keepInSight(cell));
+    this.#cursor.point(cell);
   }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const { key, target } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target instanceof Element && target.matches("select, input[type=number]")) return;
-    const direction = ARROWS[key];
-    if (direction && event.shiftKey) this.#moveCursor(direction);
-    else if (key === "Enter" && (target === this.surface.canvas || target === document.body)) {
-      this.subject.select(this.#cursor);
-    } else if (key === "Escape") {
-      this.#cursor = null;
-      this.subject.select(null);
-    } else if (key === "+" || key === "=" || key === "-") this.#zoom(key === "-" ? -1 : 1);
-    else return;
-    event.preventDefault();
-  }
-}
-
-/**
- * @param {HTMLElement} element
- * @param {number} x
- * @param {number} y
- */
-function place(element, x, y) {
-  element.style.translate = `${x}px ${y}px`;
-}
-
-/**
- * Number the rows and columns of a single slice, at round intervals.
- * @param {Pen} pen
- * @param {Camera} camera
- */
-function paintRulers(pen, camera) {
-  const { rows, columns } = camera.mosaic;
-  const intervals = range(21).map((index) => [1, 2, 5][index % 3] * 10 ** Math.floor(index / 3));
-  /** @type {(count: number, size: number) => number[]} */
-  const ticks = (count, size) => {
-    const every = intervals.find((each) => each * size >= 10 + 8 * String(count).length) ?? count;
-    return range(Math.ceil(count / every)).map((index) => index * every);
-  };
-  if (camera.zoom > 0) return;
-  pen.font = font(10, 500);
-  pen.fillStyle = colour("muted");
-  for (const column of ticks(columns, camera.sizeX)) {
-    pen.fillText(String(column), camera.left + (column + 0.5) * camera.sizeX, camera.top - 10);
-  }
-  pen.textAlign = "right";
-  for (const row of ticks(rows, camera.sizeY)) {
-    pen.fillText(String(row), camera.left - 5, camera.top + (row + 0.5) * camera.sizeY);
-  }
-  pen.textAlign = "center";
 }
 
 /**

@@ -1,37 +1,46 @@
 // Which part of a mosaic is on a board, and where.
+// The address holds that part in cells: its `centre`, its `span` across and down, and how many slices lie
+// `abreast`. Any screen shows all of it, as large as it can.
 
 /** @import { Mosaic, Tile } from "./mosaic.js" */
 import { clamp } from "./numbers.js";
 
 // A cell of at least so many pixels is a whole number of them, has a shape, and shows a number.
-export const WHOLE_FROM = 8;
+const WHOLE_FROM = 8;
 export const SHAPES_FROM = 11;
-export const NUMBERS_FROM = 18;
+export const NUMBERS_FROM = 16;
 
-const MARGIN = 26; // pixels around a whole mosaic, for labels
+export const MARGIN = 24; // pixels around a whole mosaic, for labels
 const LARGEST_CELL = 84;
-const CLOSE_ENOUGH = 40; // a cell of this size shows all its detail
+const LEAST_SPAN = 5; // cells
 const THINNEST = 6; // a grid of one row is stretched to this many pixels, and does not vanish
+
+/** The changes that show a whole mosaic. */
+export const WHOLE = { span: null, centre: null, abreast: null };
 
 export class Camera {
   /**
    * @param {Mosaic} mosaic
    * @param {number} width
    * @param {number} height
-   * @param {number} zoom how many times the size that fits is doubled
+   * @param {number[] | null} span
    * @param {number[] | null} centre
    */
-  constructor(mosaic, width, height, zoom, centre) {
+  constructor(mosaic, width, height, span, centre) {
     this.mosaic = mosaic;
     this.width = width;
     this.height = height;
     const [roomX, roomY] = [width, height].map((side) => Math.max(1, side - 2 * MARGIN));
-    const fit = Math.min(roomX / mosaic.width, roomY / mosaic.height, LARGEST_CELL);
-    this.mostZoom = Math.max(0, Math.ceil(Math.log2(CLOSE_ENOUGH / fit)));
-    this.zoom = clamp(zoom, 0, this.mostZoom);
-    const size = fit * 2 ** this.zoom;
-    /** The side of a cell in pixels.  */
-    this.size = size >= WHOLE_FROM ? Math.floor(size) : size;
+    this.room = [roomX, roomY];
+    // Scales are in pixels a cell: that at which all fits, the largest, and the present one.
+    this.fit = Math.min(roomX / mosaic.width, roomY / mosaic.height, LARGEST_CELL);
+    const zoomable = Math.max(mosaic.width, mosaic.height) > LEAST_SPAN && this.fit < LARGEST_CELL;
+    this.closest = Math.max(this.fit, zoomable ? Math.min(roomX, roomY) / LEAST_SPAN : 0);
+    const wanted = span?.every((cells) => cells > 0) ? Math.min(roomX / span[0], roomY / span[1]) : 0;
+    this.scale = clamp(wanted, this.fit, this.closest);
+    this.zoomed = this.scale > this.fit;
+    /** The side of a cell as it is drawn. */
+    this.size = this.scale >= WHOLE_FROM ? Math.floor(this.scale + 0.02) : this.scale;
     this.sizeX = Math.max(this.size, Math.min(THINNEST, (4 * THINNEST) / mosaic.width));
     this.sizeY = Math.max(this.size, Math.min(THINNEST, (4 * THINNEST) / mosaic.height));
     /** @type {Point} */
@@ -41,6 +50,30 @@ export class Camera {
     ];
     this.left = Math.round(width / 2 - this.centre[0] * this.sizeX);
     this.top = Math.round(height / 2 - this.centre[1] * this.sizeY);
+  }
+
+  /**
+   * The changes that look at a point of the mosaic.
+   * @param {number[]} centre
+   * @param {number} scale
+   * @returns {Changes}
+   */
+  aim(centre, scale = this.scale) {
+    if (scale < 1.02 * this.fit || this.closest === this.fit) return WHOLE;
+    const { width, height, abreast } = this.mosaic;
+    const lengths = [width, height];
+    const span = this.room.map((room, side) => Math.min(lengths[side], room / Math.min(scale, this.closest)));
+    const inside = centre.map((value, side) => keepInside(value, lengths[side], span[side]));
+    const short = (/** @type {number} */ value) => Math.round(value * 1000) / 1000;
+    return { span: span.map(short), centre: inside.map(short), abreast: abreast.length ? abreast : null };
+  }
+
+  /**
+   * Whether a cell is well in sight, or would be if its slice were chosen.
+   * @param {number} cell
+   */
+  shows(cell) {
+    return !this.zoomed || this.sees(this.toScreen(this.mosaic.place(cell)), 2 - MARGIN - this.size / 2);
   }
 
   /**

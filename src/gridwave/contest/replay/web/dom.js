@@ -45,10 +45,7 @@ export function byId(id) {
  */
 export function button(attributes, act, ...children) {
   const element = html("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", (event) => {
-    if (event.detail > 0) element.blur(); // after a click with a pointer, space plays instead of clicking again
-    act();
-  });
+  element.addEventListener("click", act);
   return element;
 }
 
@@ -93,15 +90,6 @@ export function slider(label, min, max, act, suffix = "") {
       shown.textContent = value + suffix;
     },
   };
-}
-
-/**
- * A titled part of the side panel.
- * @param {string} title
- * @param {(Node | string)[]} children
- */
-export function card(title, ...children) {
-  return html("section", { class: "card" }, html("h2", {}, title), ...children);
 }
 
 /** @param {string} text */

@@ -2,18 +2,21 @@
 
 import { Address } from "./address.js";
 import { BOARD_KEYS, paintWrongCell } from "./board.js";
+import { counterexampleCard } from "./counterexample.js";
 import { readPage } from "./data.js";
-import { button, byId, card, html } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { mazeView } from "./maze.js";
 import { DARK, Surface } from "./paint.js";
+import { card, showPanel } from "./panel.js";
 import { Player } from "./player.js";
 import { SharkView } from "./shark.js";
 import { WaveView } from "./wave.js";
+import { t } from "./words.js";
 
 const PLAYER_KEYS = [
-  ["Space", "play or pause"],
-  ["← →", "step"],
-  ["Home End", "first, last"],
+  ["Space", t("play or pause")],
+  ["← →", t("one step")],
+  ["Home End", t("first, last")],
 ];
 
 /**
@@ -43,51 +46,13 @@ function showLegend(keys) {
     });
 }
 
-/**
- * @param {Mismatch} mismatch
- * @param {Player} player
- */
-function showMismatch({ program, expected, output, note, step, cell, cell_note }, player) {
-  const shown = output.trim().split(/\s+/).join(" ") || "nothing";
-  const verdict = [html("span", { class: "tag" }, "Program"), " ", html("b", { id: "wrong-answer" }, shown)];
-  document.querySelector("header")?.append(html("p", { class: "verdict wrong" }, ...verdict));
-  const part = card(
-    "What went wrong",
-    html("p", { id: "program" }, program),
-    html(
-      "dl",
-      { class: "answers" },
-      html("dt", {}, "Right answer"),
-      html("dd", {}, html("pre", { id: "expected" }, expected)),
-      html("dt", {}, "It printed"),
-      html("dd", {}, output.trim() ? html("pre", { id: "output" }, output) : "nothing"),
-    ),
-  );
-  part.classList.add("wrong");
-  if (note) part.append(html("p", { id: "note" }, note));
-  if (step !== null) {
-    const go = () => {
-      player.seek(step);
-      if (cell) player.view.reveal?.(cell);
-    };
-    part.append(button({}, go, `First wrong step: ${player.view.unit.toLowerCase()} ${step}`));
-  }
-  if (cell) part.append(html("p", { id: "cell-note" }, `Corners mark ${cell_note}`));
-  byId("panel").prepend(part);
-}
-
 /** @param {string[][]} keys */
 function keyHelp(keys) {
   const rows = keys.flatMap(([key, effect]) => [
     html("dt", {}, html("kbd", {}, key)),
     html("dd", {}, effect),
   ]);
-  return html(
-    "details",
-    { class: "card" },
-    html("summary", {}, "Keys"),
-    html("dl", { class: "keys" }, ...rows),
-  );
+  return html("details", {}, html("summary", {}, t("Keys")), html("dl", { class: "keys" }, ...rows));
 }
 
 async function start() {
@@ -95,24 +60,30 @@ async function start() {
   const { mismatch } = page;
   const address = new Address();
   const view = viewOf(page, address);
-  const player = new Player(view, address, mismatch?.step ?? null);
+  const player = new Player(view, address, mismatch);
   const flat = page.scene.kind !== "maze";
 
   document.body.classList.add(page.scene.kind);
   byId("stage").append(view.stage);
   byId("legend").after(player.element);
-  byId("panel").append(...view.panel, card("The rules", html("p", {}, page.rules)));
-  byId("panel").append(keyHelp(flat ? [...PLAYER_KEYS, ...BOARD_KEYS] : PLAYER_KEYS));
-  if (mismatch) showMismatch(mismatch, player);
+  const keys = keyHelp(flat ? [...PLAYER_KEYS, ...BOARD_KEYS] : PLAYER_KEYS);
+  const rules = card(["rules", t("Rules")], t("The rules"), html("p", {}, page.rules), keys);
+  const fault = mismatch ? [counterexampleCard(mismatch, player)] : [];
+  const drawPanel = showPanel([...fault, ...view.panel, rules], address);
   /** @type {Key} */
-  const wrongCell = { label: "first wrong cell", paint: (pen) => paintWrongCell(pen, 0, 0, 0.85) };
+  const wrongCell = { label: t("first wrong cell"), paint: (pen) => paintWrongCell(pen, 0, 0, 0.85) };
   const drawLegend = showLegend(flat && mismatch?.cell ? [...view.legend, wrongCell] : view.legend);
 
   const drawAll = () => {
+    drawPanel();
     drawLegend();
     player.draw();
   };
-  address.onChange = () => player.draw();
+  address.onChange = (setsTime) => {
+    if (setsTime) player.yieldTime();
+    drawPanel();
+    player.draw();
+  };
   DARK.addEventListener("change", drawAll);
   drawAll();
   // Drawing can change the layout, which an observer must not do in the frame that it reports on.

@@ -3,6 +3,7 @@
 import { html, svg } from "./dom.js";
 import { range } from "./numbers.js";
 import { hue } from "./paint.js";
+import { t } from "./words.js";
 
 // Lengths in the diagram's own units.
 const PLATE = 100;
@@ -11,6 +12,8 @@ const TOP = 34;
 const GIVEN = 30;
 const STACKED = 210;
 const WIDTH = 396;
+const ABREAST = 3; // plates in a row, when there is no stack to show beside them
+const SLOT = 136;
 
 const MOST_UNSCROLLED = 6; // more plates than this would be too small to read at once
 
@@ -66,31 +69,39 @@ function placed(x, row, kind, ...children) {
 export class Plates {
   /** @type {SVGElement[]} one for each cell of the walk */
   #stops = [];
-  #followed = 0; // the layer that a tall diagram was last scrolled to
+  #followed = ""; // the layer that a tall diagram was last scrolled to, and the room that it had
 
   /** @param {StackScene} scene */
   constructor(scene) {
     this.scene = scene;
     const { side, order, path } = scene;
-    const viewBox = `0 0 ${path.length ? WIDTH : GIVEN + PLATE + 20} ${TOP + order.length * PITCH - 8}`;
+    const abreast = path.length ? 1 : Math.min(ABREAST, order.length);
+    const rows = Math.ceil(order.length / abreast);
+    const viewBox = `0 0 ${path.length ? WIDTH : abreast * SLOT + 10} ${TOP + rows * PITCH - 8}`;
     const heading = (/** @type {number} */ x, /** @type {string} */ text) =>
       svg("text", { class: "heading", x: x + PLATE / 2, y: 14 }, text);
     const diagram = svg(
       "svg",
-      { id: "plates", viewBox, role: "group", "aria-label": "Plates" },
-      heading(GIVEN, "Input"),
+      { id: "plates", viewBox, role: "group", "aria-label": t("Plates") },
+      heading(GIVEN + ((abreast - 1) * SLOT) / 2, t("Input")),
     );
 
     if (path.length)
-      diagram.append(heading(STACKED, "Best stack"), ...order.flatMap((_, layer) => this.#layer(layer)));
+      diagram.append(heading(STACKED, t("Best stack")), ...order.flatMap((_, layer) => this.#layer(layer)));
     for (const plate of range(order.length)) {
       const drawn = drawPlate(scene.plates.subarray(plate * side * side), side, plate, 0);
       const name = svg("text", { class: "name", x: -18, y: PLATE / 2 }, letter(plate));
       diagram.append(
-        placed(GIVEN, plate, scene.blamed.includes(plate) ? "given blamed" : "given", drawn, name),
+        placed(
+          GIVEN + (plate % abreast) * SLOT,
+          Math.floor(plate / abreast),
+          scene.blamed.includes(plate) ? "given blamed" : "given",
+          drawn,
+          name,
+        ),
       );
     }
-    this.element = html("div", { class: order.length > MOST_UNSCROLLED ? "plates tall" : "plates" }, diagram);
+    this.element = html("div", { class: rows > MOST_UNSCROLLED ? "plates tall" : "plates" }, diagram);
   }
 
   /** @param {number} time */
@@ -100,9 +111,9 @@ export class Plates {
     });
     const { path, order } = this.scene;
     const layer = path[time]?.[0] ?? 0;
-    if (layer === this.#followed) return;
-    this.#followed = layer;
     const { scrollHeight, clientHeight } = this.element;
+    if (`${layer} ${clientHeight}` === this.#followed) return;
+    this.#followed = `${layer} ${clientHeight}`;
     this.element.scrollTop = ((layer + 0.5) / order.length) * scrollHeight - clientHeight / 2;
   }
 
@@ -126,7 +137,7 @@ export class Plates {
       svg(
         "text",
         { class: "turn", x: PLATE + 13, y: PLATE / 2 + 11 },
-        ["no turn", "↺ 90°", "↺ 180°", "↻ 90°"][turns[layer]],
+        [t("no turn"), "↺ 90°", "↺ 180°", "↻ 90°"][turns[layer]],
       ),
     );
     const size = PLATE / side;

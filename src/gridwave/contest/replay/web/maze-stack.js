@@ -3,24 +3,26 @@
 
 /** @import { Address } from "./address.js" */
 import { html, slider } from "./dom.js";
-import { onDrag } from "./drag.js";
+import { onGestures } from "./gestures.js";
 import { letter } from "./maze-plates.js";
 import { between, clamp, range } from "./numbers.js";
 import { casedStroke, colour, disc, font, hue, inkOn, mix, polygon, Surface } from "./paint.js";
+import { t } from "./words.js";
 
 const SLAB = 0.16; // thicknesses, in cells
 const BLOCK = 0.22;
 const MARGIN = 34; // pixels, for the letters and the signs
+const SHEER = 0.14; // how opaque a plate is while it would hide the walker
 const DIALS = {
-  turn: { label: "Turn", low: -180, high: 180, usual: 32, suffix: "°" },
-  tilt: { label: "Tilt", low: 10, high: 90, usual: 24, suffix: "°" },
-  apart: { label: "Apart", low: 0, high: 100, usual: 75, suffix: "%" },
+  turn: { label: t("Turn"), low: -180, high: 180, usual: 32, suffix: "°" },
+  tilt: { label: t("Tilt"), low: 10, high: 90, usual: 24, suffix: "°" },
+  apart: { label: t("Apart"), low: 0, high: 100, usual: 75, suffix: "%" },
 };
 
 /** @typedef {keyof typeof DIALS} Dial */
 
 export class Stack {
-  #surface = new Surface({ id: "stack", role: "img", "aria-label": "The stack in three dimensions" });
+  #surface = new Surface({ id: "stack", role: "img", "aria-label": t("The stack in three dimensions") });
   #eye = { cos: 1, sin: 0, depth: 1, rise: 0, gap: 1, scale: 1 };
 
   /**
@@ -36,12 +38,13 @@ export class Stack {
       ...slider(label, low, high, (value) => address.set({ [name]: value }), suffix),
     }));
     this.controls = this.sliders.map(({ element }) => element);
-    onDrag(this.#surface.canvas, () => {
-      const [turn, tilt] = [this.#dial("turn"), this.#dial("tilt")];
-      return (dx, dy) =>
+    onGestures(this.#surface.canvas, () => {
+      const [turn, tilt, apart] = [this.#dial("turn"), this.#dial("tilt"), this.#dial("apart")];
+      return (dx, dy, stretch) =>
         address.set({
           turn: ((((Math.round(turn - dx / 2) + 180) % 360) + 360) % 360) - 180,
           tilt: clamp(Math.round(tilt + dy / 4), DIALS.tilt.low, DIALS.tilt.high),
+          apart: clamp(Math.round(apart + 50 * Math.log2(stretch)), DIALS.apart.low, DIALS.apart.high),
         });
     });
   }
@@ -58,11 +61,26 @@ export class Stack {
     const walked = Math.max(0, time - 1 + phase);
     const walker = path.length ? this.#along(walked) : null;
     for (const layer of range(order.length).reverse()) {
+      pen.globalAlpha = walker && this.#hides(layer, walker) ? SHEER : 1;
       this.#paintLayer(pen, layer);
+      pen.globalAlpha = 1;
+      this.#paintLetter(pen, layer);
       this.#paintWalk(pen, layer, walked);
-      if (walker && Math.ceil(walker[0]) === layer) this.#paintWalker(pen, walker);
     }
     this.#paintGhost(pen, walked);
+    if (walker) this.#paintWalker(pen, walker);
+  }
+
+  /**
+   * Whether the line from the eye to a cell passes through a layer.
+   * @param {number} layer
+   * @param {number[]} cell
+   */
+  #hides(layer, [below, row, column]) {
+    const { cos, sin, depth, rise, gap } = this.#eye;
+    const nearer = ((below - layer) * gap * rise) / depth;
+    const within = (/** @type {number} */ at) => at > -1 && at < this.scene.side;
+    return layer <= below - 1 && within(row + nearer * cos) && within(column + nearer * sin);
   }
 
   /** @param {Dial} name */
@@ -161,16 +179,24 @@ export class Stack {
     pen.lineWidth = 1;
     pen.stroke();
 
-    const { sin, cos, scale } = this.#eye;
+    const { sin, cos } = this.#eye;
     const blocks = range(side * side)
       .filter((cell) => !maze[layer * side * side + cell])
       .map((cell) => [layer, Math.floor(cell / side) + 0.06, (cell % side) + 0.06])
       .sort((a, b) => (a[1] - b[1]) * cos + (a[2] - b[2]) * sin);
     for (const block of blocks)
       this.#paintBox(pen, block, 0.88, [0, BLOCK], [colour("block"), colour("block")]);
+  }
 
+  /**
+   * @param {Pen} pen
+   * @param {number} layer
+   */
+  #paintLetter(pen, layer) {
+    const { side, order } = this.scene;
+    const rim = colour(hue(order[layer]));
     const [x, y] = this.#project(layer, side / 2, side / 2);
-    const left = x - (side / Math.SQRT2) * scale - 14;
+    const left = x - (side / Math.SQRT2) * this.#eye.scale - 14;
     disc(pen, left, y, 10, rim);
     pen.font = font(12, 700);
     pen.fillStyle = inkOn(rim);
@@ -204,13 +230,10 @@ export class Stack {
     for (const time of moves) trace(time - 1, Math.min(time, walked));
     casedStroke(pen, colour("walk"), width);
 
-    for (const [label, cell] of /** @type {const} */ ([
-      ["in", path[0]],
-      ["out", path.at(-1)],
-    ])) {
-      if (cell?.[0] === layer && path.length > 1)
-        this.#paintSign(pen, label, this.#middle(cell), label === "in" ? -1 : 1);
-    }
+    if (path.length < 2) return;
+    const [first, last] = [path[0], path[path.length - 1]];
+    if (first[0] === layer) this.#paintSign(pen, t("in"), this.#middle(first), -1);
+    if (last[0] === layer) this.#paintSign(pen, t("out"), this.#middle(last), 1);
   }
 
   /**
@@ -250,7 +273,7 @@ export class Stack {
    */
   #paintWalker(pen, cell) {
     const [x, y] = this.#middle(cell);
-    const radius = Math.max(4, this.#eye.scale * 0.3);
+    const radius = Math.max(5, this.#eye.scale * 0.34);
     disc(pen, x, y, radius + 2, colour("surface"));
     disc(pen, x, y, radius, colour("walk"));
     disc(pen, x - radius * 0.3, y - radius * 0.35, radius * 0.28, "#ffffff99");

@@ -1,11 +1,12 @@
 // The view of the maze: the plates and what was done with them, beside the stack in three dimensions.
 
 /** @import { Address } from "./address.js" */
-import { card, hint, html } from "./dom.js";
+import { hint, html } from "./dom.js";
 import { letter, Plates } from "./maze-plates.js";
 import { Stack } from "./maze-stack.js";
-import { counted } from "./numbers.js";
 import { colour, disc } from "./paint.js";
+import { card } from "./panel.js";
+import { listed, placeName, t, tn } from "./words.js";
 
 /**
  * @param {StackScene} scene
@@ -14,18 +15,15 @@ import { colour, disc } from "./paint.js";
 function narrate({ path, order, reason }, time) {
   if (path.length === 0) return reason;
   const [layer, row, column] = path[time];
-  const plate = `plate ${letter(order[layer])}`;
-  if (path.length === 1) return "The entrance is also the exit.";
-  if (time === 0) return `The walk starts in a corner of the top layer, ${plate}.`;
-  const [fromLayer, fromRow, fromColumn] = path[time - 1];
-  const way =
-    layer === fromLayer
-      ? `crosses ${plate} from row ${fromRow}, column ${fromColumn} to row ${row}, column ${column}`
-      : `${layer > fromLayer ? "drops" : "climbs back"} to ${plate}`;
-  const arrived = time === path.length - 1;
-  return arrived
-    ? `Move ${time} reaches the opposite corner. No stack has a shorter way.`
-    : `Move ${time} ${way}.`;
+  const fields = { time, plate: letter(order[layer]), place: placeName(["row", "column"], [row, column]) };
+  if (path.length === 1) return t("The entrance is also the exit.");
+  if (time === 0) return t("The walk starts in a corner of the top layer, plate {plate}.", fields);
+  if (time === path.length - 1)
+    return t("Move {time} reaches the opposite corner. No stack has a shorter way.", fields);
+  const [from] = path[time - 1];
+  if (layer > from) return t("Move {time} drops to plate {plate}, at {place}.", fields);
+  if (layer < from) return t("Move {time} climbs back to plate {plate}, at {place}.", fields);
+  return t("Move {time} crosses plate {plate} to {place}.", fields);
 }
 
 /**
@@ -69,31 +67,47 @@ export function mazeView(scene, address) {
   const detour = path.length - 1 - least;
   const verdict =
     detour === 0
-      ? "This walk wastes none."
-      : `Blocked cells force ${counted(detour, "more move")}, however the plates are stacked.`;
-  const why = card(
-    "Why this many?",
-    html("p", {}, `Opposite corners are ${counted(least, "move")} apart. ${verdict}`),
+      ? t("This walk wastes none.")
+      : t("Blocked cells force {count} more moves, however the plates are stacked.", { count: detour });
+  const apart = t("Opposite corners are {count} moves apart.", { count: least });
+  const why = card(["why", t("Why?")], t("Why this many?"), html("p", {}, `${apart} ${verdict}`));
+  const climbing = tn(
+    "It climbs back a layer in move {moves}.",
+    "It climbs back a layer in moves {moves}.",
+    climbs.length,
+    { moves: listed(climbs) },
   );
-  if (climbs.length)
-    why.append(html("p", {}, `It climbs back a layer in move ${climbs.join(" and move ")}.`));
+  if (climbs.length) why.append(html("p", {}, climbing));
   const walk = [
-    { label: "walked", paint: line("walk", []) },
-    { label: "still to walk", paint: line("ink", [0.01, 0.35]) },
-    { label: "walker", paint: (/** @type {Pen} */ pen) => disc(pen, 0, 0, 0.38, colour("walk")) },
+    { label: t("walked"), paint: line("walk", []) },
+    { label: t("still to walk"), paint: line("ink", [0.01, 0.35]) },
+    { label: t("walker"), paint: (/** @type {Pen} */ pen) => disc(pen, 0, 0, 0.38, colour("walk")) },
   ];
-  const controls = card("View", ...stack.controls, hint("You can also drag the stack."));
+  const controls = card(
+    ["stack", t("Stack")],
+    t("The stack"),
+    ...stack.controls,
+    hint(t("You can also drag the stack.")),
+  );
+  const key = path.length
+    ? t(
+        "A line joins each plate of the input to its place in the best stack. The dot on its rim marks its top left corner in the input.",
+      )
+    : t(
+        "The plates are as in the input, and are stacked in its order, unturned. A dashed rim marks one that is to blame.",
+      );
+  const diagram = card(["plates", t("Plates")], t("The plates"), html("p", {}, key));
   return {
-    unit: "Move",
+    moment: t("Move {time}"),
     glides: true,
     stage: html("div", { class: "workshop" }, plates.element, stack.element),
-    panel: path.length ? [controls, why] : [controls],
+    panel: path.length ? [controls, diagram, why] : [diagram, controls],
     legend: [
-      { label: "open", paint: tile("open") },
-      { label: "blocked", paint: tile("block") },
+      { label: t("open"), paint: tile("open") },
+      { label: t("blocked"), paint: tile("block") },
       ...(path.length ? walk : []),
     ],
-    chart: { title: "Layers down", values: path.length ? path.map(([layer]) => layer) : [0], marks: [] },
+    chart: { title: t("Layers down"), values: path.length ? path.map(([layer]) => layer) : [0], marks: [] },
     narrate: (time) => narrate(scene, time),
     draw(time, phase) {
       plates.draw(time);

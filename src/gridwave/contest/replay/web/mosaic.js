@@ -1,6 +1,6 @@
 // Lay slices of a grid of any dimension side by side on a plane. Lengths here are in cells.
 
-import { range } from "./numbers.js";
+import { clamp, range } from "./numbers.js";
 
 const MOST_CELLS = 8192; // more than this side by side would be too small to read
 
@@ -12,6 +12,26 @@ export class Grid {
   constructor(shape) {
     this.shape = shape;
     this.strides = shape.map((_, axis) => shape.slice(axis + 1).reduce((a, b) => a * b, 1));
+    this.size = shape[0] * this.strides[0];
+  }
+
+  /**
+   * Visit the cells that share a face with one, and say whether it lies at the end of an axis longer than 1.
+   * @param {number} cell
+   * @param {(cell: number) => void} visit
+   */
+  eachNeighbour(cell, visit) {
+    const { shape, strides } = this;
+    let atEdge = false;
+    for (let axis = 0, rest = cell; axis < shape.length; axis++) {
+      if (shape[axis] === 1) continue;
+      const along = (rest / strides[axis]) | 0;
+      rest -= along * strides[axis];
+      if (along > 0) visit(cell - strides[axis]);
+      if (along < shape[axis] - 1) visit(cell + strides[axis]);
+      atEdge ||= along === 0 || along === shape[axis] - 1;
+    }
+    return atEdge;
   }
 
   /** @param {number} cell */
@@ -78,29 +98,28 @@ export class Mosaic {
 
   /**
    * @param {Grid} grid
-   * @param {{ down: number, across: number, spread: number[], at: number[], aspect: number }} choice
-   *   `at` fixes each axis that is neither shown nor spread; `aspect` is the width to height to aim for
+   * @param {{ down: number, across: number, spread: number[], at: number[], aspect: number,
+   *   abreast?: number[] | null }} choice
+   *   `at` is the first cell of the first slice; `aspect` is the width to height to aim for,
+   *   unless `abreast` says how many blocks lie side by side at each level
    */
-  constructor(grid, { down, across, spread, at, aspect }) {
+  constructor(grid, { down, across, spread, at, aspect, abreast }) {
     this.grid = grid;
     this.spread = spread;
     this.rows = this.height = grid.shape[down];
     this.columns = this.width = grid.shape[across];
     this.rowStride = grid.strides[down];
     this.columnStride = grid.strides[across];
-    const free = [down, across, ...spread];
-    this.tiles = [
-      { x: 0, y: 0, base: grid.cell(at.map((value, axis) => (free.includes(axis) ? 0 : value))) },
-    ];
+    this.tiles = [{ x: 0, y: 0, base: grid.cell(at) }];
     // Gaps widen from the inner axes to the outer ones, so that the eye sees the nesting.
     this.gap = Math.max(1, Math.max(this.rows, this.columns) / 6) * (spread.length > 2 ? 0.3 : 0.8);
     const levels = spread.map((axis, level) => ({
       count: grid.shape[axis],
       gap: this.gap * (1 + Math.floor(level / 2)) ** 1.5,
     }));
-    arrange(levels, this.width, this.height, aspect).abreast.forEach((abreast, level) => {
-      this.#repeat(spread[level], levels[level].gap, abreast);
-    });
+    this.abreast = abreast ?? arrange(levels, this.width, this.height, aspect).abreast;
+    for (const [level, count] of this.abreast.entries())
+      this.#repeat(spread[level], levels[level].gap, count);
     this.byBase = new Map(this.tiles.map((tile) => [tile.base, tile]));
   }
 
@@ -147,13 +166,44 @@ export class Mosaic {
   }
 
   /**
+   * Where the middle of a cell is, or would be if its slice were chosen.
+   * @param {number} cell
+   * @returns {Point}
+   */
+  place(cell) {
+    const { strides } = this.grid;
+    const { row, column } = this.locate(cell);
+    const coordinates = this.grid.coordinates(cell);
+    const base = this.spread.reduce(
+      (sum, axis) => sum + coordinates[axis] * strides[axis],
+      this.tiles[0].base,
+    );
+    const { x, y } = /** @type {Tile} */ (this.byBase.get(base));
+    return [x + column + 0.5, y + row + 0.5];
+  }
+
+  /**
+   * The cell that is closest to a point, which may lie in a gap.
+   * @param {number} x
+   * @param {number} y
+   */
+  nearest(x, y) {
+    const away = (/** @type {Tile} */ tile) =>
+      Math.hypot(tile.x + this.columns / 2 - x, tile.y + this.rows / 2 - y);
+    const tile = this.tiles.reduce((best, each) => (away(each) < away(best) ? each : best));
+    const row = clamp(Math.floor(y - tile.y), 0, this.rows - 1);
+    const column = clamp(Math.floor(x - tile.x), 0, this.columns - 1);
+    return tile.base + row * this.rowStride + column * this.columnStride;
+  }
+
+  /**
    * @param {number} x
    * @param {number} y
    */
   cellAt(x, y) {
-    const tile = this.tiles.find(
-      (t) => x >= t.x && x < t.x + this.columns && y >= t.y && y < t.y + this.rows,
-    );
+    const holds = (/** @type {Tile} */ tile) =>
+      x >= tile.x && x < tile.x + this.columns && y >= tile.y && y < tile.y + this.rows;
+    const tile = this.tiles.find(holds);
     if (!tile) return null;
     return tile.base + Math.floor(y - tile.y) * this.rowStride + Math.floor(x - tile.x) * this.columnStride;
   }

@@ -25,15 +25,7 @@ export function range(count) {
 
 const GROUPED = new Intl.NumberFormat("en");
 
-/** @param {number} value */
+/** @param {number | bigint} value */
 export function figure(value) {
   return GROUPED.format(value);
-}
-
-/**
- * @param {number} count
- * @param {string} one
- */
-export function counted(count, one, many = `${one}s`) {
-  return `${figure(count)} ${count === 1 ? one : many}`;
 }

@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 import { between, range } from "./numbers.js";
 
 export const DARK = matchMedia("(prefers-color-scheme: dark)");
-const HUES = 8;
+export const HUES = 8;
 
 /** @type {Map<string, string>} */
 const known = new Map();
@@ -156,13 +156,18 @@ export class Surface {
     this.pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
   }
 
-  /** Take the size that the layout gives, and start a blank picture. */
-  clear() {
+  /** Take a size, by default the one that the layout gives, and start a blank picture. */
+  clear(width = this.canvas.clientWidth, height = this.canvas.clientHeight) {
     const { canvas, pen } = this;
-    this.width = Math.max(1, canvas.clientWidth);
-    this.height = Math.max(1, canvas.clientHeight);
-    canvas.width = Math.round(this.width * devicePixelRatio);
-    canvas.height = Math.round(this.height * devicePixelRatio);
+    this.width = Math.max(1, width);
+    this.height = Math.max(1, height);
+    const [across, down] = [this.width, this.height].map((side) => Math.round(side * devicePixelRatio));
+    // Setting a size, even the same one, allocates the picture anew.
+    if (canvas.width !== across || canvas.height !== down)
+      Object.assign(canvas, { width: across, height: down });
+    pen.resetTransform();
+    pen.clearRect(0, 0, across, down);
+    pen.setLineDash([]);
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineCap: "round", lineJoin: "round" });
     return pen;

@@ -1,27 +1,26 @@
-// Draw cells that are too small for shapes. The cost follows the screen's pixels, not the grid's cells.
+// Draw many cells quickly: as one image with a pixel for each, or as copies of a few small pictures.
 
 /** @import { Camera } from "./camera.js" */
-import { WHOLE_FROM } from "./camera.js";
 import { clamp } from "./numbers.js";
-import { channels } from "./paint.js";
+import { channels, colour } from "./paint.js";
+
+const MOST_STAMPS = 400; // a pinch makes a new set at every size
 
 const sheet = document.createElement("canvas");
+let image = new ImageData(1, 1);
 
 /**
- * For each sample along one side, the offset of the cell under it.
- * @param {number} start where the tile begins, in samples
- * @param {number} size samples a cell
+ * The cells in sight along one side of a slice. Where there are over two to a pixel, some are skipped.
+ * @param {number} start where the slice begins, in pixels
+ * @param {number} size pixels a cell
  * @param {number} cells
- * @param {number} stride
- * @param {number} room samples in the picture
+ * @param {number} room pixels on the screen
  */
-function sample(start, size, cells, stride, room) {
-  const first = clamp(Math.round(start), 0, room);
-  const offsets = new Int32Array(clamp(Math.round(start + cells * size), first, room) - first);
-  for (let i = 0; i < offsets.length; i++) {
-    offsets[i] = clamp(Math.floor((first + i + 0.5 - start) / size), 0, cells - 1) * stride;
-  }
-  return { first, offsets };
+function sample(start, size, cells, room) {
+  const first = clamp(Math.floor(-start / size), 0, cells);
+  const seen = clamp(Math.ceil((room - start) / size), first, cells) - first;
+  const step = Math.max(1, Math.floor(0.5 / size));
+  return { first, step, count: Math.ceil(seen / step), at: start + first * size, length: seen * size };
 }
 
 /**
@@ -33,38 +32,80 @@ export function pixel(fill) {
 }
 
 /**
+ * @param {Uint32Array} row
+ * @param {Int32Array} states
+ * @param {Uint32Array} inks
+ * @param {number} first
+ * @param {number} stride
+ */
+function inkRow(row, states, inks, first, stride) {
+  for (let i = 0, cell = first; i < row.length; i++, cell += stride) row[i] = inks[states[cell]];
+}
+
+/**
+ * Fill each cell with one colour. The slices lie under one another in one image, and are scaled from there.
  * @param {Pen} pen
  * @param {Camera} camera
  * @param {Int32Array} states for each cell, an index into `inks`
  * @param {Uint32Array} inks
  */
 export function paintPixels(pen, camera, states, inks) {
-  const { mosaic, size, sizeX, sizeY } = camera;
-  const density = size >= WHOLE_FROM ? 1 : 2; // samples a pixel, each way: averaging four tames moiré
-  const [left, top] = [Math.max(0, camera.left), Math.max(0, camera.top)];
-  const [right, bottom] = camera.toScreen([mosaic.width, mosaic.height]);
-  const width = Math.max(1, Math.ceil(Math.min(right, camera.width) - left)) * density;
-  const height = Math.max(1, Math.ceil(Math.min(bottom, camera.height) - top)) * density;
-  const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-
-  for (const tile of mosaic.tiles) {
+  const { tiles, rows, columns, rowStride, columnStride } = camera.mosaic;
+  let [width, height] = [1, 0];
+  const parts = tiles.flatMap((tile) => {
     const [x, y] = camera.frame(tile);
-    const across = sample((x - left) * density, sizeX * density, mosaic.columns, mosaic.columnStride, width);
-    const down = sample((y - top) * density, sizeY * density, mosaic.rows, mosaic.rowStride, height);
-    const columns = across.offsets;
-    down.offsets.forEach((row, index) => {
-      const start = (down.first + index) * width + across.first;
-      const first = tile.base + row;
-      if (row === down.offsets[index - 1]) {
-        pixels.copyWithin(start, start - width, start - width + columns.length);
-        return;
-      }
-      for (let i = 0; i < columns.length; i++) pixels[start + i] = inks[states[first + columns[i]]];
-    });
+    const across = sample(x, camera.sizeX, columns, camera.width);
+    const down = sample(y, camera.sizeY, rows, camera.height);
+    if (!across.count || !down.count) return [];
+    width = Math.max(width, across.count);
+    height += down.count;
+    return { base: tile.base + across.first * columnStride, across, down, top: height - down.count };
+  });
+  if (height === 0) return;
+  if (image.width !== width || image.height !== height) {
+    image = new ImageData(width, height);
+    Object.assign(sheet, { width, height });
   }
-  Object.assign(sheet, { width, height });
+  const pixels = new Uint32Array(image.data.buffer);
+  for (const { base, across, down, top } of parts) {
+    for (let index = 0; index < down.count; index++) {
+      const [start, first] = [(top + index) * width, base + (down.first + index * down.step) * rowStride];
+      inkRow(pixels.subarray(start, start + across.count), states, inks, first, across.step * columnStride);
+    }
+  }
   sheet.getContext("2d")?.putImageData(image, 0, 0);
-  pen.imageSmoothingEnabled = size < WHOLE_FROM;
-  pen.drawImage(sheet, left, top, width / density, height / density);
+  pen.imageSmoothingEnabled = tiles.length === 1 && camera.size * devicePixelRatio < 3; // it tames moiré
+  for (const { across, down, top } of parts) {
+    pen.drawImage(sheet, 0, top, across.count, down.count, across.at, down.at, across.length, down.length);
+  }
+  pen.imageSmoothingEnabled = true;
+}
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const stamps = new Map();
+
+/**
+ * A function that puts a picture on the board about a point. Copying is many times quicker than painting.
+ * @param {Pen} pen
+ * @param {string} name tells this picture from the others of its size
+ * @param {number} size
+ * @param {(pen: Pen) => void} paint draws it about the origin
+ * @returns {(x: number, y: number) => void}
+ */
+export function stamp(pen, name, size, paint) {
+  const ratio = devicePixelRatio;
+  const side = Math.ceil(size * ratio);
+  const key = `${name} ${size} ${ratio} ${colour("surface")}`;
+  const picture =
+    stamps.get(key) ?? Object.assign(document.createElement("canvas"), { width: side, height: side });
+  if (!stamps.has(key)) {
+    if (stamps.size >= MOST_STAMPS) stamps.clear();
+    stamps.set(key, picture);
+    const own = /** @type {Pen} */ (picture.getContext("2d"));
+    own.setTransform(ratio, 0, 0, ratio, side / 2, side / 2);
+    own.lineCap = own.lineJoin = "round";
+    paint(own);
+  }
+  const snap = (/** @type {number} */ middle) => Math.round(middle * ratio - side / 2) / ratio;
+  return (x, y) => pen.drawImage(picture, snap(x), snap(y), side / ratio, side / ratio);
 }

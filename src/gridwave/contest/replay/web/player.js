@@ -2,8 +2,10 @@
 
 /** @import { Address } from "./address.js" */
 import { byId, html, iconButton, menu } from "./dom.js";
+import { onKeys } from "./keys.js";
 import { clamp, figure } from "./numbers.js";
 import { Timeline } from "./timeline.js";
+import { t, weave } from "./words.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 30, 60, 250, 1000, 5000, 25000]; // steps a second
 const USUAL_SECONDS = 40; // unless there are moves to follow, the first speed plays it all in this time
@@ -20,39 +22,47 @@ export class Player {
   #owed = 0; // steps that playing has earned and not yet taken
   #glide = { to: -1, start: 0, length: 1 };
   #frame = 0;
+  #moving = false; // whether the player itself is setting the time
   #clock = html("p", { id: "clock" });
-  #play = iconButton("Play", PLAY, () => this.toggle());
+  #play = iconButton(t("Play"), PLAY, () => this.toggle());
 
   /**
    * @param {View} view
    * @param {Address} address
-   * @param {number | null} wrongStep
+   * @param {Mismatch | null} mismatch
    */
-  constructor(view, address, wrongStep) {
+  constructor(view, address, mismatch) {
+    const wrongStep = mismatch?.step ?? null;
     this.view = view;
     this.address = address;
     this.last = view.chart.values.length - 1;
-    this.opening = clamp(wrongStep ?? 0, 0, this.last);
+    this.opening = clamp(wrongStep ?? mismatch?.last_printed ?? 0, 0, this.last);
     this.speeds = SPEEDS.filter((speed) => speed <= Math.max(8, this.last / 3));
     this.timeline = new Timeline(view.chart, wrongStep === null ? null : this.opening, (to) => this.seek(to));
     this.speedMenu = menu(
-      "Speed",
-      this.speeds.map((speed) => [speed, `${figure(speed)} / s`]),
+      t("Speed"),
+      this.speeds.map((speed) => [speed, t("{speed} / s", { speed })]),
       (speed) => address.set({ speed }),
     );
     this.#play.id = "play";
     // Room for the widest reading, so that the scrubber does not shift under the pointer.
-    this.#clock.style.setProperty("--widest", `${view.unit.length + 2.3 * figure(this.last).length + 3}ch`);
+    this.#clock.style.setProperty("--widest", `${2.3 * figure(this.last).length + 9}ch`);
     const buttons = html(
       "div",
       { class: "transport" },
-      iconButton("Step back", BACK, () => this.seek(this.time - 1)),
+      iconButton(t("Step back"), BACK, () => this.seek(this.time - 1)),
       this.#play,
-      iconButton("Step forward", FORWARD, () => this.seek(this.time + 1)),
+      iconButton(t("Step forward"), FORWARD, () => this.seek(this.time + 1)),
     );
     this.element = html("div", { id: "player" }, buttons, this.#clock, this.timeline.element, this.speedMenu);
     this.element.hidden = this.last === 0;
-    addEventListener("keydown", (event) => this.#press(event));
+    onKeys({
+      " ": () => this.toggle(),
+      ArrowLeft: () => this.seek(this.time - 1),
+      ArrowRight: () => this.seek(this.time + 1),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.last),
+    });
   }
 
   get time() {
@@ -74,6 +84,11 @@ export class Player {
     this.#go(time, GLIDE_MS);
   }
 
+  /** Whatever else sets the time, such as a line of the story or an edited address, means to look at it. */
+  yieldTime() {
+    if (!this.#moving) this.#setPlaying(false);
+  }
+
   toggle() {
     this.#setPlaying(!this.playing && this.last > 0);
     if (!this.playing) return;
@@ -86,22 +101,18 @@ export class Player {
     const { time, view } = this;
     const sentence = view.narrate(time);
     if (byId("narration").textContent !== sentence) byId("narration").textContent = sentence;
-    this.#clock.replaceChildren(
-      `${view.unit} `,
-      html("b", {}, figure(time)),
-      ` of\u00a0${figure(this.last)}`,
-    );
-
+    const reading = t("{moment} of\u00a0{last}", { moment: view.moment, last: this.last });
+    this.#clock.replaceChildren(...weave(reading, { time: html("b", {}, figure(time)) }));
     this.timeline.input.ariaValueText = this.#clock.textContent;
     this.speedMenu.value = String(this.speed);
-    this.timeline.draw(time);
     view.draw(time, this.#phase());
+    this.timeline.draw(time);
   }
 
   /** @param {boolean} playing */
   #setPlaying(playing) {
     this.playing = playing;
-    this.#play.title = this.#play.ariaLabel = playing ? "Pause" : "Play";
+    this.#play.title = this.#play.ariaLabel = playing ? t("Pause") : t("Play");
     this.#play.querySelector("path")?.setAttribute("d", playing ? PAUSE : PLAY);
     byId("narration").ariaLive = playing ? "off" : "polite";
   }
@@ -122,7 +133,9 @@ export class Player {
     const glides = this.view.glides && to === this.time + 1 && glideMs > 50 && !STILL.matches;
     this.#glide = { to: glides ? to : -1, start: performance.now(), length: glideMs };
     this.#awaitFrame();
-    this.address.set({ t: to });
+    this.#moving = true;
+    this.address.set({ t: to, ...this.view.follow?.(to) });
+    this.#moving = false;
   }
 
   #awaitFrame() {
@@ -140,26 +153,12 @@ export class Player {
       this.#owed -= steps;
       if (this.time + steps >= this.last) this.#setPlaying(false);
       this.#go(this.time + steps, Math.min(GLIDE_MS, 900 / this.speed));
+      if (!this.playing) this.address.hurry();
       return;
     }
     const phase = this.#phase();
     if (this.playing || phase < 1) this.#awaitFrame();
     if (this.#glide.to === this.time) this.view.draw(this.time, phase);
     if (phase === 1) this.#glide.to = -1;
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const { key, target } = event;
-    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    // A control that has the focus keeps the keys that work it.
-    const keeper = key === " " ? "button, select, summary" : "select, input:not(#scrubber)";
-    if (target instanceof Element && target.matches(keeper)) return;
-    /** @type {Record<string, number | undefined>} */
-    const times = { ArrowLeft: this.time - 1, ArrowRight: this.time + 1, Home: 0, End: this.last };
-    if (key === " ") this.toggle();
-    else if (times[key] !== undefined) this.seek(times[key]);
-    else return;
-    event.preventDefault();
   }
 }

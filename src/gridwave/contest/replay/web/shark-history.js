@@ -1,5 +1,7 @@
 // Look things up in the record of a swarm. Nothing is simulated here.
 
+import { figure } from "./numbers.js";
+
 export class SharkHistory {
   #applied = -1; // the time up to which the changes of scent have been applied
 
@@ -8,9 +10,16 @@ export class SharkHistory {
     this.scene = scene;
     this.last = scene.alive.length - 1;
     this.owners = new Int32Array(scene.side ** 2);
-    this.goneAt = new Float64Array(scene.side ** 2);
+    this.laidAt = new Float64Array(scene.side ** 2).fill(-Infinity);
+    this.life = Number(scene.life);
     /** For each shark that leaves: when, and who takes its cell. */
     this.fates = new Map(scene.departures.map(([time, loser, winner]) => [loser, { time, winner }]));
+    /** @type {Map<number, Map<number, number[]>>} for each second in which some leave: each winner's losers */
+    this.clashes = new Map();
+    for (const [time, loser, winner] of scene.departures.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])) {
+      const winners = this.clashes.get(time) ?? new Map();
+      this.clashes.set(time, winners.set(winner, [...(winners.get(winner) ?? []), loser]));
+    }
   }
 
   /**
@@ -18,16 +27,16 @@ export class SharkHistory {
    * @param {number} time
    */
   seek(time) {
-    const { scent_starts, scent_cells, scent_owners, scent_left } = this.scene;
+    const { scent_starts, scent_cells, scent_owners } = this.scene;
     if (time < this.#applied) {
-      this.goneAt.fill(0);
+      this.laidAt.fill(-Infinity);
       this.#applied = -1;
     }
     while (this.#applied < time) {
       const now = ++this.#applied;
       for (let change = scent_starts[now]; change < scent_starts[now + 1]; change++) {
         this.owners[scent_cells[change]] = scent_owners[change];
-        this.goneAt[scent_cells[change]] = now + scent_left[change];
+        this.laidAt[scent_cells[change]] = now;
       }
     }
   }
@@ -37,7 +46,23 @@ export class SharkHistory {
    * @param {number} cell
    */
   left(cell) {
-    return Math.max(0, this.goneAt[cell] - this.#applied);
+    return Math.max(0, this.life - (this.#applied - this.laidAt[cell]));
+  }
+
+  /**
+   * The same for a scented cell, in words, and exact however long a scent lasts.
+   * @param {number} cell
+   */
+  leftExactly(cell) {
+    return figure(BigInt(this.scene.life) - BigInt(this.#applied - this.laidAt[cell]));
+  }
+
+  /**
+   * The sharks that leave in a second, smallest first.
+   * @param {number} time
+   */
+  losers(time) {
+    return [...(this.clashes.get(time)?.values() ?? [])].flat().sort((a, b) => a - b);
   }
 
   /**

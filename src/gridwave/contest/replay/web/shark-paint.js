@@ -4,7 +4,8 @@
 /** @import { SharkHistory } from "./shark-history.js" */
 import { NUMBERS_FROM } from "./camera.js";
 import { between, range } from "./numbers.js";
-import { casedStroke, colour, cross, disc, font, hue, inkOn, mix, ring, star } from "./paint.js";
+import { casedStroke, colour, cross, disc, font, HUES, hue, inkOn, mix, ring } from "./paint.js";
+import { paintPixels, pixel, stamp } from "./pixels.js";
 
 // A shark seen from above with its nose up, in a square of side 1.
 const SHARK = new Path2D(
@@ -23,12 +24,12 @@ const SHADES = 8;
  * @param {number} angle
  * @param {string} fill
  */
-export function paintShark(pen, [x, y], size, angle, fill, outline = SHARK) {
+export function paintShark(pen, [x, y], size, angle, fill, outline = SHARK, edge = colour("shark-edge")) {
   pen.save();
   pen.translate(x, y);
   pen.rotate(angle);
   pen.scale(size, size);
-  pen.strokeStyle = colour("shark-edge");
+  pen.strokeStyle = edge;
   pen.lineWidth = outline === DART ? 0.14 : 0.06;
   pen.stroke(outline);
   pen.fillStyle = fill;
@@ -45,14 +46,22 @@ export function scentColour(shark, freshness) {
 }
 
 /**
+ * A shark that leaves: hollow, and crossed out at its nose, where it meets the winner.
  * @param {Pen} pen
- * @param {number} x
- * @param {number} y
+ * @param {Point} middle
  * @param {number} size
+ * @param {number} angle
  */
-export function paintClash(pen, x, y, size) {
-  star(pen, [x, y], 10, [size * 0.62, size * 0.42], colour("departure"));
-  disc(pen, x, y, size * 0.38, colour("water"));
+export function paintLoser(pen, [x, y], size, angle, outline = SHARK) {
+  paintShark(pen, [x, y], size * 0.9, angle, colour("surface"), outline, colour("muted"));
+  const reach = Math.max(size * 0.11, Math.min(3, size * 0.2));
+  cross(
+    pen,
+    x + Math.sin(angle) * (size * 0.5 - reach / 2),
+    y - Math.cos(angle) * (size * 0.5 - reach / 2),
+    reach,
+  );
+  casedStroke(pen, colour("loser"), reach * 0.7);
 }
 
 export class Sea {
@@ -86,28 +95,39 @@ export class Sea {
   paintScents(selected) {
     const { pen, camera, history } = this;
     const { size } = camera;
-    const { life } = history.scene;
-    const gap = size >= NUMBERS_FROM ? 2 : size >= 6 ? 1 : 0;
-    const occupied = new Set(this.sharks.map((shark) => history.cell(shark, this.time)));
-    /** @type {Map<string, string>} */
-    const fills = new Map();
+    const { life, owners } = history;
+    const inks = new Uint32Array(HUES * (SHADES + 1) + 1).map((_, state) =>
+      pixel(
+        state ? scentColour((state - 1) % HUES, Math.floor((state - 1) / HUES) / SHADES) : colour("water"),
+      ),
+    );
+    const states = owners.map((owner, cell) => {
+      const faint = selected !== null && owner !== selected && size < NUMBERS_FROM;
+      const shade = faint ? 0 : Math.ceil((history.left(cell) / life) * SHADES);
+      return history.left(cell) ? 1 + (owner % HUES) + HUES * shade : 0;
+    });
+    paintPixels(pen, camera, states, inks);
+    const gap = size >= NUMBERS_FROM ? 2 : size >= 8 ? 1 : 0;
+    pen.fillStyle = colour("surface");
+    for (const line of range(history.scene.side + 1)) {
+      pen.fillRect(camera.left + line * size - (gap >> 1), 0, gap, camera.height);
+      pen.fillRect(0, camera.top + line * size - (gap >> 1), camera.width, gap);
+    }
+    if (size < NUMBERS_FROM) return;
+
+    const occupied = new Set([
+      ...this.sharks.map((shark) => history.cell(shark, this.time)),
+      ...history.losers(this.time).map((shark) => history.cell(shark, this.time - 1)),
+    ]);
     /** @type {[number, number, number][]} */
     const labelled = [];
-    camera.eachCell((cell, x, y) => {
-      const [left, owner] = [history.left(cell), history.owners[cell]];
-      const faint = selected !== null && owner !== selected && size < NUMBERS_FROM;
-      const shade = faint ? 0 : Math.ceil((left / life) * SHADES);
-      const key = left ? `${hue(owner)} ${shade}` : "";
-      if (!fills.has(key)) fills.set(key, left ? scentColour(owner, shade / SHADES) : colour("water"));
-      pen.fillStyle = fills.get(key) ?? "";
-      pen.fillRect(x - size / 2 + gap, y - size / 2 + gap, size - gap, size - gap);
-      if (left && size >= NUMBERS_FROM && !occupied.has(cell))
-        labelled.push([cell, x + gap / 2, y + gap / 2]);
-    });
+    camera.eachCell((cell, x, y) => history.left(cell) && !occupied.has(cell) && labelled.push([cell, x, y]));
+    const letter = Math.min(18, size * Math.min(0.42, 1.5 / history.scene.life.length));
     pen.fillStyle = mix(colour("ink"), colour("water"), 0.22);
-    pen.font = font(Math.min(18, size * Math.min(0.42, 1.35 / String(life).length)), 400);
-    for (const [cell, x, y] of labelled)
+    pen.font = font(letter, 400);
+    for (const [cell, x, y] of letter >= 7 && Number.isSafeInteger(life) ? labelled : []) {
       pen.fillText(String(history.left(cell)), x, y + (size >= 40 ? size * 0.06 : 0));
+    }
     if (size < 40) return;
     pen.font = font(Math.min(12, size * 0.22), 500);
     pen.textAlign = "left";
@@ -117,38 +137,46 @@ export class Sea {
   }
 
   /**
-   * The larger numbers first, so that the winner of a cell lies on top while the losers swim into it.
+   * A shark that leaves is shown for that second in the cell that it comes from, so the winner stays plain.
    * @param {number} phase
    */
   paintSharks(phase) {
     const { pen, camera, history, time } = this;
     const { size } = camera;
-    const leaving = history.scene.departures.filter(([when]) => when === time).map(([, loser]) => loser);
-    for (const loser of leaving) {
-      paintClash(pen, ...this.#middle(history.cell(loser, time)), Math.max(14, size * 0.9) * phase);
-    }
-    const swimming = phase < 1 ? [...this.sharks, ...leaving] : this.sharks;
     const digits = String(history.scene.count).length;
     const finned = size * [0.36, 0.3, 0.25, 0.2][digits - 1];
     const outline = size < NUMBERS_FROM ? DART : finned < 11 ? PIN : SHARK;
     const forward = outline === SHARK ? size * 0.08 : 0; // the widest part of the body is ahead of its middle
     pen.font = font(outline === SHARK ? finned : size * [0.56, 0.48, 0.38, 0.3][digits - 1], 700);
-    for (const shark of swimming.toSorted((a, b) => b - a)) {
-      const before = Math.max(0, time - 1);
-      const [from, to] = [before, time].map((when) => this.#middle(history.cell(shark, when)));
+    const bodies = range(HUES * 4).map((index) => {
+      const [angle, fill] = [this.#angle(index % 4), colour(hue(index >> 2))];
+      const put = stamp(pen, `shark ${index}`, size * 1.3, (own) =>
+        paintShark(own, [0, 0], size * 0.96, angle, fill, outline),
+      );
+      return { put, angle, ink: inkOn(fill) };
+    });
+    /** @type {(shark: number, at: Point, angle: number, ink: string) => void} */
+    const label = (shark, [x, y], angle, ink) => {
+      if (outline === DART) return;
+      pen.fillStyle = ink;
+      pen.fillText(String(shark + 1), x + Math.sin(angle) * forward, y - Math.cos(angle) * forward + 0.5);
+    };
+    for (const shark of history.losers(time)) {
+      const [at, angle] = [
+        this.#middle(history.cell(shark, time - 1)),
+        this.#angle(history.facing(shark, time)),
+      ];
+      paintLoser(pen, at, size, angle, outline);
+      label(shark, at, angle, colour("muted"));
+    }
+    for (const shark of this.sharks) {
+      const [from, to] = [Math.max(0, time - 1), time].map((when) => this.#middle(history.cell(shark, when)));
       /** @type {Point} */
       const at = [between(from[0], to[0], phase), between(from[1], to[1], phase)];
       if (!camera.sees(at, size)) continue;
-      const fill = colour(hue(shark));
-      const angle = this.#angle(history.facing(shark, time));
-      paintShark(pen, at, size * 0.96, angle, fill, outline);
-      if (outline === DART) continue;
-      pen.fillStyle = inkOn(fill);
-      pen.fillText(
-        String(shark + 1),
-        at[0] + Math.sin(angle) * forward,
-        at[1] - Math.cos(angle) * forward + 0.5,
-      );
+      const { put, angle, ink } = bodies[(shark % HUES) * 4 + history.facing(shark, time)];
+      put(...at);
+      label(shark, at, angle, ink);
     }
   }
 

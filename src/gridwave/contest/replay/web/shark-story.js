@@ -2,18 +2,29 @@
 
 /** @import { SharkHistory } from "./shark-history.js" */
 import { hint, html } from "./dom.js";
-import { counted, figure } from "./numbers.js";
+import { figure } from "./numbers.js";
 import { hue } from "./paint.js";
+import { listed, t, tn, weave } from "./words.js";
 
 // The engine's `Sight`.
 const WALL = 0;
 const OTHER = 1;
 const OWN = 2;
 
-const ARROWS = /** @type {Record<string, string>} */ ({ up: "↑", down: "↓", left: "←", right: "→" });
+const MOST_NAMED = 8; // in the narration. The list of departures names all.
+
+/** @type {Record<string, string>} */
+const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
+/** @type {Record<string, string>} */
+export const WAYS = { up: t("up"), down: t("down"), left: t("left"), right: t("right") };
+
+/** @param {number[]} sharks */
+function numbered(sharks) {
+  return listed(sharks.map((shark) => shark + 1));
+}
 
 /** @param {number} shark */
-export function badge(shark) {
+function badge(shark) {
   return html("span", { class: `badge ${hue(shark)}` }, String(shark + 1));
 }
 
@@ -33,14 +44,37 @@ export function passedOver({ options, taken }) {
  */
 function reason(history, { options, taken }, rank) {
   const { sight, cell } = options[rank];
-  if (sight === WALL) return "the edge of the board";
-  if (sight === OTHER)
-    return `shark ${history.owners[cell] + 1}’s scent, ${figure(history.left(cell))} s left`;
-  if (sight !== OWN) return rank === taken ? "the first clean cell" : "clean, but less preferred";
-  if (rank === taken) return "its own scent, as no cell is clean";
+  if (sight === WALL) return t("the edge of the board");
+  if (sight === OTHER) return tellScent(history, cell);
+  if (sight !== OWN) return rank === taken ? t("the first clean cell") : t("clean, but less preferred");
+  if (rank === taken) return t("its own scent, as no cell is clean");
   return options[taken]?.sight === OWN
-    ? "its own scent, but less preferred"
-    : "its own scent; a clean cell comes first";
+    ? t("its own scent, but less preferred")
+    : t("its own scent; clean comes first");
+}
+
+/**
+ * @param {SharkHistory} history
+ * @param {number} cell
+ */
+export function tellScent(history, cell) {
+  return t("Shark {shark}’s scent, {left} s left", {
+    shark: history.owners[cell] + 1,
+    left: history.leftExactly(cell),
+  });
+}
+
+/**
+ * @param {number} winner
+ * @param {number[]} losers
+ */
+export function tellClash(winner, losers) {
+  return tn(
+    "Shark {winner} drives out shark {losers}.",
+    "Shark {winner} drives out sharks {losers}.",
+    losers.length,
+    { winner: winner + 1, losers: numbered(losers) },
+  );
 }
 
 /**
@@ -50,11 +84,16 @@ function reason(history, { options, taken }, rank) {
  */
 function outcome(history, shark, time) {
   const fate = history.fates.get(shark);
-  if (fate?.time === time + 1)
-    return `There it meets shark ${fate.winner + 1}, whose number is smaller, and leaves.`;
-  const losers = history.scene.departures.filter(([when, , winner]) => when === time + 1 && winner === shark);
-  if (losers.length === 0) return "";
-  return `There it drives out shark ${losers.map(([, loser]) => loser + 1).join(" and shark ")}.`;
+  if (fate?.time === time + 1) {
+    return t("There it meets shark {winner}, whose number is smaller, and leaves.", {
+      winner: fate.winner + 1,
+    });
+  }
+  const losers = history.clashes.get(time + 1)?.get(shark);
+  if (!losers) return "";
+  return tn("There it drives out shark {losers}.", "There it drives out sharks {losers}.", losers.length, {
+    losers: numbered(losers),
+  });
 }
 
 /**
@@ -65,26 +104,29 @@ function outcome(history, shark, time) {
 export function tellMove(history, shark, time) {
   const { directions } = history.scene;
   const fate = history.fates.get(shark);
-  if (fate && fate.time <= time) {
-    return [
-      html("p", {}, badge(shark), ` left in second ${figure(fate.time)}, when it met `, badge(fate.winner)),
-    ];
-  }
-  if (time === history.last) return [html("p", {}, badge(shark), " is still here at the end.")];
+  const say = (/** @type {string} */ text) =>
+    html("p", {}, ...weave(text, { shark: badge(shark), winner: badge(fate?.winner ?? 0) }));
+  if (fate && fate.time <= time)
+    return [say(t("{shark} leaves in second {time}, when it meets {winner}.", { time: fate.time }))];
+  if (time === history.last) return [say(t("{shark} is still here at the end."))];
   const choice = history.choice(shark, time);
   const rows = choice.options.map(({ direction }, rank) => {
     const { name } = directions[direction];
     const state = rank === choice.taken ? "taken" : rank < passedOver(choice) ? "passed" : "unneeded";
-    const way = html("b", {}, `${ARROWS[name]} ${name}`);
+    const way = html("b", {}, `${ARROWS[name]} ${WAYS[name]}`);
     return html("li", { class: state }, way, " ", html("span", {}, reason(history, choice, rank)));
   });
   const way = choice.options[choice.taken];
-  const move = way ? `So it goes ${directions[way.direction].name}.` : "It has nowhere to go, so it stays.";
+  const move = way
+    ? t("So it goes {way} next.", { way: WAYS[directions[way.direction].name] })
+    : t("It has nowhere to go, so it stays.");
   return [
-    html("p", {}, badge(shark), ` faces ${directions[history.facing(shark, time)].name}, so it prefers:`),
+    say(
+      t("{shark} faces {way}, so it prefers:", { way: WAYS[directions[history.facing(shark, time)].name] }),
+    ),
     html("ol", { id: "options" }, ...rows),
     html("p", { id: "move" }, `${move} ${outcome(history, shark, time)}`.trim()),
-    hint(fate ? `It leaves in second ${figure(fate.time)}.` : "It stays to the end."),
+    hint(fate ? t("It leaves in second {time}.", { time: fate.time }) : t("It stays to the end.")),
   ];
 }
 
@@ -92,17 +134,36 @@ export function tellMove(history, shark, time) {
  * @param {SharkHistory} history
  * @param {number} time
  */
+function tellDepartures(history, time) {
+  const clashes = [...(history.clashes.get(time) ?? [])];
+  if (clashes.length <= 2) return clashes.map(([winner, losers]) => tellClash(winner, losers)).join(" ");
+  const losers = history.losers(time);
+  if (losers.length <= MOST_NAMED) return t("Sharks {losers} are driven out.", { losers: numbered(losers) });
+  const first = losers.slice(0, MOST_NAMED - 1).map((shark) => shark + 1);
+  return t("Sharks {losers} and {more} more are driven out.", {
+    losers: first.join(", "),
+    more: losers.length - first.length,
+  });
+}
+
+/**
+ * @param {SharkHistory} history
+ * @param {number} time
+ */
 export function tellSecond(history, time) {
-  const { alive, departures, life } = history.scene;
-  const sharks = counted(alive[time], "shark");
-  const leaving = departures.filter(([when]) => when === time);
-  if (time === 0 && alive[0] > 1)
-    return `${sharks} scent their cells. A scent lasts ${counted(life, "second")}.`;
-  const news =
-    leaving.length > 2
-      ? `${leaving.length} sharks are driven out. `
-      : leaving.map(([, loser, winner]) => `Shark ${winner + 1} drives out shark ${loser + 1}. `).join("");
-  if (alive[time] === 1) return `${news}Shark 1 is alone.`;
-  if (time === history.last) return `${news}Time is up, and ${sharks} remain.`;
-  return news ? `${news}That leaves ${sharks}.` : `There are ${sharks}, and no two meet.`;
+  const count = history.scene.alive[time];
+  if (time === 0 && count > 1) {
+    return tn(
+      "{sharks} sharks scent their cells. A scent lasts {life} second.",
+      "{sharks} sharks scent their cells. A scent lasts {life} seconds.",
+      history.life,
+      { sharks: count, life: figure(BigInt(history.scene.life)) },
+    );
+  }
+  const news = tellDepartures(history, time);
+  const going = news
+    ? t("That leaves {count} sharks.", { count })
+    : t("There are {count} sharks, and no two meet.", { count });
+  const ended = count === 1 ? t("Shark 1 is alone.") : t("Time is up, and {count} sharks remain.", { count });
+  return `${news} ${time === history.last ? ended : going}`.trim();
 }

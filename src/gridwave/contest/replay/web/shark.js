@@ -2,13 +2,15 @@
 
 /** @import { Address } from "./address.js" */
 import { Board } from "./board.js";
-import { button, card, hint, html, menu } from "./dom.js";
+import { button, hint, html, menu } from "./dom.js";
 import { Grid, Mosaic } from "./mosaic.js";
-import { counted, figure, range } from "./numbers.js";
+import { range } from "./numbers.js";
 import { colour, hue } from "./paint.js";
+import { card } from "./panel.js";
 import { SharkHistory } from "./shark-history.js";
-import { paintClash, paintShark, Sea, scentColour } from "./shark-paint.js";
-import { passedOver, tellMove, tellSecond } from "./shark-story.js";
+import { paintLoser, paintShark, Sea, scentColour } from "./shark-paint.js";
+import { passedOver, tellClash, tellMove, tellScent, tellSecond, WAYS } from "./shark-story.js";
+import { placeName, t, tn } from "./words.js";
 
 /**
  * @param {() => string} fill
@@ -23,20 +25,24 @@ function swatch(fill) {
 
 /** @type {Key[]} */
 const LEGEND = [
-  { label: "shark, facing right", paint: (pen) => paintShark(pen, [0, 0], 1, Math.PI / 2, colour(hue(0))) },
-  { label: "scent, with its seconds left", paint: swatch(() => scentColour(0, 1)) },
-  { label: "fading", paint: swatch(() => scentColour(0, 0.2)) },
-  { label: "clean", paint: swatch(() => colour("water")) },
-  { label: "a shark leaves", paint: (pen) => paintClash(pen, 0, 0, 0.8) },
+  { label: t("shark"), paint: (pen) => paintShark(pen, [0, 0], 1, Math.PI / 2, colour(hue(0))) },
+  { label: t("scent, seconds left"), paint: swatch(() => scentColour(0, 1)) },
+  { label: t("fading"), paint: swatch(() => scentColour(0, 0.2)) },
+  { label: t("clean"), paint: swatch(() => colour("water")) },
+  { label: t("driven out"), paint: (pen) => paintLoser(pen, [-0.1, 0], 0.9, Math.PI / 2) },
 ];
 
 /** @implements {View} */
 export class SharkView {
-  unit = "Second";
+  moment = t("Second {time}");
   glides = true;
   legend = LEGEND;
   #now = 0;
   #story = html("div", { id: "selection" });
+  #clashes = html("ul", { id: "clashes" });
+  #told = "";
+  #earlier = button({}, () => this.#visit(this.#departure(-1)), t("← Previous"));
+  #later = button({}, () => this.#visit(this.#departure(1)), t("Next →"));
 
   /**
    * @param {SwarmScene} scene
@@ -53,21 +59,25 @@ export class SharkView {
     this.board = new Board(address, {
       layOut: () => mosaic,
       describe: (cell) => this.#describe(cell),
-      select: (cell) => address.set({ shark: cell === null ? null : this.#numberAt(cell) }),
-      selected: () => (this.#selected === null ? null : this.history.cell(this.#selected, this.#now)),
+      select: (cell) => this.#select(cell === null ? null : this.#sharkAt(cell)),
+      focus: () => this.#focus,
     });
     this.picker = menu(
-      "Shark",
-      range(scene.count + 1).map((number) => [number, number ? `Shark ${number}` : "No shark"]),
-      (number) => {
-        address.set({ shark: number || null });
-        if (number) this.board.reveal(this.history.cell(number - 1, this.#now));
-      },
+      t("Shark"),
+      range(scene.count + 1).map((shark) => [shark, shark ? t("Shark {shark}", { shark }) : t("No shark")]),
+      (number) => this.#select(number ? number - 1 : null, true),
     );
-    const marks = [...new Set(scene.departures.map(([time]) => time))];
-    this.chart = { title: "Sharks on the board", values: scene.alive, marks };
+    this.chart = {
+      title: t("Sharks on the board"),
+      values: scene.alive,
+      marks: [...this.history.clashes.keys()],
+    };
     this.stage = this.board.element;
-    this.panel = [card("Why that move?", this.picker, this.#story), this.#departures(marks)];
+    // The card whose height changes comes last, so that no button moves from under the pointer.
+    this.panel = [
+      this.#departures(),
+      card(["why", t("Why?")], t("Why that move?"), this.picker, this.#story),
+    ];
   }
 
   /** @param {number} time */
@@ -84,9 +94,7 @@ export class SharkView {
     const shark = this.#selected;
     this.#now = time;
     history.seek(time);
-    this.picker.value = String((shark ?? -1) + 1);
-    const offer = hint("Select a shark to see how it chooses its next move.");
-    this.#story.replaceChildren(...(shark === null ? [offer] : tellMove(history, shark, time)));
+    this.#tell();
     this.board.draw((pen, camera) => {
       const sea = new Sea(pen, camera, history, time);
       sea.paintScents(shark);
@@ -98,7 +106,35 @@ export class SharkView {
 
   /** @param {number[]} at */
   reveal(at) {
-    this.board.reveal(this.grid.cell(at));
+    return this.board.centreOn(this.grid.cell(at));
+  }
+
+  /**
+   * A reader who has the selected shark in sight goes along with it.
+   * @param {number} time
+   */
+  follow(time) {
+    const shark = this.#selected;
+    if (shark === null || !this.board.camera.shows(this.history.cell(shark, this.#now))) return {};
+    return this.board.keepInSight(this.history.cell(shark, time));
+  }
+
+  /** The selected shark's cell while it is in sight, or else that of a clash. */
+  get #focus() {
+    const sharks = [this.#selected ?? [], this.history.losers(this.#now)].flat();
+    const cells = sharks.map((shark) => this.history.cell(shark, this.#now));
+    return cells.find((cell) => this.board.camera.shows(cell)) ?? this.wrongCell;
+  }
+
+  /** @param {number | null} shark */
+  #select(shark, centred = false) {
+    if (shark === null) this.address.set({ shark: null });
+    else
+      this.address.set({
+        shark: shark + 1,
+        panel: "why",
+        ...(centred && this.board.centreOn(this.history.cell(shark, this.#now))),
+      });
   }
 
   /** The selected shark's index, which is one less than its number. */
@@ -108,11 +144,11 @@ export class SharkView {
   }
 
   /**
-   * The number of the shark whose scent is in a cell. A shark's own cell always has its scent.
+   * The shark whose scent is in a cell. A shark's own cell always has its scent.
    * @param {number} cell
    */
-  #numberAt(cell) {
-    return this.history.left(cell) ? this.history.owners[cell] + 1 : null;
+  #sharkAt(cell) {
+    return this.history.left(cell) ? this.history.owners[cell] : null;
   }
 
   /**
@@ -121,26 +157,68 @@ export class SharkView {
    */
   #describe(cell) {
     const { history } = this;
-    const [row, column] = this.grid.coordinates(cell);
-    const where = `row\u00a0${row}, column\u00a0${column}`;
-    const [shark, left] = [history.owners[cell], history.left(cell)];
-    if (!left) return [where, "Clean"];
+    const where = placeName(["row", "column"], this.grid.coordinates(cell));
+    const shark = this.#sharkAt(cell);
+    if (shark === null) return [where, t("Clean")];
     const here = history.present(shark, this.#now) && history.cell(shark, this.#now) === cell;
-    const facing = this.scene.directions[history.facing(shark, this.#now)].name;
+    const way = WAYS[this.scene.directions[history.facing(shark, this.#now)].name];
     return [
       where,
-      here ? `Shark ${shark + 1}, facing ${facing}` : `Shark ${shark + 1}’s scent, ${figure(left)} s left`,
+      here ? t("Shark {shark}, facing {way}", { shark: shark + 1, way }) : tellScent(history, cell),
     ];
   }
 
-  /** @param {number[]} marks */
-  #departures(marks) {
-    if (marks.length === 0) return card("Departures", hint("No shark ever leaves."));
-    /** @param {number | undefined} time */
-    const go = (time) => time !== undefined && this.address.set({ t: time });
-    const earlier = button({}, () => go(marks.findLast((time) => time < this.#now)), "← Previous");
-    const later = button({}, () => go(marks.find((time) => time > this.#now)), "Next →");
-    const summary = `${counted(this.scene.departures.length, "shark leaves", "sharks leave")}, marked ▲ on the timeline.`;
-    return card("Departures", html("p", {}, summary), html("div", { class: "pair" }, earlier, later));
+  #tell() {
+    const { history } = this;
+    const [shark, time] = [this.#selected, this.#now];
+    if (this.#told === `${shark} ${time}`) return;
+    const sameSecond = this.#told.endsWith(` ${time}`);
+    this.#told = `${shark} ${time}`;
+    this.picker.value = String((shark ?? -1) + 1);
+    const offer = hint(t("Select a shark to see how it chooses its next move."));
+    this.#story.replaceChildren(...(shark === null ? [offer] : tellMove(history, shark, time)));
+    if (sameSecond) return;
+    this.#earlier.ariaDisabled = String(this.#departure(-1) === undefined);
+    this.#later.ariaDisabled = String(this.#departure(1) === undefined);
+    const lines = [...(history.clashes.get(time) ?? [])].map(([winner, losers]) => {
+      const show = () =>
+        this.address.set({ t: time, shark: winner + 1, ...this.board.centreOn(history.cell(winner, time)) });
+      return html("li", {}, button({}, show, tellClash(winner, losers)));
+    });
+    const { length } = this.scene.departures;
+    const summary = tn(
+      "None in this second. In all {count} shark leaves, at ▲ on the chart.",
+      "None in this second. In all {count} sharks leave, at each ▲ on the chart.",
+      length,
+    );
+    this.#clashes.replaceChildren(...(lines.length ? lines : [html("li", {}, hint(summary))]));
+  }
+
+  /**
+   * The nearest second before (-1) or after (1) this one in which a shark leaves.
+   * @param {number} direction
+   */
+  #departure(direction) {
+    const { marks } = this.chart;
+    return direction < 0
+      ? marks.findLast((time) => time < this.#now)
+      : marks.find((time) => time > this.#now);
+  }
+
+  /** @param {number | undefined} time */
+  #visit(time) {
+    const [loser] = time === undefined ? [] : this.history.losers(time);
+    this.address.set(
+      time === undefined
+        ? { t: this.#now }
+        : { t: time, ...this.board.centreOn(this.history.cell(loser, time)) },
+    );
+  }
+
+  #departures() {
+    const parts = this.chart.marks.length
+      ? [html("div", { class: "pair" }, this.#earlier, this.#later), this.#clashes]
+      : [hint(t("No shark ever leaves."))];
+    return card(["departures", t("Departures")], t("Departures"), ...parts);
   }
 }

@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { figure, range } from "./numbers.js";
 import { colour, font, Surface } from "./paint.js";
+import { t } from "./words.js";
 
 const TOP = 17; // room for the title
 const BOTTOM = 9; // room for the marks
@@ -44,7 +45,7 @@ export class Timeline {
       type: "range",
       id: "scrubber",
       max: values.length - 1,
-      "aria-label": "Time",
+      "aria-label": t("Time"),
     });
     this.input.addEventListener("input", () => seek(this.input.valueAsNumber));
     this.element = html("div", { class: "timeline" }, this.input, this.#surface.canvas);
@@ -78,7 +79,7 @@ export class Timeline {
     pen.textAlign = "left";
     pen.fillText(`${this.chart.title}: ${figure(this.chart.values[time])}`, EDGE, 7);
     pen.textAlign = "right";
-    pen.fillText(`most: ${figure(this.#peak)}`, this.#surface.width - EDGE, 7);
+    pen.fillText(t("most: {peak}", { peak: this.#peak }), this.#surface.width - EDGE, 7);
   }
 
   /**
@@ -93,9 +94,11 @@ export class Timeline {
     if (this.#bars.length !== count) this.#bars = gather(values, count);
     const pitch = span / count;
     const thickness = pitch > 1 ? Math.min(pitch * 0.8, WIDEST_BAR) : 1;
-    this.#bars.forEach(({ first, value }, bar) => {
+    pen.fillStyle = colour("accent");
+    const ahead = this.#bars.findIndex(({ first }) => first > time);
+    this.#bars.forEach(({ value }, bar) => {
       const height = value && Math.max(1.5, (value / this.#peak) * (floor - TOP));
-      pen.fillStyle = colour(first <= time ? "accent" : "line");
+      if (bar === ahead) pen.fillStyle = colour("line");
       pen.fillRect(EDGE + bar * pitch + (pitch - thickness) / 2, floor - height, thickness, height);
     });
   }

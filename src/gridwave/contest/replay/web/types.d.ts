@@ -3,6 +3,8 @@
 type Numbers = Int8Array | Int16Array | Int32Array;
 type Pen = CanvasRenderingContext2D;
 type Point = [number, number];
+/** New values for keys of the address. Null removes a key. */
+type Changes = Record<string, string | number | number[] | null>;
 
 interface Page {
   rules: string;
@@ -12,8 +14,11 @@ interface Page {
 
 interface Mismatch {
   program: string;
-  expected: string;
+  /** Empty if the header already shows it as an answer. */
   output: string;
+  errors: string;
+  notes: string[];
+  last_printed: number | null;
   cell_note: string;
   note: string;
   step: number | null;
@@ -47,7 +52,8 @@ interface SwarmScene {
   kind: "shark";
   side: number;
   count: number;
-  life: number;
+  /** In digits, since it may be more than a number holds exactly. */
+  life: string;
   directions: { name: string; row: number; column: number }[];
   priorities: Numbers;
   cells: Numbers;
@@ -59,7 +65,6 @@ interface SwarmScene {
   scent_starts: Numbers;
   scent_cells: Numbers;
   scent_owners: Numbers;
-  scent_left: Numbers;
 }
 
 /** A line of the legend. `paint` draws its sample in a square of side 1 around the origin. */
@@ -76,8 +81,8 @@ interface Chart {
 }
 
 interface View {
-  /** What one step of time is called. */
-  unit: string;
+  /** What a time is called, with the field {time}. */
+  moment: string;
   /** Whether `draw` uses its phase. */
   glides: boolean;
   stage: HTMLElement;
@@ -87,6 +92,8 @@ interface View {
   narrate(time: number): string;
   /** Show `time`. A `phase` below 1 is part of the way there from the time before. */
   draw(time: number, phase: number): void;
-  /** Bring a cell into view. */
-  reveal?(cell: number[]): void;
+  /** What brings a cell into view. */
+  reveal?(cell: number[]): Changes;
+  /** What keeps the story in view as the player goes to `time`. */
+  follow?(time: number): Changes;
 }

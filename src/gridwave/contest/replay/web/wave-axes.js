@@ -2,9 +2,12 @@
 
 /** @import { Address } from "./address.js" */
 /** @import { Grid } from "./mosaic.js" */
-import { button, card, html, menu, slider } from "./dom.js";
+import { WHOLE } from "./camera.js";
+import { button, html, menu, slider } from "./dom.js";
 import { Mosaic } from "./mosaic.js";
 import { range } from "./numbers.js";
+import { card } from "./panel.js";
+import { axisName, placeName, t } from "./words.js";
 
 export class Axes {
   /** @type {{ key: string, mosaic: Mosaic } | null} */
@@ -16,42 +19,45 @@ export class Axes {
    * @param {string[]} names
    * @param {Address} address
    * @param {number[] | null} opening a cell in the slice to show first
+   * @param {(axis: number, to: number) => void} slide
    */
-  constructor(grid, names, address, opening) {
+  constructor(grid, names, address, opening, slide) {
     this.grid = grid;
     this.names = names;
     this.address = address;
     const { shape } = grid;
-    this.opening = opening ?? shape.map(() => 0);
     const long = range(shape.length).filter((axis) => shape[axis] > 1);
     const short = range(shape.length).filter((axis) => shape[axis] === 1);
     /** The axes worth offering: the long ones, made up to two. */
     this.offered = [...short, ...long].slice(-Math.max(2, long.length)).sort((a, b) => a - b);
+    this.sliced = this.offered.length > 2;
+    const plane = this.offered.slice(-2);
+    this.opening = opening ?? shape.map((length, axis) => (plane.includes(axis) ? length >> 1 : 0));
 
     /** @type {[number, string][]} */
-    const options = this.offered.map((axis) => [axis, names[axis]]);
-    this.menus = ["Down", "Across"].map((label, side) =>
+    const options = this.offered.map((axis) => [axis, axisName(names[axis])]);
+    this.menus = [t("Down"), t("Across")].map((label, side) =>
       menu(label, options, (axis) => this.#choose(side, axis)),
     );
     this.sliders = this.offered.map((axis) =>
-      slider(names[axis], 0, shape[axis] - 1, (value) => address.set({ at: this.at.with(axis, value) })),
+      slider(axisName(names[axis]), 0, shape[axis] - 1, (to) => slide(axis, to)),
     );
-    this.modes = ["One slice", "Side by side"].map((label, all) =>
-      button({}, () => address.set({ all, zoom: null, centre: null }), label),
+    this.modes = [t("One slice"), t("Side by side")].map((label, all) =>
+      button({}, () => address.set({ all, ...WHOLE }), label),
     );
     this.modeRow = html("div", { class: "segments" }, ...this.modes);
     this.element = card(
-      "Slice",
+      ["slice", t("Slice")],
+      t("Slice"),
+      html("div", { class: "sliders" }, ...this.sliders.map(({ element }) => element)),
       this.modeRow,
       html(
         "div",
         { class: "pair" },
         ...this.menus.map((each) => html("label", {}, `${each.ariaLabel} `, each)),
       ),
-      html("div", { class: "sliders" }, ...this.sliders.map(({ element }) => element)),
       this.#note,
     );
-    this.element.hidden = shape.length === 2;
   }
 
   /** The axis that runs down, and the one that runs across. */
@@ -74,7 +80,11 @@ export class Axes {
   /** @param {number} aspect */
   layOut(aspect) {
     const [down, across] = this.shown;
-    const choice = { down, across, spread: this.spread, at: this.at, aspect: Math.ceil(aspect * 10) / 10 };
+    const { spread } = this;
+    const counts = spread.map((axis) => this.grid.shape[axis] + 1);
+    const abreast = this.address.indices("abreast", counts)?.map((count) => Math.max(1, count));
+    const at = this.at.map((value, axis) => ([down, across, ...spread].includes(axis) ? 0 : value));
+    const choice = { down, across, spread, at, abreast, aspect: Math.ceil(aspect * 10) / 10 };
     const key = JSON.stringify(choice);
     if (this.#laidOut?.key !== key) this.#laidOut = { key, mosaic: new Mosaic(this.grid, choice) };
     return this.#laidOut.mosaic;
@@ -87,8 +97,10 @@ export class Axes {
    */
   name(cell, axes = this.offered) {
     const coordinates = this.grid.coordinates(cell);
-    const [is, and] = this.names[0].length === 1 ? ["=", " "] : ["\u00a0", ", "];
-    return axes.map((axis) => this.names[axis] + is + coordinates[axis]).join(and);
+    return placeName(
+      axes.map((axis) => this.names[axis]),
+      axes.map((axis) => coordinates[axis]),
+    );
   }
 
   draw() {
@@ -105,8 +117,11 @@ export class Axes {
       mode.ariaPressed = String(all === Math.sign(spread.length));
     });
     this.#note.hidden = spread.length < 2;
-    const order = spread.map((axis) => this.names[axis]).join(", ");
-    this.#note.textContent = `From the narrowest to the widest, a gap between slices is a step along ${order}.`;
+    const order = spread.map((axis) => axisName(this.names[axis])).join(", ");
+    this.#note.textContent = t(
+      "From the narrowest to the widest, a gap between slices is a step along {order}.",
+      { order },
+    );
   }
 
   /**
@@ -117,6 +132,6 @@ export class Axes {
   #choose(side, axis) {
     const { shown } = this;
     const axes = shown[1 - side] === axis ? shown.toReversed() : shown.with(side, axis);
-    this.address.set({ axes, zoom: null, centre: null });
+    this.address.set({ axes, ...WHOLE });
   }
 }

@@ -2,8 +2,17 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Axes } from "./wave-axes.js" */
-import { SHAPES_FROM } from "./camera.js";
+import { MARGIN, SHAPES_FROM } from "./camera.js";
 import { colour, font } from "./paint.js";
+import { axisName } from "./words.js";
+
+/**
+ * How far a slice's ground reaches beyond its cells.
+ * @param {Camera} camera
+ */
+function padding({ size, mosaic }) {
+  return size < SHAPES_FROM ? 0 : Math.min(3, Math.floor(mosaic.gap * size * 0.15));
+}
 
 /**
  * The ground of each slice, and a frame around the one that the sliders choose.
@@ -13,8 +22,8 @@ import { colour, font } from "./paint.js";
  * @param {string} ground
  */
 export function paintFrames(pen, camera, axes, ground) {
-  const { mosaic, size } = camera;
-  const pad = size < SHAPES_FROM ? 0 : Math.min(3, Math.floor(mosaic.gap * size * 0.15));
+  const { mosaic } = camera;
+  const pad = padding(camera);
   pen.fillStyle = ground;
   for (const tile of mosaic.tiles) {
     const [x, y, width, height] = camera.frame(tile);
@@ -26,7 +35,6 @@ export function paintFrames(pen, camera, axes, ground) {
   pen.strokeStyle = colour("ink");
   pen.lineWidth = 1.5;
   pen.strokeRect(x - pad - 1, y - pad - 1, width + 2 * pad + 2, height + 2 * pad + 2);
-  paintNames(pen, camera, axes, pad + 9);
 }
 
 /**
@@ -34,21 +42,30 @@ export function paintFrames(pen, camera, axes, ground) {
  * @param {Pen} pen
  * @param {Camera} camera
  * @param {Axes} axes
- * @param {number} clearance
  */
-function paintNames(pen, camera, axes, clearance) {
+export function paintNames(pen, camera, axes) {
   const { tiles, spread, gap, columns, seams } = camera.mosaic;
-  const names = tiles.map(({ base }) => axes.name(base, spread.toReversed()));
+  if (tiles.length === 1) return;
+  const clearance = padding(camera) + 9;
+  const name = (/** @type {number} */ base) => axes.name(base, spread.toReversed());
   pen.font = font(11, 500);
-  pen.fillStyle = colour("muted");
-  const widest = pen.measureText(names[names.length - 1]).width;
-  if (gap * camera.size >= 15 && widest <= (columns + gap / 2) * camera.size) {
-    tiles.forEach((tile, index) => {
-      const [x, y, width] = camera.frame(tile);
-      pen.fillText(names[index], x + width / 2, y - clearance);
-    });
+  const widest = pen.measureText(name(tiles[tiles.length - 1].base)).width;
+  if ((camera.zoomed || gap * camera.size >= 15) && widest <= (columns + gap / 2) * camera.size) {
+    for (const tile of tiles) {
+      const [x, y, width, height] = camera.frame(tile);
+      // Zoomed in, a name stays over the part of its slice that is in sight.
+      const [left, right] = [Math.max(x, MARGIN), Math.min(x + width, camera.width)];
+      const top = camera.zoomed ? Math.max(y - clearance, MARGIN + 7) : y - clearance;
+      if (right - left < Math.min(widest, width - 1) || top > Math.min(y + height - 8, camera.height))
+        continue;
+      pen.fillStyle = colour("surface");
+      if (camera.zoomed) pen.fillRect((left + right - widest) / 2 - 4, top - 7, widest + 8, 14);
+      pen.fillStyle = colour("muted");
+      pen.fillText(name(tile.base), (left + right) / 2, top);
+    }
     return;
   }
+  if (camera.zoomed) return;
   pen.font = font(12);
   pen.fillStyle = colour("ink");
   for (const { axis, across, at } of seams) {
@@ -56,7 +73,7 @@ function paintNames(pen, camera, axes, clearance) {
     pen.save();
     pen.translate(across ? x : camera.left - clearance, across ? camera.top - clearance : y);
     if (!across && axes.names[axis].length > 1) pen.rotate(-Math.PI / 2);
-    pen.fillText(axes.names[axis], 0, 0);
+    pen.fillText(axisName(axes.names[axis]), 0, 0);
     pen.restore();
   }
 }

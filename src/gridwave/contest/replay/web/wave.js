@@ -3,36 +3,36 @@
 /** @import { Address } from "./address.js" */
 /** @import { Camera } from "./camera.js" */
 import { Board } from "./board.js";
-import { NUMBERS_FROM, SHAPES_FROM } from "./camera.js";
-import { button, card, hint, html } from "./dom.js";
+import { SHAPES_FROM } from "./camera.js";
+import { button, hint, html } from "./dom.js";
 import { Grid } from "./mosaic.js";
-import { counted } from "./numbers.js";
-import { colour, disc, font, inkOn, ring } from "./paint.js";
-import { paintPixels, pixel } from "./pixels.js";
+import { range } from "./numbers.js";
+import { colour, ring } from "./paint.js";
+import { card } from "./panel.js";
+import { Regions } from "./regions.js";
 import { Axes } from "./wave-axes.js";
+import { Cells } from "./wave-cells.js";
 import { Chain } from "./wave-chain.js";
-import { paintFrames } from "./wave-frames.js";
-import { THEMES } from "./wave-looks.js";
+import { paintFrames, paintNames } from "./wave-frames.js";
+import { SEAL, THEMES } from "./wave-looks.js";
+import { ChainList, tellChain, tellRegion } from "./wave-story.js";
+import { t } from "./words.js";
 
-const MOST_RINGED = 60; // so few tomatoes that never ripen would be lost on a large board
+const MOST_RINGED = 60; // so few regions that never ripen would be lost on a large board
+const SPECK = 40; // square pixels, below which a region needs that ring
+const SURROUND = 12; // cells about a region in a close-up
 
 /** @implements {View} */
 export class WaveView {
   glides = false;
   #now = 0;
-  /** @type {Chain | null} */
-  #chain = null;
+  /** @type {ChainList | null} */
+  #list = null;
   /** @type {number | null | undefined} */
   #explained;
   #story = html("div", { id: "selection" });
-  /** @type {number[]} the tomatoes that never ripen */
-  #stranded = [];
-  // Cells with the same time and filling look alike. That is their state, and a small cell's colour is looked
-  // up by it, with no branch to mispredict. One more state is that of a long chain's cells in `#tinted`.
-  #states;
-  #inks;
-  /** @type {Int32Array | null} */
-  #tinted = null;
+  /** @type {Map<number, number>} how many holes of a cheese open in each hour */
+  #openings = new Map();
 
   /**
    * @param {WaveScene} scene
@@ -40,40 +40,44 @@ export class WaveView {
    * @param {number[] | null} wrongCell
    */
   constructor(scene, address, wrongCell) {
+    const { filled, times, parents } = scene;
     this.scene = scene;
     this.address = address;
     this.theme = THEMES[scene.kind];
     this.grid = new Grid(scene.shape);
+    this.cells = new Cells(scene, this.theme);
     this.wrongCell = wrongCell && this.grid.cell(wrongCell);
-    this.axes = new Axes(this.grid, scene.axes, address, wrongCell);
+    this.axes = new Axes(this.grid, scene.axes, address, wrongCell, (axis, to) => this.#slide(axis, to));
     this.board = new Board(address, {
       layOut: (aspect) => this.axes.layOut(aspect),
-      describe: (cell) => [this.axes.name(cell), this.#describe(cell, this.#now)],
-      select: (cell) => this.#select(cell),
-      selected: () => this.#selected,
+      describe: (cell) => [this.axes.name(cell), this.theme.describe(filled[cell], times[cell])],
+      select: (cell) => address.set(cell === null ? { cell: null } : this.#selecting(cell)),
+      focus: () => this.#focus,
     });
-    const { filled, times } = scene;
-    this.#states = new Int32Array(times.length);
-    this.#inks = new Uint32Array(2 * (scene.changed.length + 1) + 1);
-    for (let cell = 0; cell < times.length; cell++) {
-      this.#states[cell] = 2 * (times[cell] + 1) + filled[cell];
-      if (filled[cell] && times[cell] < 0) this.#stranded.push(cell);
+    /** What the wave is shut out of: tomatoes for ever, and holes for a time. */
+    this.regions = new Regions(
+      this.grid,
+      parents ? (cell) => times[cell] < 0 && filled[cell] > 0 : (cell) => times[cell] > 0 && !filled[cell],
+    );
+    for (const hole of parents ? [] : range(this.regions.count)) {
+      const hour = times[this.regions.cells(hole)[0]];
+      this.#openings.set(hour, (this.#openings.get(hour) ?? 0) + 1);
     }
 
-    this.unit = this.theme.unit;
+    this.moment = this.theme.moment;
     this.stage = this.board.element;
-    this.panel = [
-      this.axes.element,
-      card(scene.parents ? "Why that day?" : "One cell", this.#shortcut(), this.#story),
-    ];
-    this.chart = {
-      title: this.theme.chart,
-      values: scene.parents ? scene.changed : scene.remaining,
-      marks: [],
-    };
-    this.legend = this.theme.looks
-      .filter(({ label }) => label)
-      .reverse()
+    const why = card(
+      ["why", parents ? t("Why?") : this.theme.question],
+      this.theme.question,
+      this.#shortcut(),
+      this.#story,
+    );
+    this.panel = this.axes.sliced ? [this.axes.element, why] : [why];
+    const values = parents ? scene.changed : scene.remaining;
+    this.chart = { title: this.theme.chart, values, marks: [...this.#openings.keys()] };
+    const sealed = parents && this.regions.count ? [SEAL] : [];
+    this.legend = [...this.theme.looks.toReversed(), ...sealed]
+      .filter(({ label, ofRegions }) => label && (!ofRegions || this.regions.count))
       .map(({ label, paint, fill }) => ({
         label,
         paint: (/** @type {Pen} */ pen) => paint(pen, 0, 0, 1, fill()),
@@ -82,21 +86,38 @@ export class WaveView {
 
   /** @param {number} time */
   narrate(time) {
-    return this.theme.narrate(this.scene, time);
+    return this.theme.narrate(this.scene, time, this.#openings.get(time) ?? 0);
   }
 
   /** @param {number} time */
   draw(time) {
     this.#now = time;
     this.#explain();
+    this.#list?.draw(time);
     this.axes.draw();
     this.board.draw((pen, camera) => this.#paint(pen, camera), this.wrongCell);
   }
 
   /** @param {number[]} at */
   reveal(at) {
-    this.address.set({ at });
-    this.board.reveal(this.grid.cell(at));
+    return { at, ...this.board.centreOn(this.grid.cell(at)) };
+  }
+
+  /**
+   * A reader who is at the chain's tomato of the day goes along with it.
+   * @param {number} time
+   */
+  follow(time) {
+    const cells = this.#list?.chain.cells;
+    const on = (/** @type {number} */ day) => cells?.[Math.min(day, cells.length - 1)];
+    const next = on(time);
+    if (next === undefined || on(this.#now) !== this.#focus || !this.board.camera.shows(this.#focus))
+      return {};
+    return { at: this.grid.coordinates(next), ...this.board.keepInSight(next) };
+  }
+
+  get #focus() {
+    return this.grid.cell(this.axes.at);
   }
 
   get #selected() {
@@ -104,38 +125,63 @@ export class WaveView {
     return coordinates && this.grid.cell(coordinates);
   }
 
-  /** @param {number | null} cell */
-  #select(cell) {
-    const at = cell === null ? null : this.grid.coordinates(cell);
-    this.address.set(at ? { cell: at, at } : { cell: null });
+  /** @param {number} cell */
+  #selecting(cell) {
+    const at = this.grid.coordinates(cell);
+    return { cell: at, at, panel: "why" };
   }
 
   /**
-   * @param {number} cell
-   * @param {number} now
+   * Go to the same place in another slice.
+   * @param {number} axis
+   * @param {number} to
    */
-  #describe(cell, now) {
-    return this.theme.describe(this.scene.filled[cell], this.scene.times[cell], now);
+  #slide(axis, to) {
+    const { camera } = this.board;
+    const from = camera.shows(this.#focus) ? this.#focus : camera.mosaic.nearest(...camera.centre);
+    const at = this.grid.coordinates(from).with(axis, to);
+    this.address.set(camera.mosaic.spread.includes(axis) ? this.reveal(at) : { at });
   }
 
-  /** A button that selects a cell which decides the answer, and another such cell at each press. */
+  /** A button that selects what decides the answer, and the next such thing at each press. */
   #shortcut() {
     const { times, parents, changed } = this.scene;
     const last = changed.length - 1;
-    const stranded = this.#stranded;
-    if (!parents || (last === 0 && stranded.length === 0)) return "";
-    const show = () => {
-      const after = this.#selected ?? -1;
-      const next = stranded.find((cell) => cell > after) ?? stranded[0] ?? times.indexOf(last, after + 1);
+    const { count } = this.regions;
+    if (!parents || (last === 0 && count === 0)) return "";
+    const showLast = () => {
+      const next = times.indexOf(last, (this.#selected ?? -1) + 1);
       const cell = next < 0 ? times.indexOf(last) : next;
-      this.address.set({ t: last, cell: this.grid.coordinates(cell) });
-      this.reveal(this.grid.coordinates(cell));
+      this.address.set({ t: last, ...this.#selecting(cell), ...this.board.centreOn(cell) });
     };
-    return button(
-      { id: "decider" },
-      show,
-      stranded.length ? "Find one that never ripens" : "Trace the last to ripen",
+    const showRegion = () => {
+      const selected = this.#selected;
+      const cells = this.regions.cells(selected === null ? 0 : (this.regions.of(selected) + 1) % count);
+      this.address.set({ t: last, ...this.#selecting(cells[0]), ...this.#closeUp(cells) });
+    };
+    if (count === 0) return button({ id: "decider" }, showLast, t("Trace the last to ripen"));
+    return button({ id: "decider" }, showRegion, t("Find a region that never ripens"));
+  }
+
+  /**
+   * The changes that show a region large enough for its seal to be seen.
+   * @param {Int32Array} cells
+   */
+  #closeUp(cells) {
+    const { camera } = this.board;
+    if (!camera.zoomed && camera.size >= SHAPES_FROM) return {};
+    const { mosaic } = camera;
+    let [top, bottom, left, right] = [Infinity, 0, Infinity, 0];
+    for (const cell of cells) {
+      const { row, column } = mosaic.locate(cell);
+      [top, bottom] = [Math.min(top, row), Math.max(bottom, row)];
+      [left, right] = [Math.min(left, column), Math.max(right, column)];
+    }
+    const [[x, y], { row, column }] = [mosaic.place(cells[0]), mosaic.locate(cells[0])];
+    const scales = [right - left, bottom - top].map(
+      (extent, side) => camera.room[side] / (extent + SURROUND),
     );
+    return camera.aim([x - column + (left + right) / 2, y - row + (top + bottom) / 2], Math.min(...scales));
   }
 
   #explain() {
@@ -143,34 +189,28 @@ export class WaveView {
     if (cell === this.#explained) return;
     this.#explained = cell;
     const { parents, times, filled } = this.scene;
-    this.#chain = cell !== null && parents && times[cell] > 0 ? new Chain(this.scene, this.axes, cell) : null;
-    this.#tinted = null;
-    if (this.#chain?.long) {
-      this.#tinted = this.#states.slice();
-      for (const link of this.#chain.cells) this.#tinted[link] = this.#inks.length - 1;
-    }
+    this.#list = null;
+    this.cells.tint([], []);
     if (cell === null) {
-      const offer = parents ? "a tomato to see what ripens it" : "a cell to see when it changes";
-      this.#story.replaceChildren(hint(`Select ${offer}.`));
+      this.#story.replaceChildren(hint(this.theme.offer));
       return;
     }
+    const what = html("b", {}, this.theme.describe(filled[cell], times[cell]));
     this.#story.replaceChildren(
-      html("p", {}, html("b", {}, this.#describe(cell, -1))),
-      hint(this.axes.name(cell)),
+      html("p", {}, what, " ", html("span", { class: "hint" }, this.axes.name(cell))),
     );
-    if (filled[cell] && times[cell] < 0) {
-      this.#story.append(html("p", {}, "No chain of tomatoes joins it to a ripe one."));
-    } else if (this.#chain) {
-      const list = this.#chain.list((link, day) => {
-        this.address.set({ t: day });
-        this.reveal(this.grid.coordinates(link));
-      });
-      this.#story.append(
-        html("p", {}, `The nearest ripe tomato is ${counted(times[cell], "step")} away:`),
-        list,
+    const region = this.regions.of(cell);
+    if (parents && region >= 0) {
+      const border = this.regions.border(region);
+      this.cells.tint([], border.cells);
+      this.#story.append(...tellRegion(this.regions, region, border, this.axes.sliced));
+    } else if (parents && times[cell] > 0) {
+      const chain = new Chain(this.scene, this.grid, cell);
+      if (chain.long) this.cells.tint(chain.cells, []);
+      this.#list = new ChainList(chain, this.axes, (day) =>
+        this.address.set({ t: day, ...this.reveal(this.grid.coordinates(chain.cells[day])) }),
       );
-      if (this.axes.offered.length > 2)
-        this.#story.append(hint("Arcs leap between slices. Dots lie in slices that are not shown."));
+      this.#story.append(...tellChain(this.#list, this.axes.sliced));
     }
   }
 
@@ -180,71 +220,23 @@ export class WaveView {
    */
   #paint(pen, camera) {
     const { size } = camera;
+    /** @type {(cell: number | null | undefined, radius: number, name: string, width: number) => void} */
+    const circle = (cell, radius, name, width) => {
+      const middle = typeof cell === "number" && camera.middle(cell);
+      if (middle) ring(pen, ...middle, radius, colour(name), width);
+    };
     paintFrames(pen, camera, this.axes, colour(this.theme.ground));
-    if (size < SHAPES_FROM) this.#paintSmall(pen, camera);
-    else this.#paintLarge(pen, camera);
-    if (this.#chain) {
-      pen.fillStyle = `${colour("surface")}40`; // a veil, from which the chain stands out
-      pen.fillRect(0, 0, camera.width, camera.height);
+    this.cells.paint(pen, camera, this.#now);
+    const { count } = this.regions;
+    for (const region of this.scene.parents && count <= MOST_RINGED ? range(count) : []) {
+      const cells = this.regions.cells(region);
+      if (cells.length * size ** 2 < SPECK) circle(cells[0], size / 2 + 7, "never", 2);
     }
-    this.#chain?.paint(pen, camera, (middle, radius, day) => this.#paintBead(pen, middle, radius, day));
-    const selected = this.#selected === null ? null : camera.middle(this.#selected);
-    if (selected) ring(pen, ...selected, Math.max(12, size * 0.56), colour("ink"), Math.max(2, size * 0.05));
-  }
-
-  /**
-   * A tomato of the chain, which shows its day even before it ripens.
-   * @param {Pen} pen
-   * @param {Point} middle
-   * @param {number} radius
-   * @param {number} day
-   */
-  #paintBead(pen, [x, y], radius, day) {
-    const fill = this.theme.looks[this.theme.look(1, day, this.#now)].fill();
-    disc(pen, x, y, radius, fill);
-    pen.font = font(Math.min(22, radius * 1.15), 700);
-    pen.fillStyle = inkOn(fill);
-    pen.fillText(String(day), x, y + 0.5);
-  }
-
-  /**
-   * @param {Pen} pen
-   * @param {Camera} camera
-   */
-  #paintSmall(pen, camera) {
-    const { looks, look } = this.theme;
-    const now = this.#now;
-    const pixels = looks.map(({ fill }) => pixel(fill()));
-    const inks = this.#inks;
-    for (let state = 0; state < inks.length - 1; state++)
-      inks[state] = pixels[look(state & 1, (state >> 1) - 1, now)];
-    inks[inks.length - 1] = pixel(colour("ink"));
-    paintPixels(pen, camera, this.#tinted ?? this.#states, inks);
-    for (const cell of this.#stranded.length <= MOST_RINGED ? this.#stranded : []) {
-      const middle = camera.middle(cell);
-      if (middle) ring(pen, ...middle, camera.size / 2 + 5, colour("never"), 2);
-    }
-  }
-
-  /**
-   * @param {Pen} pen
-   * @param {Camera} camera
-   */
-  #paintLarge(pen, camera) {
-    const { filled, times, changed } = this.scene;
-    const { looks, look } = this.theme;
-    const { size } = camera;
-    const fills = looks.map(({ fill }) => fill());
-    const inks = fills.map(inkOn);
-    const letter = size * Math.min(0.48, 1.15 / String(changed.length - 1).length);
-    const numbers = size >= NUMBERS_FROM && letter >= 7;
-    pen.font = font(Math.min(22, letter));
-    camera.eachCell((cell, x, y) => {
-      const index = look(filled[cell], times[cell], this.#now);
-      looks[index].paint(pen, x, y, size, fills[index]);
-      if (!numbers || !looks[index].numbered) return;
-      pen.fillStyle = filled[cell] && !this.scene.parents ? colour("muted") : inks[index];
-      pen.fillText(String(times[cell]), x, y + size * 0.02);
-    });
+    const chain = this.#list?.chain;
+    chain?.paint(pen, camera);
+    if (chain) this.cells.paintDays(pen, camera, chain, this.#now);
+    paintNames(pen, camera, this.axes);
+    circle(this.#selected, Math.max(12, size * 0.56), "ink", Math.max(2, size * 0.05));
+    circle(chain?.cells[this.#now], Math.max(8, size * 0.5), "pin", Math.max(3.5, size * 0.09));
   }
 }
