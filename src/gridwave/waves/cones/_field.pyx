@@ -16,7 +16,9 @@ from libc.string cimport memset
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
 from gridwave.waves._queues cimport Keyed
-from gridwave.waves.cones._beams cimport Beam, Ray, cone_at, corner_along, taut_beam, whole_quadrant
+from gridwave.waves.cones._beams cimport (
+    Beam, Ray, cone_at, corner_along, taut_beam, turn, walls_in, whole_quadrant,
+)
 from gridwave.waves.cones._buckets cimport (
     SPELL, STRIPS, Bucket, begin_spell, begin_turn, free_buckets, is_due,
 )
@@ -48,14 +50,21 @@ cdef inline void light_corner(Run *run, Point corner, int64_t number, double tim
 cdef inline void light_seed(Run *run, int64_t cell) noexcept nogil:
     cdef Lamp lamp
     cdef Beam beam
-    cdef int quadrant
+    cdef int64_t quadrant, down, right
     lamp.time, lamp.root, lamp.label = 0, run.roots[cell], run.labels[cell] if run.labels else 0
     for quadrant in range(4):
-        lamp.cone = cone_at(&run.plane, lamp.root, 1 - (quadrant & 2), 1 - 2 * (quadrant & 1))
+        down, right = 1 - (quadrant & 2), 1 - 2 * (quadrant & 1)
+        lamp.cone = cone_at(&run.plane, lamp.root, down, right)
         beam = whole_quadrant(&lamp.cone)
-        if quadrant < 2:
+        # A ray that enters another seed's cell is beaten there.
+        if not walls_in(&run.plane, &lamp.cone, 1, -1) & 1 and run.times[cell + down * run.plane.width] == 0:
+            beam.low = Ray(1, 1)
+        if not walls_in(&run.plane, &lamp.cone, -1, 1) & 1 and run.times[cell + right] == 0:
+            beam.high = Ray(1, 1)
+        elif down > 0:
             light_axis(run, &lamp)
-        shine(run, &lamp, &beam)
+        if turn(beam.low, beam.high) > 0:
+            shine(run, &lamp, &beam)
 
 
 cdef inline bint must_stop(Run *run, Watch watch) noexcept nogil:
@@ -127,8 +136,6 @@ cdef class Wave:
         self.arrivals["time"] = np.inf
         corner_labels = np.empty(0 if labels is None else walls.corner_count, np.uint32)
         stack = np.empty((walls.plane.height + 1, sizeof(Beam) // 8), np.int64)  # one waits for each row
-        if len(seeds) > 1:  # in any tidy order, each seed could take most of the field from the last
-            seeds = np.random.default_rng(0).permutation(seeds)
 
         cdef Run run
         memset(&run, 0, sizeof(run))

@@ -4,6 +4,9 @@
 # that way's last segment too, by the triangle inequality, and so all its rays that cross the segment are
 # dropped. That leaves a beam little wider than the region that it wins. Only a loss by more than rounding
 # counts, so no shortest way is ever dropped.
+#
+# A beam that ran far ahead of the wave would win cells only to lose them later: in a street, each corner
+# would light all the rest of it. So a beam is held back each time that it doubles its distance from the root.
 
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint32_t
@@ -16,8 +19,9 @@ from gridwave.waves.cones._walls cimport TIE, Arrival, Plane, Point, is_wall, le
 
 
 cdef enum:
-    WIDE = 32  # doubled cells in a row of a beam that is worth holding back
-    LONG = 10_000_000  # the work after which it is held back anyway, to let Ctrl-C through
+    NEAR = 24  # how far a beam goes, in doubled cells, before it is first held back
+    FLAT = 16  # the columns that a ray must cross in one row to be held back in the middle of it
+    LONG = 10_000_000  # the work after which any beam is held back, to let Ctrl-C through
 
 
 cdef struct Run:
@@ -86,14 +90,21 @@ cdef inline void narrow(
         beam.low = ray  # to go back a cell beats every lower one
 
 
-cdef inline int64_t light_row(Run *run, const Lamp *lamp, Beam *beam) noexcept nogil:
-    """Offer the lamp's times to the centres in a beam's run. Give the doubled width that was lit."""
+cdef inline void hold_back(Run *run, const Lamp *lamp, Beam beam) noexcept nogil:
+    """Let a beam wait until the wave has come as far."""
+    cdef int64_t ticket = hold(&run.pool, lamp[0], beam)
+    cdef double time = lamp.time + length_of(&run.plane, beam.y, beam.x)
+    run.failed |= not (ticket and put(&run.queue, time, ticket, <int64_t>lamp.root >> run.strip_shift))
+
+
+cdef inline void light_row(Run *run, const Lamp *lamp, Beam *beam) noexcept nogil:
+    """Offer the lamp's times to the centres in a beam's run. Hold back its flattest rays."""
     cdef Ray ray = Ray(beam.y + 1, beam.x + 1)
     ray.x += 2 * (turn(beam.low, ray) < 0)
     if turn(beam.low, ray) < 0:
         ray.x = (beam.low.x * ray.y + beam.low.y - 1) // beam.low.y
         ray.x += (ray.x ^ ray.y) & 1
-    cdef int64_t start = ray.x, right = lamp.cone.right
+    cdef int64_t start = ray.x, horizon = 2 * ray.x + FLAT * ray.y, right = lamp.cone.right
     cdef int64_t cell = cell_of(&run.plane, lamp.cone.y + lamp.cone.down * ray.y, lamp.cone.x + right * ray.x)
     cdef double time, across, rise = ray.y * run.plane.half_y
     rise *= rise
@@ -101,6 +112,10 @@ cdef inline int64_t light_row(Run *run, const Lamp *lamp, Beam *beam) noexcept n
         across = ray.x * run.plane.half_x
         time = lamp.time + sqrt(rise + across * across)
         if time > run.limit:
+            beam.high = ray
+            break
+        if ray.x > horizon:
+            hold_back(run, lamp, Beam(ray, beam.high, beam.y, ray.x - 1, 0))
             beam.high = ray
             break
         if wins(time, lamp.label, run.times[cell], run.labels, cell):
@@ -113,7 +128,7 @@ cdef inline int64_t light_row(Run *run, const Lamp *lamp, Beam *beam) noexcept n
         cell += lamp.cone.down * 6 * run.plane.width + right * (6 * ray.x // ray.y)
         prefetch(run.times + cell)
         prefetch(run.roots + cell)
-    return ray.x - start
+    run.work += 30 + ray.x - start
 
 
 cdef inline void light_axis(Run *run, const Lamp *lamp) noexcept nogil:
@@ -129,37 +144,24 @@ cdef inline void light_axis(Run *run, const Lamp *lamp) noexcept nogil:
     run.work += 2 * x
 
 
-cdef inline bint is_power_of_two(int64_t number) noexcept nogil:
-    return number & (number - 1) == 0
-
-
-cdef inline void hold_back(Run *run, const Lamp *lamp, Beam beam) noexcept nogil:
-    """Let a beam wait until the wave has come as far. It then lights its row again, to learn its losses."""
-    cdef int64_t ticket = hold(&run.pool, lamp[0], beam)
-    cdef double time = lamp.time + length_of(&run.plane, beam.y, beam.x)
-    run.failed |= not (ticket and put(&run.queue, time, ticket, <int64_t>lamp.root >> run.strip_shift))
-
-
 cdef inline void shine(Run *run, const Lamp *lamp, const Beam *first) noexcept nogil:
-    """Follow a beam and all that it splits into. Wide ones are held back at rows 4, 8, 16 and so on."""
+    """Follow a beam and all that it splits into, until they are twice as far from the root."""
     cdef const Plane *plane = &run.plane
     cdef Beam beam = first[0]
     cdef Beam *top = run.stack
-    cdef int64_t lit
+    cdef int64_t horizon = max(<int64_t>NEAR, 2 * max(beam.y, beam.x))
     cdef bint goes_on
     cdef Ray grazed
     while True:
         while enter(plane, &lamp.cone, &beam, &grazed):
             if grazed.y:
                 reach(run, lamp, grazed)
+            if max(beam.y, beam.x) > horizon or run.work > LONG and beam.y > first.y:
+                hold_back(run, lamp, beam)
+                break
             if is_walled(&beam):
                 top += split(&beam, top)
-            lit = light_row(run, lamp, &beam)
-            run.work += 16 + lit
-            if lit >= WIDE and beam.y > max(6, first.y):
-                if is_power_of_two((beam.y + 1) >> 1) or run.work > LONG:
-                    hold_back(run, lamp, beam)
-                    break
+            light_row(run, lamp, &beam)
             goes_on = leave(plane, &lamp.cone, &beam, &grazed)
             if grazed.y:
                 reach(run, lamp, grazed)
