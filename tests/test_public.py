@@ -36,6 +36,7 @@ JSON_COMMANDS = [
     "distance grid.txt --source 0,0 --spacing 2",
     "distance grid.txt --labels grid.txt",
     "distance grid.txt --source 0,0 -o field.zarr",
+    "distance grid.txt --source 0,0 --goal-face 0:last",
     "path grid.txt --start 0,0 --goal 1,1",
     "path grid.txt --start 0,0 --goal 1,3",
     "path --scen flat.scen",

@@ -1,4 +1,4 @@
-"""What can be said of all stacks at once, whatever their order (docs/stack-proofs.md, "Quick bounds")."""
+"""What can be said of all stacks at once, whatever their order (PROOFS.md, "Quick bounds")."""
 
 from gridwave.stacks._board cimport (
     MAX_LAYERS, Board, both, either, flood, has_cells, no_cells, one_cell, within,

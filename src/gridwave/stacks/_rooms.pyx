@@ -2,7 +2,7 @@
 
 A *loop* is a part of a walk that climbs into the pile's last layer and later leaves it downwards again. A
 *room* is a set of cells of the last layer that the pile joins to each other, and holds both ends of any loop.
-No loop of a shortest walk rises above the layer that is its room's `top` (docs/stack-proofs.md, "Loops").
+No loop of a shortest walk rises above the layer that is its room's `top` (PROOFS.md, "Loops").
 """
 
 cimport cython

@@ -1,4 +1,4 @@
-"""One round of the search for the best stack. docs/stack-proofs.md proves each rule.
+"""One round of the search for the best stack. PROOFS.md proves each rule.
 
 A *knot* is a run of layers that a walk ties together by climbing: it enters the run once and leaves it once.
 Between knots only the set of plates used and the cell matter, so the table merges all orders and turns there,

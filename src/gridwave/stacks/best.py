@@ -117,7 +117,7 @@ def best_stack(
 class _Search:
     """Rounds that allow ever taller knots, until the best stack meets the lower bound.
 
-    `_search.pyx` says what a round and a knot are, and docs/stack-proofs.md why the bounds hold.
+    `_search.pyx` says what a round and a knot are, and PROOFS.md why the bounds hold.
     """
 
     def __init__(self, plates: Plates) -> None:

@@ -20,6 +20,7 @@ from gridwave.waves.map import Map
 
 TOLERANCE = 1e-5  # relative; published lengths are rounded
 _SHOWN = 10
+_WORTH_PREPARING = 1000  # queries, in space, where preparing takes dozens of waves
 
 
 def load_scenario(path: Path) -> Scenario:
@@ -100,8 +101,9 @@ def _check_fit(path: Path, scenario: Scenario, shape: Shape) -> None:
 def _lengths(passable: Mask, scenario: Scenario, terminal: Terminal) -> list[float | None]:
     """None where there is no way, or an end is blocked."""
     ground = Map(passable, connectivity=passable.ndim, cut_corners=False)
-    with terminal.stage("Preparing the map") as progress:
-        ground.prepare(progress=progress)
+    if passable.ndim == 2 or len(scenario.queries) >= _WORTH_PREPARING:
+        with terminal.stage("Preparing the map") as progress:
+            ground.prepare(progress=progress)
     ends = np.array([(query.start, query.goal) for query in scenario.queries], np.int64).reshape(
         -1, 2, passable.ndim
     )
