@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 
-.PHONY: build demo lint lint-script test test-firefox test-install test-pythons sanitize bench fuzz screenshots
+.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-windows test-arm sanitize bench fuzz screenshots
 
 build: .venv/built
 
@@ -44,6 +44,10 @@ test-install: .venv/tools
 # PINS="numpy==1.26.0" tries other versions of the dependencies.
 test-pythons:
 	scripts/test_pythons.sh "$(PINS)" $(or $(PYTHONS),python3.11 python3.12 python3.13)
+
+# Cross-build the kernels, and run the tests under wine or qemu. Needs Debian on x86-64, and micromamba.
+test-windows test-arm: .venv/installed
+	$(BIN)/python -m scripts.test_platform $(@:test-%=%) $(ONLY)
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs Linux and GCC.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
