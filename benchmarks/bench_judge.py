@@ -16,8 +16,8 @@ from typing import NamedTuple
 from benchmarks import writeups
 from benchmarks.harness import report
 from gridwave.contest.judge.check import Report, Settings, check
-from gridwave.contest.judge.plan import plan
 from gridwave.contest.problems import NAMES, find
+from gridwave.contest.problems.task import ExamTask
 from gridwave.errors import InputError
 from tests.contest.judge import faulty
 
@@ -58,9 +58,9 @@ def sweep(folder: Path, faults: list[tuple[str, str]], all_seeds: bool) -> Itera
         command = faulty.command(folder, name, fault)
         for seed in SEEDS if all_seeds else [SEEDS[turn % len(SEEDS)]]:
             start = time.perf_counter()
-            result = check(find(name), command, Settings(seed=seed))
+            result = check(ExamTask(find(name)), command, Settings(seed=seed))
             seconds = time.perf_counter() - start
-            named = [diagnosis.mistake.name for diagnosis in result.diagnoses]
+            named = result.mistakes + result.candidates
             yield Outcome(name, fault, seed, seconds, result.verdict, named, is_small(name, result))
 
 
@@ -68,17 +68,6 @@ def report_all(work: str, outcomes: list[Outcome], misses: list[Outcome]) -> Non
     report(work, f"{len(outcomes) - len(misses)} of {len(outcomes)}", "all", not misses)
     for miss in misses:
         print(f"       {miss}")
-
-
-def variants_on_ten_seeds() -> None:
-    caught = []
-    for name in NAMES:
-        exam = faulty.exam_of(name)
-        variants = [variant for mistake in exam.mistakes for variant in mistake.variants]
-        for seed in SEEDS:
-            cases = plan(exam, seed)
-            caught += [any(case.shows(variant) for case in cases) for variant in variants]
-    report("variants that the cases catch, ten seeds", f"{sum(caught)} of {len(caught)}", "all", all(caught))
 
 
 def faulty_programs(folder: Path, all_seeds: bool) -> None:
@@ -108,11 +97,11 @@ def faulty_programs(folder: Path, all_seeds: bool) -> None:
 def other_languages() -> None:
     for name, source, fault in SOURCES:
         try:
-            result = check(find(name), source, Settings())
+            result = check(ExamTask(find(name)), source, Settings())
         except InputError as error:
             print(f"skipped {source.name}: {error}")
             continue
-        named = [diagnosis.mistake.name for diagnosis in result.diagnoses]
+        named = result.mistakes + result.candidates
         report(source.name, " ".join([result.verdict, *named]), f"WA {fault}", fault in named)
 
 
@@ -145,7 +134,6 @@ def main() -> None:
             source.write_text(writeups.source(name), encoding="utf-8")
             whole_command(f"the write-up's {name}", "AC", 30, name, source)
         whole_command("examples/wrong_maze.cpp", "WA", 20, "maze", EXAMPLES / "wrong_maze.cpp")
-        variants_on_ten_seeds()
         if "--languages" in sys.argv:
             other_languages()
         faulty_programs(folder, "--all-seeds" in sys.argv)

@@ -23,10 +23,10 @@ import gridwave.formats.kinds.tiff  # noqa: F401
 from fuzz import seeds
 from gridwave.blocks.solver import solve as solve_in_blocks
 from gridwave.cli import distance, path, solve
-from gridwave.contest.judge import languages, steps
+from gridwave.contest.judge import sources, steps
 from gridwave.contest.judge.step_report import describe_steps
 from gridwave.contest.problems import NAMES, find
-from gridwave.contest.problems.exam import Exam
+from gridwave.contest.problems.task import ExamTask
 from gridwave.errors import InputError, UndecidedError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.passable import PassableGrid, Rule
@@ -131,7 +131,7 @@ def _run(command: click.Command, *arguments: str) -> None:
 def _steps(data: bytes, _folder: Path) -> None:
     for settles in (False, True) if (boards := steps._boards(data)) else ():
         found = steps.compare(boards, seeds.STEPS_PUZZLE.boards(), settles)
-        assert describe_steps(found, find("tomato").part("exam", Exam)).replace("\n", "").isprintable()
+        assert describe_steps(found, ExamTask(find("tomato")).timeline).isprintable()
 
 
 def _store(data: bytes, folder: Path) -> None:
@@ -154,7 +154,7 @@ def _field(data: bytes, folder: Path) -> None:
 
 
 def _source(data: bytes, _folder: Path) -> None:
-    assert "/" not in languages._public_class(languages._as_utf8(data))
+    assert "/" not in sources.public_class(sources.as_utf8(data))
 
 
 TARGETS = {

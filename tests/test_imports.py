@@ -70,6 +70,11 @@ def test_imports_go_down_the_floors():
     assert wrong == []
 
 
+def test_the_judge_knows_no_problem():
+    known = set().union(*imports_of(PACKAGE / "contest/judge").values())
+    assert [name for name in known if name.startswith(("contest.problems", "contest.replay"))] == []
+
+
 def test_no_problem_is_known_outside_its_folder_but_to_the_commands():
     folders = {path.parent.name for path in PACKAGE.glob("contest/problems/*/puzzle.py")}
     assert folders

@@ -26,10 +26,8 @@ TABLE = {
 
 # These bound an effort or a layout, and no input can be past them.
 NO_LIMITS = {
-    "judge.naming.MAX_DRAWS",
-    "judge.plan.MAX_DRAWS",
-    "judge.report.MAX_INPUT_LINES",
-    "judge.step_report.MAX_BOARD_SIDE",
+    "contest.problems.naming.MAX_DRAWS",
+    "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",
     "waves.astar.routes.MAX_WAVE",
     "waves.pairs.MAX_FIELDS",
@@ -137,13 +135,13 @@ PAST = {
     "problems.scenes.MAX_WAVE_CELLS": lambda n: run("view tomato in", f"{n} 1" + " 1" * n),
     "problems.shark.scene.MAX_SIDE": lambda n: run("view shark in", sharks(n, 2)),
     "problems.shark.scene.MAX_SHARKS": lambda n: run("view shark in", sharks(64, n)),
-    "judge.languages.MAX_SOURCE_BYTES": lambda n: run("check tomato in", length=n),
-    "cli.check.MAX_JOBS": lambda n: run(f"check tomato in --jobs {n}"),
+    "contest.judge.sources.MAX_SOURCE_BYTES": lambda n: run("check tomato in", length=n),
+    "cli.judging.MAX_JOBS": lambda n: run(f"check tomato in --jobs {n}"),
 }
 WORDS = {
     "stacks.survey.MAX_SURVEY_CELLS": "can finish at most 2,083,333,333",
     "formats.text.MAX_TITLES": "line 101",
-    "judge.languages.MAX_SOURCE_BYTES": "over 16 MiB",
+    "contest.judge.sources.MAX_SOURCE_BYTES": "over 16 MiB",
 }
 
 HUGE = 10**6

@@ -11,4 +11,4 @@ def test_a_misspelt_command_gets_a_suggestion(word, guess, invoke):
 
 
 def test_a_word_like_no_command_gets_the_list(invoke):
-    assert "'xyz'. The commands are solve, check, cases, view, distance, path." in invoke("xyz").stderr
+    assert "'xyz'. The commands are solve, check, mark, cases, view, distance, path." in invoke("xyz").stderr

@@ -21,6 +21,7 @@ def test_a_problem_by_name_or_number_from_each_source(name, invoke, tmp_path):
     results = [
         invoke("solve", name, "--example", "--strict"),
         invoke("solve", TABLE[name][0], file),
+        invoke("solve", TABLE[name][2], file),
         invoke("solve", name.upper(), "-", stdin=file.read_text()),
     ]
     assert {(result.exit_code, result.stdout, result.stderr) for result in results} == {
@@ -32,8 +33,8 @@ def test_a_problem_by_name_or_number_from_each_source(name, invoke, tmp_path):
     ("arguments", "message"),
     [
         ("tomatoe", "Did you mean tomato?"),
-        ("hypertomato", "Did you mean hyper-tomato?"),
-        ("19273", "Did you mean 19237?"),
+        ("hyper-tomatoe", "Did you mean hyper-tomato?"),
+        ("19273", "there is no problem '19273'. The problems are"),
         ("box.txt", "The problem comes first, and then the file."),
         ("zzz", "there is no problem 'zzz'. The problems are tomato (7576),"),
         ("tomato absent.txt", "absent.txt: no such file"),
@@ -87,7 +88,7 @@ def test_the_limit_on_steps_counts_every_board(name, monkeypatch):
     monkeypatch.setattr("gridwave.contest.problems.base.MAX_STEP_CELLS", cells)
     assert next(puzzle.steps()).startswith("step 0")
     monkeypatch.setattr("gridwave.contest.problems.base.MAX_STEP_CELLS", cells - 1)
-    with pytest.raises(InputError, match="--steps prints at most"):
+    with pytest.raises(InputError, match="`steps` prints at most"):
         puzzle.steps()
 
 
@@ -147,13 +148,15 @@ def test_solve_loads_only_what_it_uses_and_leaves_the_environment_alone():
         "try: main()\nfinally: print(*sys.modules, *os.environ, file=sys.stderr)"
     )
     environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
-    command = [sys.executable, "-c", script, "solve", "hyper-tomato", "--example"]
+    command = [sys.executable, "-c", script, "solve", "hyper-tomato", "--example", "--lang", "ko"]
     loaded = set(
         subprocess.run(command, capture_output=True, text=True, env=environment, check=True).stderr.split()
     )
     assert "gridwave.waves.steps" in loaded
     unused = {
         "rich",
+        "polib",
+        "psutil",
         "json",
         "gridwave.stacks",
         "gridwave.swarm",

@@ -1,17 +1,18 @@
 """``gridwave cases``: write a test set."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from gridwave.cli.puzzles import PROBLEM_LIST, problem_argument, say_written, seed_option
+from gridwave.cli.judging import TASK_LIST, open_task, seed_option
+from gridwave.cli.puzzles import say_note
+from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.judge.testset import LAYOUTS, write_test_set
-from gridwave.contest.problems.base import Problem
+from gridwave.language import _, ngettext
 
 
-@click.command("cases", epilog=PROBLEM_LIST)
-@problem_argument
+@click.command("cases", cls=SpokenCommand, epilog=TASK_LIST)
+@click.argument("problem")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False, readable=False))
 @click.option(
     "--format",
@@ -22,10 +23,18 @@ from gridwave.contest.problems.base import Problem
     help="An ICPC package's data folder, or what online-judge-tools reads.",
 )
 @seed_option
-def command(problem: Problem[Any], folder: Path, layout: str, seed: int) -> None:
+def command(problem: str, folder: Path, layout: str, seed: int) -> None:
     """Write a test set, with answers, into DIR.
 
-    It holds the built-in example and the cases that `check` runs. No file is ever overwritten.
+    It holds the cases that `check` runs. No file is ever overwritten.
     """
-    count = write_test_set(problem, folder, LAYOUTS[layout], seed)
-    say_written(folder, f"{count} cases of {problem.name} in ")
+    with open_task(problem) as task:
+        count = write_test_set(task, folder, LAYOUTS[layout], seed)
+    message = ngettext(
+        "wrote {count} case of {problem} in {path}", "wrote {count} cases of {problem} in {path}", count
+    )
+    click.echo(message.format(count=count, problem=task.name, path=click.format_filename(folder)), err=True)
+    if task.has_many_answers:
+        say_note(
+            _("the set holds one right answer to each case: judge the others with the problem's checker")
+        )

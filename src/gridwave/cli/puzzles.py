@@ -9,26 +9,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gridwave.contest.problems import LISTING, find
+from gridwave.contest.problems import TABLE, find
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
+from gridwave.language import _
 
 if TYPE_CHECKING:
     from gridwave.contest.problems.base import AnyPuzzle, Problem
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-PROBLEM_LIST = "\b\nPROBLEM is a name or a number:\n  " + LISTING.replace(", ", "\n  ")
+PROBLEM_TABLE = "\n".join(["\b", *(f"  {name:14}{row[0]:<7}{row[2]}" for name, row in TABLE.items())])
+PROBLEM_LIST = f"PROBLEM is a name, a number or a title:\n\n{PROBLEM_TABLE}"
 
 
 def problem_argument(command: Command) -> Command:
     """Give the command its `problem`."""
     return click.argument("problem", callback=lambda _context, _parameter, key: find(key))(command)
-
-
-def seed_option(command: Command) -> Command:
-    help_text = "Chooses the cases; 0 by default."
-    return click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help=help_text)(command)
 
 
 def input_arguments(command: Command) -> Command:
@@ -46,7 +43,11 @@ def input_arguments(command: Command) -> Command:
 
 def check_owner(flag: str, owner: str, problem: Problem[Any]) -> None:
     if problem.name != owner:
-        raise InputError(f"--{flag} is for {owner} only, not for {problem.name}")
+        raise InputError(
+            _("--{flag} is for {owner} only, not for {problem}").format(
+                flag=flag, owner=owner, problem=problem.name
+            )
+        )
 
 
 def load_puzzle(
@@ -57,7 +58,9 @@ def load_puzzle(
         problem = _resized(problem, sizes, example)
     if example:
         if file is not None:
-            raise InputError(f"found both {file} and --example, expected one of them")
+            raise InputError(
+                _("found both {one} and {other}, expected one of them").format(one=file, other="--example")
+            )
         return problem.read(problem.example)
     if file == Path("-"):
         file = None
@@ -66,13 +69,17 @@ def load_puzzle(
     data = read_bytes(file)
     place = "" if file is None else f"{file}: "
     try:
-        return problem.read(data, lambda note: click.echo(f"gridwave: note: {place}{note}", err=True))
+        return problem.read(data, lambda note: say_note(f"{place}{note}"))
     except InputError as error:
         raise InputError(f"{place}{error}") from None
 
 
-def say_written(path: Path, what: str = "") -> None:
-    click.echo(f"wrote {what}{click.format_filename(path)}", err=True)
+def say_note(note: str) -> None:
+    click.echo(_("gridwave: note: {note}").format(note=note), err=True)
+
+
+def say_written(path: Path) -> None:
+    click.echo(_("wrote {path}").format(path=click.format_filename(path)), err=True)
 
 
 def _resized(problem: Problem[Any], sizes: dict[str, int], example: bool) -> Problem[Any]:
@@ -81,13 +88,17 @@ def _resized(problem: Problem[Any], sizes: dict[str, int], example: bool) -> Pro
     for flag, size in sizes.items():
         check_owner(flag, "maze", problem)
         if example and size != 5:
-            raise InputError(f"found --{flag} {size} with --example, which is 5 plates of 5 x 5")
+            raise InputError(
+                _("found --{flag} {size} with --example, which is 5 plates of 5 x 5").format(
+                    flag=flag, size=size
+                )
+            )
     return resized(**sizes)
 
 
 def _prompt(problem: Problem[Any]) -> str:
-    keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
-    return (
-        f"Paste an input of {problem.name}: {problem.layout}.\n"
-        f"Then press {keys} on a line of its own. Or name a FILE, or try --example."
-    )
+    keys = _("Ctrl-Z and Enter") if sys.platform == "win32" else "Ctrl-D"
+    return _(
+        "Paste an input of {problem}: {layout}.\n"
+        "Then press {keys} on a line of its own. Or name a FILE, or try --example."
+    ).format(problem=problem.name, layout=_(problem.layout), keys=keys)

@@ -11,8 +11,10 @@ import click
 
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import PROBLEM_LIST, check_owner, input_arguments, load_puzzle, problem_argument
-from gridwave.contest.problems.base import Problem, Puzzle, format_answer, format_json
+from gridwave.cli.speech import SpokenCommand
+from gridwave.contest.problems.base import Problem, Puzzle, check_contest_limits, format_answer, format_json
 from gridwave.errors import InputError
+from gridwave.language import N_, _
 
 if TYPE_CHECKING:
     from gridwave.contest.problems.maze.puzzle import Maze
@@ -25,7 +27,7 @@ OWNERS = {"timeout": "maze", "survey": "maze", "fate": "shark", "until": "shark"
 CLASHES = (("steps", "json"), ("steps", "survey"), ("steps", "fate"), ("survey", "timeout"))
 
 
-@click.command("solve", epilog=PROBLEM_LIST)
+@click.command("solve", cls=SpokenCommand, epilog=PROBLEM_LIST)
 @problem_argument
 @input_arguments
 @click.option("--json", is_flag=True, help="Print the answer with its evidence, as one object.")
@@ -54,8 +56,8 @@ def command(
     flags = {name: value for name, value in flags.items() if value is not None and value is not False}
     _check_flags(problem, flags)
     puzzle = load_puzzle(problem, file, example, side, layers)
-    if "strict" in flags and (broken := puzzle.broken_limit()):
-        raise InputError(f"outside the contest's limits: {broken}")
+    if "strict" in flags:
+        check_contest_limits(puzzle)
     if "fate" in flags:
         output = _fate(puzzle, flags)
     elif "survey" in flags:
@@ -72,12 +74,16 @@ def _check_flags(problem: Problem[Any], flags: dict[str, Any]) -> None:
         if name in OWNERS:
             check_owner(name, OWNERS[name], problem)
         if name in ("timeout", "until") and not value >= 0:
-            raise InputError(f"--{name} must be 0 or more, found {value}")
+            raise InputError(_("--{flag} must be 0 or more, found {value}").format(flag=name, value=value))
     for one, other in CLASHES:
         if one in flags and other in flags:
-            raise InputError(f"found both --{one} and --{other}, expected one of them")
+            raise InputError(
+                _("found both {one} and {other}, expected one of them").format(
+                    one=f"--{one}", other=f"--{other}"
+                )
+            )
     if "until" in flags and "fate" not in flags:
-        raise InputError("--until needs --fate")
+        raise InputError(_("--until needs --fate"))
 
 
 def _plain(problem: str, puzzle: Puzzle, flags: dict[str, Any]) -> Iterable[str]:
@@ -90,7 +96,7 @@ def _search(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
     """As `_plain`, for the one problem whose search may be long."""
     from gridwave.contest.problems.maze.puzzle import solution
 
-    with progress_bar("searching the stacks") as progress:
+    with progress_bar(N_("searching the stacks")) as progress:
         stack = maze.best(flags.get("timeout"), progress)
     if "steps" in flags:
         return maze.layers(stack)
@@ -101,7 +107,7 @@ def _search(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
 def _survey(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
     from gridwave.contest.problems.maze import survey
 
-    with progress_bar("counting the stacks") as progress:
+    with progress_bar(N_("counting the stacks")) as progress:
         counts = survey.solution(maze, progress)
     return [format_json("maze", counts) if "json" in flags else survey.describe(counts)]
 
@@ -109,6 +115,6 @@ def _survey(maze: Maze, flags: dict[str, Any]) -> Iterable[str]:
 def _fate(sea: Sea, flags: dict[str, Any]) -> Iterable[str]:
     from gridwave.contest.problems.shark import fate
 
-    with progress_bar("following the sharks") as progress:
+    with progress_bar(N_("following the sharks")) as progress:
         outcome = fate.solution(sea, flags.get("until", DEFAULT_UNTIL), progress)
     return [format_json("shark", outcome) if "json" in flags else fate.describe(outcome)]

@@ -1,15 +1,17 @@
 """A command that speaks the user's language, in its help and in Click's own messages too."""
 
 import inspect
+import sys
 from contextlib import suppress
 from copy import copy
+from io import TextIOWrapper
 from itertools import pairwise
 from typing import Any
 
 import click
 
 from gridwave import language
-from gridwave.language import N_, _, ngettext
+from gridwave.language import N_, _, narrowed, ngettext, widened
 
 # Click asks gettext's global domain, which takes its language from the environment alone.
 for _module in (click.core, click.exceptions, click.formatting, click.parser, click.types):
@@ -32,6 +34,8 @@ class SpokenCommand(click.Command):
         )
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack Korean, or what a program printed
+            sys.stdout.reconfigure(errors="backslashreplace")
         # The root outlasts this context, and shows the errors.
         ctx.find_root().with_resource(language.speaking(_asked_for(args) or language.of_locale()))
         try:
@@ -47,13 +51,13 @@ class SpokenCommand(click.Command):
 
     def get_help(self, ctx: click.Context) -> str:
         spoken = copy(self)
-        spoken.help = "\n\n".join(map(_, paragraphs(self.help)))
-        spoken.epilog = "\n\n".join(map(_, paragraphs(self.epilog)))
+        spoken.help = widened("\n\n".join(map(_, paragraphs(self.help))))
+        spoken.epilog = widened("\n\n".join(map(_, paragraphs(self.epilog))))
         spoken.params, spoken.add_help_option = list(map(copy, self.get_params(ctx))), False
         for option in spoken.params:
             if isinstance(option, click.Option):
-                option.help = _(option.help or "")
-        return click.Command.get_help(spoken, ctx)
+                option.help = widened(_(option.help or ""))
+        return narrowed(click.Command.get_help(spoken, ctx))
 
 
 def paragraphs(text: str | None) -> list[str]:

@@ -1,9 +1,10 @@
 """The one reader of the problems' inputs: a header of integers, then tables of them.
 
 Where the lines break means nothing to a good input. It serves only to point at the fault in a bad one.
+Names and nouns come marked with N_, so that a good input is read without the catalogue.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 
 from gridwave.contest._integers import census, find_word, scan, skip_rows, spread_digits
 from gridwave.errors import InputError
-from gridwave.formats.text import Note, counted, line_at, plain_text, quoted, skip_titles
+from gridwave.formats.text import Note, line_at, plain_text, quoted, skip_titles
+from gridwave.language import _, ngettext
 
 _SHORT_LINE = 12  # numbers: the longest header, and one too many
 
@@ -33,19 +35,21 @@ class Reader:
         self._offset = skip_titles(self._text, note)
         self._header: list[int] = []  # the offset of each of its numbers
         if not self._word(self._offset):
-            found = "no numbers below the title" if self._offset else "an empty input"
-            raise InputError(f"line {self._last_line()}: found {found}, expected the problem's numbers")
+            found = _("no numbers below the title") if self._offset else _("an empty input")
+            raise _mismatch(self._last_line(), found, _("the problem's numbers"))
 
-    def number(self, name: str, low: int, high: int) -> int:
-        """The next number of the header."""
+    def number(self, name: str, low: int, high: int, **fields: int) -> int:
+        """The next number of the header. `fields` are those of its name."""
         value = np.empty(1, np.int64)
         self._header.append(find_word(self._text, self._offset, 0)[0])
         count, self._offset = scan(self._text, self._offset, value, low, high)
         if not count:
-            raise self._unexpected(self._offset, f"{name}, {_span(low, high)}")
+            raise self._unexpected(
+                self._offset, _("{name}, {span}").format(name=_(name).format(**fields), span=_span(low, high))
+            )
         return int(value[0])
 
-    def tables(self, *tables: Table, why: str) -> list[NDArray[Any]]:
+    def tables(self, *tables: Table, why: Callable[[], str]) -> list[NDArray[Any]]:
         """One array of shape (rows, width) for each table: int8 where that holds its values, else int32.
 
         `why` ends the sentence "expected 12 numbers ...".
@@ -55,7 +59,7 @@ class Reader:
             self._text = spread_digits(self._text, self._offset)
             arrays, stop = self._scan(tables)
         if not self._complete(tables, arrays, stop):
-            raise InputError(f"{self._fault(tables, len(arrays), stop, why)}{self._doubt_header()}")
+            raise InputError(f"{self._fault(tables, len(arrays), stop, why())}{self._doubt_header()}")
         return arrays
 
     def note_if_transposed(self, rows: int, width: int, order: str) -> None:
@@ -64,18 +68,19 @@ class Reader:
             return
         if skip_rows(self._text, self._offset, width, rows)[0] == width:
             line = line_at(self._text, self._header[-1])
-            self._note(
-                f"line {line}: read {rows} rows of {width} as the header says, "
-                f"though there are {width} lines of {rows}; the header gives {order}"
+            note = _(
+                "read {rows} rows of {width} as the header says, though there are {width} lines of {rows}; "
+                "the header gives {order}"
             )
+            self._note(_at(line, note.format(rows=rows, width=width, order=_(order))))
 
     def header_error(self, message: str) -> InputError:
         """An error at the latest number of the header."""
-        return InputError(f"line {line_at(self._text, self._header[-1])}: {message}")
+        return InputError(_at(line_at(self._text, self._header[-1]), message))
 
     def error(self, index: int, message: str) -> InputError:
         """An error at a number of the tables."""
-        return InputError(f"line {self.line_of(index)}: {message}")
+        return InputError(_at(self.line_of(index), message))
 
     def line_of(self, index: int) -> int:
         """The line of a number of the tables, which are counted together from 0."""
@@ -123,13 +128,19 @@ class Reader:
                 return ragged
         if word and whole < len(tables):
             table = tables[whole]
-            return self._unexpected(stop, f"a {table.noun}, {_span(table.low, table.high)}")
+            wanted = _("a {noun}, {span}").format(noun=_(table.noun), span=_span(table.low, table.high))
+            return self._unexpected(stop, wanted)
         if word and not is_integer:
-            return self._unexpected(stop, "the end of the input")
-        count = f"expected {counted(expected, 'number')} {why}, found {found:,}"
+            return self._unexpected(stop, _("the end of the input"))
+        count = ngettext(
+            "expected {expected:,} number {why}, found {found:,}",
+            "expected {expected:,} numbers {why}, found {found:,}",
+            expected,
+        ).format(expected=expected, why=why, found=found)
         if word:
-            return InputError(f"line {line_at(self._text, stop)}: too many numbers from here on: {count}")
-        return InputError(f"line {self._last_line()}: too few numbers: {count}")
+            message = _("too many numbers from here on: {count}").format(count=count)
+            return InputError(_at(line_at(self._text, stop), message))
+        return InputError(_at(self._last_line(), _("too few numbers: {count}").format(count=count)))
 
     def _ragged_line(self, tables: Sequence[Table], surplus: int) -> InputError | None:
         """Blame the first line that is not one row, if it alone accounts for the wrong count."""
@@ -139,27 +150,30 @@ class Reader:
             if passed < table.rows:
                 if words == 0 or words - table.width != surplus:
                     return None
-                line = line_at(self._text, offset)
-                return InputError(
-                    f"line {line}: expected {counted(table.width, table.noun)}, found {words:,}"
-                )
+                message = ngettext(
+                    "expected {expected:,} {noun}, found {found:,}",
+                    "expected {expected:,} {noun}s, found {found:,}",
+                    table.width,
+                ).format(expected=table.width, noun=_(table.noun), found=words)
+                return InputError(_at(line_at(self._text, offset), message))
         return None
 
     def _doubt_header(self) -> str:
         """A short first line that is not the whole header suggests a lost number, or another problem."""
         if not self._header:
             return ""
-        _, _, words = skip_rows(self._text, self._header[0], 0, 0)
+        words = skip_rows(self._text, self._header[0], 0, 0)[2]
         if words == len(self._header) or not 1 < words <= _SHORT_LINE:
             return ""
         line = line_at(self._text, self._header[0])
-        return f" (line {line} has {words} numbers, and this problem's header has {len(self._header)})"
+        doubt = _(" (line {line} has {found} numbers, and this problem's header has {expected})")
+        return doubt.format(line=line, found=words, expected=len(self._header))
 
     def _unexpected(self, offset: int, expected: str) -> InputError:
         word = self._word(offset)
         if not word:
-            return InputError(f"line {self._last_line()}: found the end of the input, expected {expected}")
-        return InputError(f"line {line_at(self._text, offset)}: found {quoted(word)}, expected {expected}")
+            return _mismatch(self._last_line(), _("the end of the input"), expected)
+        return _mismatch(line_at(self._text, offset), quoted(word), expected)
 
     def _word(self, offset: int) -> bytes:
         start, end = find_word(self._text, offset, 0)
@@ -169,7 +183,17 @@ class Reader:
         return line_at(self._text, len(self._text.rstrip()))
 
 
+def _at(line: int, message: str) -> str:
+    return _("line {line}: {message}").format(line=line, message=message)
+
+
+def _mismatch(line: int, found: str, expected: str) -> InputError:
+    return InputError(
+        _at(line, _("found {found}, expected {expected}").format(found=found, expected=expected))
+    )
+
+
 def _span(low: int, high: int) -> str:
     if 0 < high - low < 4:
-        return f"{', '.join(map(str, range(low, high)))} or {high}"
-    return f"from {low:,} to {high:,}" if low < high else str(low)
+        return _("{others} or {last}").format(others=", ".join(map(str, range(low, high))), last=high)
+    return _("from {low:,} to {high:,}").format(low=low, high=high) if low < high else str(low)

@@ -37,7 +37,7 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def of_locale() -> str:
-    """The user's language, from gettext's variables in its order. Windows sets none, and says Korean_Korea."""
+    """The user's language, by gettext's variables in its order. Windows sets none, and says Korean_Korea."""
     import locale
 
     chosen = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), None)
@@ -63,6 +63,20 @@ def ngettext(one: str, many: str, count: int) -> str:
 
 def N_(text: str) -> str:
     return text
+
+
+def widened(text: str) -> str:
+    """With a filler after each Korean letter, which takes two columns, for code that wraps by counting."""
+    return text if text.isascii() else re.sub("[\uac00-\ud7a3]", "\\g<0>\0", text)
+
+
+def narrowed(text: str) -> str:
+    return text.replace("\0", "")
+
+
+def columns(text: str) -> int:
+    """How many the text takes on a terminal."""
+    return len(widened(text))
 
 
 def marked_in_script(script: str) -> list[tuple[str, ...]]:

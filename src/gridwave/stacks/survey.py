@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from gridwave.errors import InputError
 from gridwave.grid.options import Progress, check_progress
+from gridwave.language import _
 from gridwave.stacks._survey import Survey
 from gridwave.stacks.plates import as_plates, straight_length
 
@@ -51,15 +52,17 @@ def survey_stacks(plates: ArrayLike, *, progress: Progress | None = None) -> dic
     most = MAX_SURVEY_CELLS // (layers * side * side)
     if stacks // alike > most:
         raise InputError(
-            f"these plates make {stacks // alike:,} different stacks, and a survey of {layers} plates of "
-            f"side {side} can finish at most {most:,}: survey fewer plates, or look for the best stack only"
+            _(
+                "these plates make {stacks:,} different stacks, and a survey of {layers} plates of side "
+                "{side} can finish at most {most:,}: survey fewer plates, or look for the best stack only"
+            ).format(stacks=stacks // alike, layers=layers, side=side, most=most)
         )
     survey = Survey(checked)
     while not survey.advance():
         if progress is not None:
             progress(*survey.position())
     if progress is not None:
-        _, total = survey.position()
+        total = survey.position()[1]
         progress(total, total)
     counts: dict[int | None, int] = {
         straight_length(checked) + 2 * detours: count * alike for detours, count in survey.counts()

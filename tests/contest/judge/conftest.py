@@ -25,3 +25,14 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(folder))
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     return folder
+
+
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    """An empty current folder, in which a problem's generators make only a few cases."""
+    if shutil.which("gcc") is None:
+        pytest.skip("there is no gcc")
+    monkeypatch.setattr("gridwave.contest.judge.folders.making.DRAWS", 6)
+    monkeypatch.delenv("GRIDWAVE_PROBLEMS", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

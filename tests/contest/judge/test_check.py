@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from gridwave.cli.check import MAX_JOBS
+from gridwave.cli.judging import MAX_JOBS
 from gridwave.contest.judge import shrink
 from gridwave.contest.problems import find
 from gridwave.contest.problems.base import format_answer
@@ -31,8 +31,11 @@ def check(invoke):
 @pytest.mark.parametrize("name", ["tomato-3d", "cheese", "maze", "shark"])
 def test_a_right_program_is_accepted(check, program, name):
     found = check(name, program(name))
-    assert found.pop("cases") > 50
-    assert found == {"verdict": "AC", "input": None, "expected": None, "output": None, "mistakes": []}
+    assert found.pop("cases") == found.pop("planned") > 50
+    assert 0 < found.pop("time") < 60
+    assert (found.pop("memory") or 0) < 512
+    nothing = dict.fromkeys(["input", "expected", "output", "errors"])
+    assert found == {"verdict": "AC", "complete": True, "mistakes": [], "candidates": [], **nothing}
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_a_crash_is_shrunk(check, program):
 @pytest.mark.parametrize(
     ("name", "fault", "limit", "verdict", "hint"),
     [
-        ("shark", "never-stops", ("-t", 0.2), "TLE", "stop after second 1000"),
+        ("tomato", "rescan", ("-t", 0.2), "TLE", "a scan of the whole box on every day"),
         ("tomato", "mark-late", ("-t", 60, "--memory", 30), "MLE", "never hold a cell twice"),
     ],
 )
@@ -108,10 +111,42 @@ def test_a_slow_mistake_gets_a_hint(invoke, program, name, fault, limit, verdict
     assert "shrunk" not in result.stdout
 
 
-def test_a_short_budget_is_owned_up_to(invoke, program):
-    result = invoke("check", "cheese", "-c", program("cheese"), "--budget", 1e-9)
-    assert "passed 1 case. That is evidence, not proof." in " ".join(result.stdout.split())
-    assert "The time budget left out" in result.stdout
+def test_a_timeout_that_is_met_while_explaining_gets_its_hint_too(invoke, program):
+    text = invoke("check", "shark", "-c", program("shark", "never-stops"), "-t", 0.2, "--budget", 2).stdout
+    assert "stop after second 1000" in " ".join(text.split())
+
+
+def test_a_short_budget_is_owned_up_to(invoke, check, program):
+    found = check("cheese", program("cheese"), "--budget", 1e-9)
+    assert (found["verdict"], found["complete"]) == ("AC", False)
+    text = invoke("check", "cheese", "-c", program("cheese"), "--budget", 1e-9).stdout
+    assert f"passed {found['cases']} of {found['planned']} cases. That is evidence" in text.splitlines()[0]
+    assert f"The time budget left out {found['planned'] - found['cases']} cases" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"), [("maze", "never-climbs"), ("shark", "runs-late"), ("tomato", "short-counter")]
+)
+def test_a_known_mistake_is_caught_whatever_the_budget(check, program, name, fault):
+    assert check(name, program(name, fault), "--budget", 1e-9)["verdict"] == "WA"
+
+
+def test_mistakes_that_no_input_tells_apart_are_only_candidates(check, program):
+    found = check("shark", program("shark", "scent-while-choosing"))
+    assert (found["mistakes"], found["candidates"]) == ([], ["scent-while-choosing", "larger-wins"])
+
+
+def test_the_users_own_inputs_run_first(invoke, program, tmp_path):
+    (passing := tmp_path / "a.txt").write_text("2 2\n1 1\n1 1\n")
+    (failing := tmp_path / "b.txt").write_text("예제 입력\r\n3 2\r\n1 0 0 \r\n0 0 1", encoding="cp949")
+    arguments = ["check", "tomato", "-c", program("tomato", "one-source"), "-t", 60]
+    assert re.search(
+        r"on case 2 of \d+ \(b.txt\)", invoke(*arguments, "--input", passing, "--input", failing).stdout
+    )
+    failing.write_text("3 1\n1 0 1\n")
+    result = invoke(*arguments, "--input", failing)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert f"{failing}: outside the contest's limits" in result.stderr
 
 
 def test_an_output_that_is_not_written_is_owned_up_to(invoke, program, tmp_path):
@@ -148,7 +183,7 @@ def test_a_timeout_on_a_tiny_input_points_to_an_endless_loop(invoke):
 
 def test_one_output_on_the_first_cases_is_not_taken_for_a_slip(invoke, program):
     text = invoke("check", "tomato", "-c", f"({program('tomato')}) | sed s/-1/0/", "-t", 60).stdout
-    assert re.search(r"on case 2\b", text)
+    assert text.startswith("WA")
     assert "every time" not in text
 
 
@@ -218,13 +253,37 @@ def test_a_check_that_cannot_be_run_says_why(invoke, tmp_path, monkeypatch, argu
     assert message in result.stderr
 
 
-def test_the_replay_of_a_program_that_stops_early_opens_there(invoke, tmp_path):
-    source, page = tmp_path / "early.py", tmp_path / "replay.html"
-    source.write_text(
-        "import os, sys\n"
-        "_, cells = input(), sys.stdin.read()\n"
-        "if os.environ.get('GRIDWAVE_STEPS'): print('step 0', cells, sep='\\n')\n"
-        "print(-1 if '0' in cells.split() else 0)\n"
-    )
-    invoke("check", "tomato", source, "--view", page, "--budget", 600)
-    assert re.search(r'the last is step 0, expected[^"]*","step":1,', page.read_text(encoding="utf-8"))
+@pytest.fixture
+def mismatch(invoke, tmp_path, monkeypatch):
+    """What the page of --view is told of a Python program."""
+
+    def mismatch(name, code):
+        told = []
+        monkeypatch.setattr(
+            "gridwave.contest.counterexample.write_replay", lambda *_, source, mismatch: told.append(mismatch)
+        )
+        (source := tmp_path / "mine.py").write_text(code)
+        invoke("check", name, source, "--view", tmp_path / "replay.html", "--budget", 0.5)
+        return told[0]
+
+    return mismatch
+
+
+STEP_0 = (
+    "import os, sys\n"
+    "_, cells = input(), sys.stdin.read()\n"
+    "if os.environ.get('GRIDWAVE_STEPS'): print('step 0', cells, sep='\\n')\n"
+)
+
+
+def test_a_program_that_stops_at_another_step_has_no_wrong_one(mismatch):
+    told = mismatch("tomato", STEP_0 + "print(-1 if '0' in cells.split() else 0)")
+    assert (told.step, told.last_printed, told.errors) == (None, 0, "")
+    assert "the test that ends the run" in told.notes[-1]
+
+
+def test_a_crash_shows_its_error_and_not_its_last_step(mismatch):
+    told = mismatch("tomato", STEP_0 + "print(1 // 0 if '0' in cells.split() else 0)")
+    assert (told.step, told.last_printed) == (None, None)
+    assert 'File "mine.py", line 4' in told.errors
+    assert "ends the run" not in " ".join(told.notes)

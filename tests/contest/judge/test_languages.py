@@ -1,14 +1,17 @@
 """Each language, with its real compiler. One whose compiler is absent is skipped."""
 
-import shlex
+import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from gridwave.contest.judge.keeper import Limits
-from gridwave.contest.judge.languages import LANGUAGES, MAX_SOURCE_BYTES, from_command, from_source
-from gridwave.contest.judge.runner import Program, open_runner
+from gridwave.contest.judge.builds import from_command, from_source
+from gridwave.contest.judge.languages import LANGUAGES
+from gridwave.contest.judge.running.runner import open_runner
+from gridwave.contest.judge.running.runs import Limits
+from gridwave.contest.judge.sources import MAX_SOURCE_BYTES, read_source
 from gridwave.errors import InputError
 
 # Each prints twice the number that it reads.
@@ -31,16 +34,21 @@ SOURCES = {
 }
 
 
+def need(tool):
+    if shutil.which(tool) is None:
+        pytest.skip(f"there is no {tool}")
+
+
 def doubled(source):
     with open_runner(1) as runner:
-        built = from_source(source, runner)
-        return runner.run(Program(built.command, built.folder, Limits(60, 2**30)), b"21\n").output.strip()
+        built = from_source(read_source(source, "17"), runner)
+        return runner.run(built.within(Limits(60, 2**30)), b"21\n").output.strip()
 
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.name)
 def test_a_program_saved_on_windows_under_an_odd_name_runs(language, tmp_path, scratch):
-    if shutil.which(compiler := shlex.split(language.build)[0]) is None:
-        pytest.skip(f"there is no {compiler}")
+    if language.name != "Python":
+        need(language.build.split()[0])
     source = tmp_path / 'it\'s a "folder"' / f"-my $(답) 1{language.suffixes[0]}"
     source.parent.mkdir()
     source.write_text(SOURCES[language.name] + "\n", encoding="utf-8-sig", newline="\r\n")
@@ -55,6 +63,66 @@ def test_a_program_saved_on_windows_under_an_odd_name_runs(language, tmp_path, s
 def test_source_in_another_encoding_runs(tmp_path, heading, encoding):
     (source := tmp_path / "a.py").write_text(f"{heading}\n{SOURCES['Python']}", encoding=encoding)
     assert doubled(source) == b"42"
+
+
+def test_korean_that_a_source_prints_is_kept(tmp_path):
+    (source := tmp_path / "a.py").write_text('print("토마토가 모두 익었습니다")', encoding="cp949")
+    assert doubled(source).decode() == "토마토가 모두 익었습니다"
+
+
+def test_node_has_the_stack_and_the_dev_stdin_of_the_online_judge(tmp_path):
+    need("node")
+    (source := tmp_path / "a.js").write_text(
+        "const cells = Array(1e6).fill(+require('fs').readFileSync('./dev/stdin', 'utf8'));"
+        "console.log(2 * Math.max(...cells))"
+    )
+    assert doubled(source) == b"42"
+
+
+@pytest.mark.parametrize(("options", "year"), [((), "2017"), (("--std", "c++14"), "2014")])
+def test_the_standard_of_cpp_can_be_chosen(invoke, tmp_path, options, year):
+    need("g++")
+    (source := tmp_path / "a.cpp").write_text("template <long> struct Y; Y<__cplusplus / 100> y;")
+    assert f"Y<{year}>" in invoke("check", "cheese", source, *options).stderr
+
+
+def test_scanf_s_gets_a_hint_and_a_compile_error_gets_json(invoke, tmp_path):
+    need("gcc")
+    (source := tmp_path / "a.c").write_text('#include <stdio.h>\nint n; int main() { scanf_s("%d", &n); }')
+    result = invoke("check", "cheese", source, "--json")
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["verdict"], found["cases"], found["complete"]) == (2, "CE", 0, False)
+    assert "scanf_s" in found["errors"]
+    assert "online judges do not have it. Call scanf," in " ".join(result.stderr.split())
+
+
+def test_a_broken_compiler_is_not_the_fault_of_the_source(invoke, tmp_path, monkeypatch):
+    (compiler := tmp_path / "g++").write_text("#!/bin/sh\necho cannot execute cc1plus >&2; exit 1")
+    compiler.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    (source := tmp_path / "a.cpp").write_text(SOURCES["C++"])
+    result = invoke("check", "cheese", source, "--json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "so a.cpp is not at fault:\n    cannot execute cc1plus" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "hinted"),
+    [
+        ("a.py", "import sys\nsys.stdin = open('input.txt')", True),
+        ("a.c", 'int main() { freopen("C:\\\\ps\\\\input.txt", "r", stdin); puts("0 0"); }', True),
+        (
+            "a.c",
+            'int main() {\n#ifdef HOME\nfreopen("input.txt", "r", stdin);\n#endif\nputs("0 0"); }',
+            False,
+        ),
+        ("a.c", 'int main() { puts("0 0"); } // freopen("input.txt", "r", stdin);', False),
+    ],
+)
+def test_opening_a_file_for_the_input_gets_a_hint(invoke, tmp_path, name, code, hinted):
+    need("gcc")
+    (source := tmp_path / name).write_text(f"#include <stdio.h>\n{code}")
+    assert ("seems to open input.txt" in invoke("check", "cheese", source, "-t", 60).stdout) == hinted
 
 
 def test_a_compile_error_names_the_source(tmp_path):

@@ -9,8 +9,8 @@ import time
 import numpy as np
 import pytest
 
-from gridwave.contest.judge.keeper import Limits, Run
-from gridwave.contest.judge.runner import Program, held_to, open_runner
+from gridwave.contest.judge.running.runner import held_to, open_runner
+from gridwave.contest.judge.running.runs import Limits, Program, Run
 from gridwave.errors import InputError
 
 MB = 2**20
@@ -26,7 +26,7 @@ def runner():
 
 
 def shell(runner, script, limits=AMPLE):
-    return Program(("/bin/sh", "-c", script), runner.folder, limits)
+    return Program(script, runner.folder, limits)
 
 
 def python(runner, script, limits=AMPLE):
@@ -114,14 +114,23 @@ def test_a_child_that_detaches_itself_is_ended(runner):
 def test_results_keep_their_order(runner):
     program = shell(runner, "read pause; sleep $pause; echo $pause")
     pauses = [b"0.1\n", b"0\n", b"0.05\n", b"0.0\n"]
-    assert [run.output for _, run in runner.run_each(program, pauses, bytes)] == pauses
+    assert [run.output for _, run in runner.run_each(pauses, lambda text: (program, text))] == pauses
 
 
 def test_a_timeout_is_confirmed_alone(runner):
     script = "read name; if [ $name = slow ] && mkdir once 2>&-; then sleep 1000; fi; echo $name"
     names = [b"slow\n", b"b\n", b"c\n"]
-    runs = list(runner.run_each(shell(runner, script, Limits(0.5, 512 * MB)), names, bytes))
+    program = shell(runner, script, Limits(0.5, 512 * MB))
+    runs = list(runner.run_each(names, lambda text: (program, text), confirm=True))
     assert [(run.output, run.stop) for _, run in runs] == [(name, None) for name in names]
+
+
+def test_only_the_first_true_timeout_is_run_twice(runner):
+    program = shell(runner, "echo >> starts; sleep 1000", Limits(0.2, 512 * MB))
+    with open_runner(1) as alone:
+        runs = list(alone.run_each([b"1", b"2", b"3"], lambda text: (program, text), confirm=True))
+    assert [run.stop for _, run in runs] == ["time"] * 3
+    assert (runner.folder / "starts").read_text() == "\n" * 4
 
 
 @pytest.mark.parametrize(("seconds", "elapsed", "stop"), [(0.9, 1, None), (1.2, 1.3, "time"), (1.2, 4, None)])

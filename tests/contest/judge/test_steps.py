@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from gridwave.contest.judge.step_report import describe_steps
+from gridwave.contest.judge.step_report import describe_steps, side_by_side
 from gridwave.contest.judge.steps import AllRight, WrongSize, compare
-from tests.contest.judge.faulty import exam_of
+from gridwave.contest.problems import find
+from gridwave.contest.problems.task import ExamTask
 
 RIGHT = np.array([[[1, 0], [0, -1]], [[1, 1], [1, -1]]])
 
@@ -41,6 +42,6 @@ def test_a_board_of_another_size_is_not_misread(board, size):
 
 def test_a_cell_of_a_solid_box_is_named_by_its_layer():
     wrong = compare([(0, b"1 0 0 -1 1 1 0 -1".split())], iter([RIGHT]), settles=True)
-    words, boards = describe_steps(wrong, exam_of("tomato-3d")).split("\n    expected")
-    assert "day 0, layer 1, row 1, column 0 (counting from 0): expected 1, found 0" in " ".join(words.split())
-    assert [line.split() for line in boards.splitlines()[3:]] == [[], ["1"] * 4, ["[1]", "-1", "[0]", "-1"]]
+    words = describe_steps(wrong, ExamTask(find("tomato-3d")).timeline)
+    assert "day 0, layer 1, row 1, column 0 (counting from 0): expected 1, found 0" in words
+    assert [line.split() for line in side_by_side(wrong)[3:]] == [[], ["1"] * 4, ["[1]", "-1", "[0]", "-1"]]

@@ -1,1 +1,1 @@
-"""Run somebody's program, find an input that it fails, shrink that input, and explain the failure."""
+"""The judge. It knows a problem only as a `Task`, and `folders` makes one of a folder of files."""

@@ -1,35 +1,25 @@
 """One check from end to end: build, search, shrink, name the mistake, and find the first wrong step."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
 
-import numpy as np
-
-from gridwave.contest.judge.keeper import Limits
-from gridwave.contest.judge.languages import Allowance, Submission, from_command, from_source
-from gridwave.contest.judge.naming import Diagnosis, diagnose
-from gridwave.contest.judge.plan import Case, plan
-from gridwave.contest.judge.runner import Program, open_runner
+from gridwave.contest.judge.builds import Build, from_command, from_source
+from gridwave.contest.judge.running import system
+from gridwave.contest.judge.running.runner import open_runner
+from gridwave.contest.judge.running.runs import Limits
 from gridwave.contest.judge.showing import excerpt
 from gridwave.contest.judge.shrink import Shrinker
+from gridwave.contest.judge.sources import read_source
 from gridwave.contest.judge.steps import Comparison, first_wrong_step
+from gridwave.contest.judge.task import ALWAYS_RUN, Case, Diagnosis, ProgressBar, Task, no_bar
 from gridwave.contest.judge.trials import Deadline, Tester, Trial, Verdict
-from gridwave.contest.problems.base import Problem
-from gridwave.contest.problems.exam import Exam
 from gridwave.errors import InputError
-from gridwave.grid.options import Progress
-
-# Opens a bar with a label, and gives its callback, or None where no bar is drawn.
-ProgressBar: TypeAlias = Callable[[str], AbstractContextManager[Progress | None]]
+from gridwave.language import N_, _
 
 REPEATS = 4  # of the shrunk input, to see whether the program always answers alike
 PROBES = 20  # further cases for a program that has given one output so far
-SHELL_CANNOT_RUN = (126, 127)
-MOST_DEFAULT_JOBS = 8
 
 
 @dataclass(frozen=True)
@@ -39,16 +29,17 @@ class Settings:
     jobs: int | None = None
     seed: int = 0
     budget: float = 60
+    standard: str | None = None  # of C++
 
 
 @dataclass
 class Report:
-    exam: Exam[Any]
-    submission: Submission
+    task: Task
+    build: Build
     limits: Limits
     planned: int
-    searched: list[Trial]  # in order; only the last may have failed
-    failure: Trial | None = None  # shrunk
+    searched: list[Trial]  # in order
+    failure: Trial | None = None  # the first of those that failed, shrunk
     fully_shrunk: bool = True
     steady: bool = True  # whether the failure's input always gave the same output
     diagnoses: list[Diagnosis] = field(default_factory=list)
@@ -57,64 +48,98 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
-        return self.searched[-1].verdict
+        return self.failure.verdict if self.failure else "AC"
+
+    @property
+    def failed_at(self) -> int:
+        """The place of the first failure among the searched."""
+        return next(place for place, trial in enumerate(self.searched) if trial.verdict != "AC")
+
+    @property
+    def mistakes(self) -> list[str]:
+        """The one that fits. Where several do, the evidence has not told them apart: they are candidates."""
+        return [one.name for one in self.diagnoses if len(self.diagnoses) == 1]
+
+    @property
+    def candidates(self) -> list[str]:
+        return [one.name for one in self.diagnoses if len(self.diagnoses) > 1]
+
+    @property
+    def seconds(self) -> float:
+        return max(trial.run.seconds for trial in self.searched)
+
+    @property
+    def megabytes(self) -> float | None:
+        """None if it was too little to see."""
+        return max(trial.run.memory for trial in self.searched) / 2**20 or None
 
 
 def check(
-    problem: Problem[Any],
-    source: Path | str,
-    settings: Settings,
-    bar: ProgressBar = lambda _: nullcontext(),
+    task: Task, source: Path | str, settings: Settings, own: Sequence[Case] = (), bar: ProgressBar = no_bar
 ) -> Report:
-    """Judge a source file, or a shell command."""
-    exam = problem.part("exam", Exam)
-    with open_runner(settings.jobs or _default_jobs()) as runner:
-        submission = from_source(source, runner) if isinstance(source, Path) else from_command(source)
-        program = Program(submission.command, submission.folder, _limits(problem, submission, settings))
-        tester = Tester(runner, program)
-        cases = plan(exam, settings.seed)
-        _search(tester, cases, Deadline(settings.budget), bar)
-        report = Report(exam, submission, program.limits, len(cases), list(tester.trials))
-        last = report.searched[-1]
-        if isinstance(source, str) and last.case is cases[0] and last.run.status in SHELL_CANNOT_RUN:
-            raise InputError(f"cannot run {submission.label}:\n{excerpt(last.run.errors, first=5, last=0)}")
-        if report.verdict != "AC":
-            report.failure = last
-        if report.verdict in ("WA", "RE"):
-            _explain(report, tester, cases, settings, bar)
+    """Judge a source file, or a shell command, on the user's `own` cases and then on the task's."""
+    with open_tester(task, source, settings) as (build, tester):
+        plan = task.plan(settings.seed, settings.budget / 4)
+        cases = [*own, *plan.cases]
+        last = _search(tester, cases, Deadline(settings.budget), bar)
+        if not build.source and last.case is cases[0] and last.run.status in system.SHELL_CANNOT_RUN:
+            why = "\n" + excerpt(last.run.errors, first=5, last=0)
+            raise InputError(_("cannot run {program}: {why}").format(program=build.label, why=why))
+        report = Report(task, build, tester.program.limits, len(cases) + plan.unmade, list(tester.trials))
+        if last.verdict != "AC":
+            explain(report, last, tester, cases, settings, bar)
     return report
 
 
-def _default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_DEFAULT_JOBS)
+@contextmanager
+def open_tester(task: Task, source: Path | str, settings: Settings) -> Iterator[tuple[Build, Tester]]:
+    with open_runner(settings.jobs) as runner:
+        if isinstance(source, str):
+            build = from_command(source)
+        else:
+            build = from_source(read_source(source, settings.standard or task.standard), runner)
+        seconds = settings.seconds or build.allowance.seconds(task.seconds)
+        megabytes = settings.megabytes or build.allowance.megabytes(task.megabytes)
+        yield build, Tester(task, runner, build.within(Limits(seconds, megabytes * 2**20)))
 
 
-def _limits(problem: Problem[Any], submission: Submission, settings: Settings) -> Limits:
-    allowed = submission.language.allowance if submission.language else Allowance()
-    seconds = settings.seconds or problem.seconds * allowed.time_factor + allowed.extra_seconds
-    megabytes = settings.megabytes or problem.megabytes * allowed.memory_factor + allowed.extra_megabytes
-    return Limits(seconds, megabytes * 2**20)
+def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: ProgressBar) -> Trial:
+    """Run the cases until one fails, and give the last trial.
 
+    Random ones may use only half of the time, so that the largest get theirs.
+    """
 
-def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: ProgressBar) -> None:
-    """Run the cases until one fails. Random ones may use only half of the time, so the largest get theirs."""
-    due = (case for case in cases if case.phase != "random" or deadline.used < 0.5)
-    with bar("Running cases") as advance:
-        for done, trial in enumerate(tester.try_each(due), 1):
+    def is_due(case: Case) -> bool:
+        share = 0.5 if case.phase == "random" else 1
+        return case is cases[0] or case.phase in ALWAYS_RUN or deadline.used < share
+
+    with bar(N_("Running cases")) as advance:
+        for done, trial in enumerate(tester.try_each(filter(is_due, cases)), 1):
             if advance:
                 advance(done, len(cases))
-            if trial.verdict != "AC" or deadline.passed:
-                return
+            if trial.verdict != "AC":
+                break
+    return trial
 
 
-def _explain(report: Report, tester: Tester, cases: list[Case], settings: Settings, bar: ProgressBar) -> None:
-    exam, found = report.exam, report.searched[-1]
+def explain(
+    report: Report, found: Trial, tester: Tester, cases: Sequence[Case], settings: Settings, bar: ProgressBar
+) -> None:
+    """Fill in the report's failure, from the first one `found`, which is the tester's last trial."""
+    task = report.task
+    task.vouch_for(found.case)
+    report.failure, report.trials = found, tester.trials
+    if found.verdict not in ("WA", "RE"):
+        return
     deadline = Deadline(settings.budget / 2)
-    shrinker = Shrinker(exam, tester, found, deadline)
-    with _ticking(bar, "Shrinking the input", deadline) as tick:
-        report.failure = failure = shrinker.shrink(tick)
-    report.fully_shrunk = not shrinker.gave_up
+    with _ticking(bar, N_("Shrinking the input"), deadline) as tick:
+        shrinker = Shrinker(tester, found, deadline, tick)
+        failure = shrinker.shrink()
+    try:
+        task.vouch_for(failure.case)
+    except InputError:  # shrinking has reached a corner that the problem's authors never did
+        failure = found
+    report.failure, report.fully_shrunk = failure, failure is shrinker.best and not shrinker.gave_up
     report.steady = all(
         trial.verdict == failure.verdict
         and (trial.verdict == "RE" or trial.run.stop or trial.run.output == failure.run.output)
@@ -123,16 +148,19 @@ def _explain(report: Report, tester: Tester, cases: list[Case], settings: Settin
 
     # A slow program may well be wrong too, and its timeout on a large case would hide the mistake's name.
     later = cases[cases.index(found.case) + 1 :]
-    evidence = [case for case in later if case.phase != "largest" or found.case.phase == "largest"]
+    evidence = [case for case in later if not _is_large(case) or _is_large(found.case)]
     evidence.sort(key=lambda case: case.phase == "random")
     _probe_for_another_output(tester, evidence)
-    deadline = Deadline(settings.budget / 2)
-    with _ticking(bar, "Comparing with known mistakes", deadline) as tick:
-        random = np.random.default_rng([settings.seed, 1])
-        report.diagnoses = diagnose(exam, tester, evidence, random, deadline, tick)
-    report.trials = tester.trials
-    if exam.time_unit:
-        report.steps = first_wrong_step(tester.runner, tester.program, failure.case, exam.settles)
+    if task.naming:
+        deadline = Deadline(settings.budget / 2)
+        with _ticking(bar, N_("Comparing with known mistakes"), deadline) as tick:
+            report.diagnoses = task.naming(tester, evidence, settings.seed, deadline, tick)
+    if task.timeline:
+        report.steps = first_wrong_step(tester.runner, tester.program, failure.case, task.timeline)
+
+
+def _is_large(case: Case) -> bool:
+    return case.phase == "largest" or len(case.text) > 2**16
 
 
 def _probe_for_another_output(tester: Tester, cases: list[Case]) -> None:

@@ -1,64 +1,67 @@
 """The comparison of a program's boards with the right ones, in words and side by side."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.contest.judge.runner import STEPS_VARIABLE
-from gridwave.contest.judge.showing import decoded, visible, wrap
+from gridwave.contest.judge.running.runner import STEPS_VARIABLE
+from gridwave.contest.judge.showing import decoded, visible
 from gridwave.contest.judge.steps import AllRight, Comparison, TooLong, WrongCell, WrongSize
-from gridwave.contest.problems.base import name_cell
-from gridwave.contest.problems.exam import Exam
-from gridwave.formats.text import counted
+from gridwave.contest.judge.task import Timeline
+from gridwave.language import _, columns, ngettext
 
 MAX_BOARD_SIDE = 12  # for two boards to be shown side by side
 
 
-def describe_steps(comparison: Comparison | None, exam: Exam[Any]) -> str:
+def describe_steps(comparison: Comparison | None, timeline: Timeline) -> str:
     match comparison:
         case None:
-            return wrap(
-                f"To see the first wrong step, print the board at each {exam.time_unit} when "
-                f"{STEPS_VARIABLE}=1, as `gridwave solve --steps` does."
-            )
+            return _(
+                "To see the first wrong step, print the board at each {unit} when {variable}=1, as "
+                "`gridwave solve --steps` does."
+            ).format(unit=timeline.unit, variable=STEPS_VARIABLE)
         case TooLong():
-            return "This input has too many steps to compare them."
+            return _("This input has too many steps to compare them.")
         case WrongSize(step, expected, printed):
-            return wrap(
-                f"The board of step {step} has {counted(printed, 'number')}, expected {expected:,}. Print "
-                "it as `gridwave solve --steps` does."
-            )
+            return ngettext(
+                "The board of step {step} has {printed:,} number, expected {expected:,}. Print it as "
+                "`gridwave solve --steps` does.",
+                "The board of step {step} has {printed:,} numbers, expected {expected:,}. Print it as "
+                "`gridwave solve --steps` does.",
+                printed,
+            ).format(step=step, printed=printed, expected=expected)
         case AllRight(printed, expected) if printed == expected:
-            return "No printed board is wrong. Look at how the answer is worked out and printed."
+            return _("No printed board is wrong. Look at how the answer is worked out and printed.")
         case AllRight(printed, expected):
-            return wrap(
-                f"No printed board is wrong, but the last is step {printed}, expected step {expected}. Look "
+            return _(
+                "No printed board is wrong, but the last is step {printed}, expected step {expected}. Look "
                 "at the test that ends the run."
-            )
-    heading = f"First wrong step: {exam.time_unit} {comparison.step}, {describe_cell(comparison, exam)}"
-    return "\n".join([heading, *_side_by_side(comparison)])
+            ).format(printed=printed, expected=expected)
+    heading = _("First wrong step: {unit} {step}, {cell}")
+    return heading.format(unit=timeline.unit, step=comparison.step, cell=describe_cell(comparison, timeline))
 
 
-def describe_cell(wrong: WrongCell, exam: Exam[Any]) -> str:
+def describe_cell(wrong: WrongCell, timeline: Timeline) -> str:
     """The report and the replay both show this."""
-    place = name_cell(wrong.cell, wrong.expected.shape, exam.axes)
-    found = _token(wrong.printed[np.ravel_multi_index(wrong.cell, wrong.expected.shape)])
-    return f"{place} (counting from 0): expected {wrong.expected[wrong.cell]}, found {found}."
+    return _("{cell} (counting from 0): expected {expected}, found {found}.").format(
+        cell=timeline.name_cell(wrong.cell, wrong.expected.shape),
+        expected=wrong.expected[wrong.cell],
+        found=_token(wrong.printed[np.ravel_multi_index(wrong.cell, wrong.expected.shape)]),
+    )
 
 
 def _token(token: bytes) -> str:
     return visible(decoded(token[:12]))
 
 
-def _side_by_side(wrong: WrongCell) -> list[str]:
+def side_by_side(wrong: WrongCell) -> list[str]:
     shape = wrong.expected.shape
     if max(wrong.expected.size // shape[-1], shape[-1]) > MAX_BOARD_SIDE:
         return []
-    right = ["expected", *_lines(wrong.expected.astype(str), wrong.cell)]
-    printed = ["found", *_lines(np.reshape(list(map(_token, wrong.printed)), shape), wrong.cell)]
-    width = max(map(len, right))
-    return [f"    {left:{width}}    {other}".rstrip() for left, other in zip(right, printed, strict=True)]
+    right = [_("expected"), *_lines(wrong.expected.astype(str), wrong.cell)]
+    printed = [_("found"), *_lines(np.reshape(list(map(_token, wrong.printed)), shape), wrong.cell)]
+    width = max(map(columns, right)) + 4
+    pairs = zip(right, printed, strict=True)
+    return [f"    {left}{' ' * (width - columns(left))}{other}".rstrip() for left, other in pairs]
 
 
 def _lines(tokens: NDArray[np.str_], marked: tuple[int, ...]) -> list[str]:

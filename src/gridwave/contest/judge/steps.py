@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gridwave.contest.judge.plan import Case
-from gridwave.contest.judge.runner import STEPS_VARIABLE, Program, Runner
-from gridwave.contest.problems.base import Board
-from gridwave.errors import InputError
+from gridwave.contest.judge.running.runner import STEPS_VARIABLE, Runner
+from gridwave.contest.judge.running.runs import Program
+from gridwave.contest.judge.task import Case, Timeline
 
 MAX_OUTPUT = 2**24
 
@@ -20,7 +22,7 @@ _HEADING = re.compile(rb"^[ \t]*step[ \t]+(\d{1,9})[ \t\r]*$", re.MULTILINE)
 class WrongCell:
     step: int
     cell: tuple[int, ...]
-    expected: Board
+    expected: NDArray[Any]
     printed: list[bytes]  # one token for each cell
 
 
@@ -46,19 +48,16 @@ class TooLong:
 Comparison = WrongCell | WrongSize | AllRight | TooLong
 
 
-def first_wrong_step(runner: Runner, program: Program, case: Case, settles: bool) -> Comparison | None:
+def first_wrong_step(runner: Runner, program: Program, case: Case, timeline: Timeline) -> Comparison | None:
     """None if the program prints no boards."""
-    try:
-        case.puzzle.steps()
-    except InputError:
+    if (right := timeline.boards(case)) is None:
         return TooLong()
-    limits = replace(program.limits, output=MAX_OUTPUT)
-    run = runner.run(replace(program, limits=limits, environment={STEPS_VARIABLE: "1"}), case.text())
-    boards = _boards(run.output)
-    if run.stop or run.status:  # the last board may have been cut short
-        size = next(case.puzzle.boards()).size
-        boards = boards[:-1] if boards and len(boards[-1][1]) < size else boards
-    return compare(boards, case.puzzle.boards(), settles) if boards else None
+    asking = replace(program.printing(MAX_OUTPUT), environment=program.environment | {STEPS_VARIABLE: "1"})
+    run = runner.run(asking, case.text)
+    boards, first = _boards(run.output), next(right)
+    if boards and not run.ended_well and len(boards[-1][1]) < first.size:  # it was cut short
+        boards.pop()
+    return compare(boards, chain([first], right), timeline.settles) if boards else None
 
 
 def _boards(output: bytes) -> list[tuple[int, list[bytes]]]:
@@ -66,7 +65,9 @@ def _boards(output: bytes) -> list[tuple[int, list[bytes]]]:
     return [(int(step), text.split()) for step, text in zip(parts[::2], parts[1::2], strict=True)]
 
 
-def compare(printed: list[tuple[int, list[bytes]]], right: Iterator[Board], settles: bool) -> Comparison:
+def compare(
+    printed: list[tuple[int, list[bytes]]], right: Iterator[NDArray[Any]], settles: bool
+) -> Comparison:
     """If the right boards `settle`, the last of them is also right at every later step."""
     time, board = 0, next(right)
     for index, (step, tokens) in enumerate(printed):

@@ -1,17 +1,17 @@
 """Write a problem's cases, with their answers, for another judge to use."""
 
+import math
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gridwave.contest.judge.plan import Case, plan
-from gridwave.contest.problems.base import Problem, format_answer
-from gridwave.contest.problems.exam import Exam
+from gridwave.contest.judge.task import Task
 from gridwave.errors import InputError
+from gridwave.language import _
 
 
 class Layout(NamedTuple):
-    """What goes before the name of the sample and of each other case, and the suffix of an answer."""
+    """What goes before the name of a sample and of each other case, and the suffix of an answer."""
 
     sample: str
     secret: str
@@ -21,16 +21,17 @@ class Layout(NamedTuple):
 LAYOUTS = {"icpc": Layout("data/sample/", "data/secret/", ".ans"), "oj": Layout("sample-", "secret-", ".out")}
 
 
-def write_test_set(problem: Problem[Any], folder: Path, layout: Layout, seed: int) -> int:
+def write_test_set(task: Task, folder: Path, layout: Layout, seed: int) -> int:
     """Write all of the set or none of it, and give the number of cases. No file is ever overwritten."""
-    cases = {f"{layout.sample}001-example": Case(problem.read(problem.example))}
-    for number, case in enumerate(plan(problem.part("exam", Exam), seed), 1):
-        cases[f"{layout.secret}{number:03}-{case.name}"] = case
     _refuse_to_mix(folder, layout)
+    cases = task.plan(seed, math.inf).cases
+    digits = max(3, len(str(len(cases))))  # other judges run the files in the order of their names
     with ExitStack() as undo:
-        for stem, case in cases.items():
-            _create(folder / f"{stem}.in", case.text(), undo)
-            _create(folder / f"{stem}{layout.answer}", format_answer(case.expected).encode(), undo)
+        for prefix, is_sample in ((layout.sample, True), (layout.secret, False)):
+            for number, case in enumerate((one for one in cases if (one.phase == "sample") == is_sample), 1):
+                stem = f"{prefix}{number:0{digits}}-{case.name}"
+                _create(folder / f"{stem}.in", case.text, undo)
+                _create(folder / f"{stem}{layout.answer}", case.expected, undo)
         undo.pop_all()
     return len(cases)
 
@@ -39,8 +40,9 @@ def _refuse_to_mix(folder: Path, layout: Layout) -> None:
     """Names differ from seed to seed, so a second set would not always collide with the first."""
     for prefix in (layout.sample, layout.secret):
         for suffix in (".in", layout.answer):
-            if taken := min(folder.glob(f"{prefix}[0-9][0-9][0-9]-*{suffix}"), default=None):
-                raise InputError(f"{taken}: already exists, and nothing is overwritten: name another folder")
+            if taken := min(folder.glob(f"{prefix}[0-9][0-9][0-9]*-*{suffix}"), default=None):
+                message = _("{path}: already exists, and nothing is overwritten: name another folder")
+                raise InputError(message.format(path=taken))
 
 
 def _create(path: Path, data: bytes, undo: ExitStack) -> None:
@@ -53,7 +55,8 @@ def _create(path: Path, data: bytes, undo: ExitStack) -> None:
             undo.callback(path.unlink, missing_ok=True)
             stream.write(data)
     except OSError as error:
-        raise InputError(f"{error.filename or path}: cannot write: {error.strerror}") from None
+        message = _("{path}: cannot write: {cause}")
+        raise InputError(message.format(path=error.filename or path, cause=error.strerror)) from None
 
 
 def _remove_if_empty(folder: Path) -> None:

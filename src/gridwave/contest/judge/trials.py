@@ -2,24 +2,25 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from gridwave.contest.judge.keeper import Run
-from gridwave.contest.judge.plan import Case
-from gridwave.contest.judge.runner import Program, Runner
-from gridwave.contest.problems.base import Answer
+from gridwave.contest.judge.running.runner import Runner
+from gridwave.contest.judge.running.runs import Program, Run
+from gridwave.contest.judge.task import Case, Ruling, Task
 
 Verdict = Literal["AC", "WA", "TLE", "MLE", "RE"]
 
 # What the runtimes print when they are refused memory, or reach a limit of their own before ours.
 OUT_OF_MEMORY = (b"MemoryError", b"std::bad_alloc", b"out of memory", b"memory allocation of")
+OUTPUT_KEPT = 2**16  # bytes, of each trial in a tester's record
 
 
 @dataclass(frozen=True)
 class Trial:
     case: Case
     run: Run
+    ruling: Ruling
 
     @property
     def verdict(self) -> Verdict:
@@ -30,12 +31,7 @@ class Trial:
             return "TLE"
         if run.status and run.stop != "output":
             return "RE"
-        return "AC" if self.gave(self.case.expected) else "WA"
-
-    def gave(self, answer: Answer) -> bool:
-        """Whether the program ended well, having printed just these tokens."""
-        run = self.run
-        return not (run.stop or run.status) and run.output.split() == [b"%d" % number for number in answer]
+        return "AC" if self.ruling.right else "WA"
 
 
 class Deadline:
@@ -53,13 +49,17 @@ class Deadline:
 
 
 class Tester:
-    """Keeps every trial that it has given. Runs begun ahead of need are not trials, so -j changes none."""
+    """Records every trial that it has given. Runs begun ahead of need are not trials, so -j changes none."""
 
-    def __init__(self, runner: Runner, program: Program) -> None:
-        self.runner, self.program = runner, program
+    def __init__(self, task: Task, runner: Runner, program: Program) -> None:
+        self.task, self.runner, self.program = task, runner, program
         self.trials: list[Trial] = []
 
     def try_each(self, cases: Iterable[Case]) -> Iterator[Trial]:
-        for case, run in self.runner.run_each(self.program, cases, Case.text):
-            self.trials.append(Trial(case, run))
-            yield self.trials[-1]
+        def call(case: Case) -> tuple[Program, bytes]:
+            return self.program.printing(self.task.output_limit(case)), case.text
+
+        for case, run in self.runner.run_each(cases, call, confirm=True):
+            ruling = self.task.compare(case, run.output) if run.ended_well else Ruling(False)
+            self.trials.append(Trial(case, replace(run, output=run.output[:OUTPUT_KEPT]), ruling))
+            yield Trial(case, run, ruling)

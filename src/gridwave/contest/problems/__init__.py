@@ -6,36 +6,53 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gridwave.errors import InputError
+from gridwave.language import _
 
 if TYPE_CHECKING:
     from gridwave.contest.problems.base import Problem
 
-# name: (number on Baekjoon Online Judge, folder)
+# name: (number on Baekjoon Online Judge, folder, title there)
 TABLE = {
-    "tomato": (7576, "tomato"),
-    "tomato-3d": (7569, "tomato"),
-    "hyper-tomato": (17114, "tomato"),
-    "cheese": (2636, "cheese"),
-    "maze": (16985, "maze"),
-    "shark": (19237, "shark"),
+    "tomato": (7576, "tomato", "토마토"),
+    "tomato-3d": (7569, "tomato", "토마토-3D"),  # its title is that of 7576
+    "hyper-tomato": (17114, "tomato", "하이퍼 토마토"),
+    "cheese": (2636, "cheese", "치즈"),
+    "maze": (16985, "maze", "Maaaaaaaaaze"),
+    "shark": (19237, "shark", "어른 상어"),
 }
 
 NAMES = tuple(TABLE)
-LISTING = ", ".join(f"{name} ({number})" for name, (number, _) in TABLE.items())
 
 
 def find(key: str) -> Problem[Any]:
-    """The problem with this name or number."""
-    names = {spelling: name for name, (number, _) in TABLE.items() for spelling in (name, str(number))}
-    spelling = key.strip().lower().replace("_", "-")
-    if spelling not in names:
-        from difflib import get_close_matches
-
-        close = get_close_matches(spelling, names, n=1)
-        guess = f" Did you mean {close[0]}?" if close else ""
-        if not close and "." in key:
-            guess = " The problem comes first, and then the file."
-        raise InputError(f"there is no problem {key!r}.{guess} The problems are {LISTING}.")
-    name = names[spelling]
+    """The problem with this name, number or title."""
+    if (name := name_of(key)) is None:
+        raise InputError(no_such_problem(key))
     problem: Problem[Any] = import_module(f"{__name__}.{TABLE[name][1]}.puzzle").PROBLEMS[name]
     return problem
+
+
+def name_of(key: str) -> str | None:
+    return _spellings().get(_plain(key))
+
+
+def no_such_problem(key: str) -> str:
+    """A number that is near one of ours is another problem, and no slip."""
+    from difflib import get_close_matches
+
+    words = {spelling: name for spelling, name in _spellings().items() if not spelling.isdigit()}
+    sentences = [_("there is no problem {key!r}.").format(key=key)]
+    if close := get_close_matches(_plain(key), words, n=1):
+        sentences.append(_("Did you mean {name}?").format(name=words[close[0]]))
+    elif "." in key.lstrip("."):
+        sentences.append(_("The problem comes first, and then the file."))
+    listing = ", ".join(f"{name} ({row[0]})" for name, row in TABLE.items())
+    return " ".join([*sentences, _("The problems are {listing}.").format(listing=listing)])
+
+
+def _spellings() -> dict[str, str]:
+    return {_plain(key): name for name, row in TABLE.items() for key in (name, str(row[0]), row[2])}
+
+
+def _plain(key: str) -> str:
+    return "".join(key.lower().replace("_", " ").replace("-", " ").split())

@@ -15,6 +15,7 @@ from gridwave.contest.integers import Reader
 from gridwave.contest.problems import TABLE
 from gridwave.errors import InputError
 from gridwave.formats.text import Note
+from gridwave.language import N_, _
 
 Answer: TypeAlias = tuple[int, ...]
 Board: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -22,7 +23,8 @@ Board: TypeAlias = NDArray[np.signedinteger[Any]]
 MAX_CELLS = 100_000_000
 MAX_STEP_CELLS = 10_000_000  # over all the boards of `steps`
 
-PLANE_AXES = ("row", "column")
+PLANE_AXES = (N_("row"), N_("column"))
+_PLACES = {"layer": N_("layer {n}"), "row": N_("row {n}"), "column": N_("column {n}")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,7 @@ class Problem(Generic[AnyPuzzle]):
     name: str
     seconds: float
     megabytes: int
-    layout: str
+    layout: str  # what an input holds, marked with N_
     example: str
     parse: Callable[[Reader], AnyPuzzle]
 
@@ -94,14 +96,21 @@ class Problem(Generic[AnyPuzzle]):
 
 def check_cell_count(reader: Reader, cells: int) -> None:
     if cells > MAX_CELLS:
-        raise reader.header_error(
-            f"found a header that claims {cells:,} cells, expected at most {MAX_CELLS:,}"
-        )
+        message = _("found a header that claims {cells:,} cells, expected at most {most:,}")
+        raise reader.header_error(message.format(cells=cells, most=MAX_CELLS))
 
 
-def outside(name: str, value: int, low: int, high: int) -> str | None:
-    """The sentence for `broken_limit`, if the value is outside its range."""
-    return None if low <= value <= high else f"{name} must be from {low:,} to {high:,}, found {value:,}"
+def outside(name: str, value: int, low: int, high: int, **fields: int) -> str | None:
+    """The sentence for `broken_limit`, if the value is outside its range. `name` is marked with N_."""
+    if low <= value <= high:
+        return None
+    message = _("{name} must be from {low:,} to {high:,}, found {value:,}")
+    return message.format(name=_(name).format(**fields), low=low, high=high, value=value)
+
+
+def check_contest_limits(puzzle: Puzzle) -> None:
+    if broken := puzzle.broken_limit():
+        raise InputError(_("outside the contest's limits: {limit}").format(limit=broken))
 
 
 def first_cell(mask: NDArray[np.bool_]) -> list[int]:
@@ -115,7 +124,7 @@ def name_cell(cell: Sequence[int], shape: Sequence[int], axes: Sequence[str] = P
     named = sorted((short + long)[-max(2, len(long)) :])
     if len(axes[0]) == 1:
         return " ".join(f"{axes[axis]}={cell[axis]}" for axis in named)
-    return ", ".join(f"{axes[axis]} {cell[axis]}" for axis in named)
+    return ", ".join(_(_PLACES[axes[axis]]).format(n=cell[axis]) for axis in named)
 
 
 def format_answer(answer: Answer) -> str:
@@ -149,6 +158,8 @@ def format_steps(boards: Iterable[Board]) -> Iterator[str]:
 def check_step_count(boards: int, cells: int) -> None:
     if boards * cells > MAX_STEP_CELLS:
         raise InputError(
-            f"--steps prints at most {MAX_STEP_CELLS:,} cells, and this needs more, at {cells:,} a step: "
-            "try a smaller input, or --json"
+            _(
+                "`steps` prints at most {most:,} cells, and this needs more, at {cells:,} a step: "
+                "try a smaller input, or `json`"
+            ).format(most=MAX_STEP_CELLS, cells=cells)
         )

@@ -23,8 +23,10 @@ from gridwave.contest.problems.base import (
     format_steps,
     outside,
 )
+from gridwave.language import N_, _
 
 CONTEST_SIDES = (3, 100)
+ROWS, COLUMNS = N_("the number of rows"), N_("the number of columns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +42,10 @@ class Tray(Puzzle):
     def broken_limit(self) -> str | None:
         rows, columns = self.cells.shape
         return (
-            outside("the number of rows", rows, *CONTEST_SIDES)
-            or outside("the number of columns", columns, *CONTEST_SIDES)
-            or (None if self.cells.any() else "there must be some cheese, found none")
-            or ("the border must hold no cheese" if _on_border(self.cells).any() else None)
+            outside(ROWS, rows, *CONTEST_SIDES)
+            or outside(COLUMNS, columns, *CONTEST_SIDES)
+            or (None if self.cells.any() else _("there must be some cheese, found none"))
+            or (_("the border must hold no cheese") if _on_border(self.cells).any() else None)
         )
 
     def hours(self) -> NDArray[np.int32]:
@@ -79,18 +81,23 @@ def _on_border(cells: NDArray[np.int8]) -> NDArray[np.bool_]:
 
 
 def parse(reader: Reader) -> Tray:
-    rows = reader.number("the number of rows", 1, MAX_CELLS)
-    columns = reader.number("the number of columns", 1, MAX_CELLS)
+    rows = reader.number(ROWS, 1, MAX_CELLS)
+    columns = reader.number(COLUMNS, 1, MAX_CELLS)
     check_cell_count(reader, rows * columns)
-    (cells,) = reader.tables(Table("cell", rows, columns, 0, 1), why=f"for a tray of {rows} x {columns}")
-    reader.note_if_transposed(rows, columns, "the rows first")
+    (cells,) = reader.tables(
+        Table(N_("cell"), rows, columns, 0, 1),
+        why=lambda: _("for a tray of {sides}").format(sides=f"{rows} x {columns}"),
+    )
+    reader.note_if_transposed(rows, columns, N_("the rows first"))
     misplaced = _on_border(cells)
     if misplaced.any():
         row, column = first_cell(misplaced)
         raise reader.error(
             row * columns + column,
-            f"found cheese in row {row}, column {column} (counting from 0), expected 0: "
-            "the border holds no cheese",
+            _(
+                "found cheese in row {row}, column {column} (counting from 0), expected 0: "
+                "the border holds no cheese"
+            ).format(row=row, column=column),
         )
     return Tray(cells)
 
@@ -106,6 +113,6 @@ _EXAMPLE = """\
 0 0 0 0 0 0 0 0 0
 """
 
-_LAYOUT = "the rows and the columns, then the cells (1 cheese, 0 none)"
+_LAYOUT = N_("the rows and the columns, then the cells (1 cheese, 0 none)")
 
 PROBLEMS = {"cheese": Problem("cheese", 1, 128, _LAYOUT, _EXAMPLE, parse)}

@@ -22,6 +22,7 @@ from gridwave.contest.problems.base import (
 )
 from gridwave.errors import InputError, UndecidedError
 from gridwave.grid.options import Progress
+from gridwave.language import N_, _
 from gridwave.stacks import SearchTimeout, Stack, best_stack
 from gridwave.stacks.plates import MAX_LAYERS, MAX_SIDE
 
@@ -38,16 +39,18 @@ class Maze(Puzzle):
         return format_rows(self.plates)
 
     def broken_limit(self) -> str | None:
-        layers, side, _ = self.plates.shape
+        layers, side = self.plates.shape[:2]
         if (layers, side) == (CONTEST_LAYERS, CONTEST_SIDE):
             return None
-        return f"there must be 5 plates of 5 x 5, found {layers} of {side} x {side}"
+        return _("there must be 5 plates of 5 x 5, found {layers} of {side} x {side}").format(
+            layers=layers, side=side
+        )
 
     def best(self, timeout: float | None = None, progress: Progress | None = None) -> Stack | None:
         try:
             return best_stack(self.plates, timeout=timeout, progress=progress)
         except SearchTimeout as error:
-            raise UndecidedError(str(error)) from None
+            raise UndecidedError(_bounds(error)) from None
 
     def stacked(self, stack: Stack) -> NDArray[np.int8]:
         """The plates in the stack's order, each with its turns."""
@@ -79,6 +82,14 @@ class Maze(Puzzle):
         return gridwave.distance(self.stacked(stack), (0, 0, 0))
 
 
+def _bounds(timeout: SearchTimeout) -> str:
+    message = _("the search ran out of time: no stack takes under {least} moves, and {found}")
+    found = _("no way through was found yet")
+    if timeout.best:
+        found = _("the best so far takes {length}").format(length=timeout.best.length)
+    return message.format(least=timeout.lower_bound, found=found)
+
+
 def solution(stack: Stack | None) -> Solution:
     if stack is None:
         return Solution((-1,), {"order": None, "turns": None, "path": None})
@@ -88,14 +99,15 @@ def solution(stack: Stack | None) -> Solution:
 
 def parse(reader: Reader, layers: int = CONTEST_LAYERS, side: int = CONTEST_SIDE) -> Maze:
     (cells,) = reader.tables(
-        Table("cell", layers * side, side, 0, 1), why=f"for --layers {layers} and --side {side}"
+        Table(N_("cell"), layers * side, side, 0, 1),
+        why=lambda: _("for `layers` {layers} and `side` {side}").format(layers=layers, side=side),
     )
     return Maze(cells.reshape(layers, side, side))
 
 
 def resized(layers: int = CONTEST_LAYERS, side: int = CONTEST_SIDE) -> Problem[Maze]:
     """The problem for plates of another size, which the input itself does not state."""
-    if broken := outside("--layers", layers, 1, MAX_LAYERS) or outside("--side", side, 1, MAX_SIDE):
+    if broken := outside("`layers`", layers, 1, MAX_LAYERS) or outside("`side`", side, 1, MAX_SIDE):
         raise InputError(broken)
     return replace(PROBLEMS["maze"], parse=partial(parse, layers=layers, side=side))
 
@@ -128,6 +140,6 @@ _EXAMPLE = """\
 0 0 1 1 0
 """
 
-_LAYOUT = "the plates, one below another (1 open, 0 blocked)"
+_LAYOUT = N_("the plates, one below another (1 open, 0 blocked)")
 
 PROBLEMS = {"maze": Problem("maze", 2, 512, _LAYOUT, _EXAMPLE, parse)}

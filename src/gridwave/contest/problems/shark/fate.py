@@ -4,6 +4,7 @@ from gridwave.contest.problems.base import Solution, format_answer
 from gridwave.contest.problems.shark.puzzle import Sea, evidence
 from gridwave.errors import UndecidedError
 from gridwave.grid.options import Progress
+from gridwave.language import _
 from gridwave.swarm.fate import Alone, find_fate
 
 
@@ -12,8 +13,10 @@ def solution(sea: Sea, until: int, progress: Progress | None = None) -> Solution
     fate = find_fate(sea.swarm(), until, progress)
     if fate is None:
         raise UndecidedError(
-            f"undecided after {until} seconds: shark 1 is not alone, and no state has repeated; "
-            "a larger --until may tell"
+            _(
+                "undecided after {until} seconds: shark 1 is not alone, and no state has repeated; "
+                "a larger `until` may tell"
+            ).format(until=until)
         )
     if isinstance(fate, Alone):
         return Solution((fate.time,), {**evidence(fate.swarm), "cycle": None})

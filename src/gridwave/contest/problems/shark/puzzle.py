@@ -26,12 +26,14 @@ from gridwave.contest.problems.base import (
     format_steps,
     outside,
 )
+from gridwave.language import N_, _
 
 if TYPE_CHECKING:
     from gridwave.swarm import Swarm
 
 LAST_SECOND = 1000
-DIRECTIONS = ("up", "down", "left", "right")
+DIRECTIONS = (N_("up"), N_("down"), N_("left"), N_("right"))
+SIDE, SHARKS, SCENT_LIFE = N_("the side N"), N_("the number of sharks M"), N_("the scent's life k")
 
 CONTEST_SIDES = (2, 20)
 CONTEST_SCENT_LIVES = (1, 1000)
@@ -55,9 +57,9 @@ class Sea(Puzzle):
 
     def broken_limit(self) -> str | None:
         return (
-            outside("the side N", len(self.board), *CONTEST_SIDES)
-            or outside("the number of sharks M", len(self.facing), 2, self.board.size)
-            or outside("the scent's life k", self.scent_life, *CONTEST_SCENT_LIVES)
+            outside(SIDE, len(self.board), *CONTEST_SIDES)
+            or outside(SHARKS, len(self.facing), 2, self.board.size)
+            or outside(SCENT_LIFE, self.scent_life, *CONTEST_SCENT_LIVES)
             or self._hemmed_in()
         )
 
@@ -68,7 +70,9 @@ class Sea(Puzzle):
         stuck = self.board[(self.board > 0) & ~has_room]
         if not stuck.size:
             return None
-        return f"every shark must start with an empty neighbour, and shark {stuck.min()} has none"
+        return _("every shark must start with an empty neighbour, and shark {shark} has none").format(
+            shark=stuck.min()
+        )
 
     def swarm(self) -> Swarm:
         """The sharks at second 0."""
@@ -121,14 +125,14 @@ def evidence(swarm: Swarm) -> dict[str, object]:
 
 
 def parse(reader: Reader) -> Sea:
-    side = reader.number("the side N", 1, MAX_SIDE)
-    sharks = reader.number("the number of sharks M", 1, side * side)
-    scent_life = reader.number("the scent's life k", 1, MAX_SCENT_LIFE)
+    side = reader.number(SIDE, 1, MAX_SIDE)
+    sharks = reader.number(SHARKS, 1, side * side)
+    scent_life = reader.number(SCENT_LIFE, 1, MAX_SCENT_LIFE)
     board, facing, preferences = reader.tables(
-        Table("cell", side, side, 0, sharks),
-        Table("facing", 1, sharks, 1, 4),
-        Table("direction", 4 * sharks, 4, 1, 4),
-        why=f"after the header, for N = {side} and M = {sharks}",
+        Table(N_("cell"), side, side, 0, sharks),
+        Table(N_("facing"), 1, sharks, 1, 4),
+        Table(N_("direction"), 4 * sharks, 4, 1, 4),
+        why=lambda: _("after the header, for N = {side} and M = {sharks}").format(side=side, sharks=sharks),
     )
     _check_each_shark_once(reader, board.ravel(), sharks)
     _check_preferences(reader, preferences, board.size + sharks)
@@ -137,16 +141,20 @@ def parse(reader: Reader) -> Sea:
 
 def _check_each_shark_once(reader: Reader, cells: Board, sharks: int) -> None:
     counts = np.bincount(cells[cells > 0], minlength=sharks + 1)[1:]
-    expected = f"expected each of the sharks 1 to {sharks} once"
     if counts.max() > 1:
         shark = first_cell(counts > 1)[0] + 1
         first, second = np.flatnonzero(cells == shark)[:2].tolist()
-        raise reader.error(
-            second, f"found shark {shark} again, after line {reader.line_of(first)}; {expected}"
+        message = _(
+            "found shark {shark} again, after line {line}; expected each of the sharks 1 to {sharks} once"
         )
+        raise reader.error(second, message.format(shark=shark, line=reader.line_of(first), sharks=sharks))
     if counts.min() == 0:
         shark = first_cell(counts == 0)[0] + 1
-        raise reader.error(cells.size - 1, f"found no shark {shark} on the board that ends here; {expected}")
+        message = _(
+            "found no shark {shark} on the board that ends here; "
+            "expected each of the sharks 1 to {sharks} once"
+        )
+        raise reader.error(cells.size - 1, message.format(shark=shark, sharks=sharks))
 
 
 def _check_preferences(reader: Reader, preferences: Board, start: int) -> None:
@@ -157,8 +165,12 @@ def _check_preferences(reader: Reader, preferences: Board, start: int) -> None:
         shark, facing = divmod(row, 4)
         raise reader.error(
             start + 4 * row,
-            f"found {format_rows(preferences[row]).strip()} as the preference of shark {shark + 1} facing "
-            f"{DIRECTIONS[facing]}, expected a permutation: each of 1, 2, 3 and 4 once",
+            _(
+                "found {found} as the preference of shark {shark} facing {direction}, expected a "
+                "permutation: each of 1, 2, 3 and 4 once"
+            ).format(
+                found=format_rows(preferences[row]).strip(), shark=shark + 1, direction=_(DIRECTIONS[facing])
+            ),
         )
 
 
@@ -182,6 +194,6 @@ _EXAMPLE = """\
 1 4 2 3
 """
 
-_LAYOUT = "N M k, the N x N board, the M facings, then four lines of preferences for each shark"
+_LAYOUT = N_("N M k, the N x N board, the M facings, then four lines of preferences for each shark")
 
 PROBLEMS = {"shark": Problem("shark", 1, 512, _LAYOUT, _EXAMPLE, parse)}

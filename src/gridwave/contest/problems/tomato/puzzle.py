@@ -27,13 +27,14 @@ from gridwave.contest.problems.base import (
     format_steps,
     outside,
 )
+from gridwave.language import N_, _
 
 EMPTY, UNRIPE, RIPE = -1, 0, 1
 
 AXES = {"tomato": 2, "tomato-3d": 3, "hyper-tomato": 11}
 
 # In NumPy order. The eleven are the letters of the problem's own statement, whose header is m n o ... w.
-AXIS_NAMES = {2: PLANE_AXES, 3: ("layer", *PLANE_AXES), 11: tuple("wvutsrqponm")}
+AXIS_NAMES = {2: PLANE_AXES, 3: (N_("layer"), *PLANE_AXES), 11: tuple("wvutsrqponm")}
 
 # The contest's range for each side, in the header's order, by the number of axes.
 CONTEST_SIDES = {2: [(2, 1000)] * 2, 3: [(2, 100), (2, 100), (1, 100)], 11: [(1, 10**6)] * 11}
@@ -51,11 +52,11 @@ class Box(Puzzle):
 
     def broken_limit(self) -> str | None:
         for axis, (low, high) in enumerate(CONTEST_SIDES[self.cells.ndim], 1):
-            if broken := outside(f"side {axis}", self.cells.shape[-axis], low, high):
+            if broken := outside(N_("side {axis}"), self.cells.shape[-axis], low, high, axis=axis):
                 return broken
         if self.cells.max() == EMPTY:
-            return "there must be at least one tomato, found none"
-        return outside("the number of cells", self.cells.size, 1, CONTEST_CELLS)
+            return _("there must be at least one tomato, found none")
+        return outside(N_("the number of cells"), self.cells.size, 1, CONTEST_CELLS)
 
     def answer(self) -> Answer:
         days = gridwave.fill_time(self.cells != EMPTY, self.cells == RIPE)
@@ -91,19 +92,20 @@ class Box(Puzzle):
 
 
 def parse(reader: Reader, axes: int) -> Box:
-    sides = [reader.number(f"side {axis} of {axes}", 1, MAX_CELLS) for axis in range(1, axes + 1)]
+    name = N_("side {axis} of {axes}")
+    sides = [reader.number(name, 1, MAX_CELLS, axis=axis, axes=axes) for axis in range(1, axes + 1)]
     size, width = math.prod(sides), sides[0]
     check_cell_count(reader, size)
     (cells,) = reader.tables(
-        Table("cell", size // width, width, EMPTY, RIPE), why=f"for a box of {' x '.join(map(str, sides))}"
+        Table(N_("cell"), size // width, width, EMPTY, RIPE),
+        why=lambda: _("for a box of {sides}").format(sides=" x ".join(map(str, sides))),
     )
     if axes == 2:
-        reader.note_if_transposed(sides[1], width, "the columns first")
+        reader.note_if_transposed(sides[1], width, N_("the columns first"))
     return Box(cells.reshape(sides[::-1]))
 
 
-def _problem(name: str, megabytes: int, header: str, example: str) -> Problem[Box]:
-    layout = f"{header}, then the cells (1 ripe, 0 unripe, -1 empty)"
+def _problem(name: str, megabytes: int, layout: str, example: str) -> Problem[Box]:
     return Problem(name, 1, megabytes, layout, example, partial(parse, axes=AXES[name]))
 
 
@@ -134,8 +136,14 @@ _HYPER = """\
 -1 -1 -1
 """
 
+_FLAT_LAYOUT = N_("the columns and the rows, then the cells (1 ripe, 0 unripe, -1 empty)")
+_SOLID_LAYOUT = N_("the columns, the rows and the layers, then the cells (1 ripe, 0 unripe, -1 empty)")
+_HYPER_LAYOUT = N_(
+    "11 sides, of which the first is a line's length, then the cells (1 ripe, 0 unripe, -1 empty)"
+)
+
 PROBLEMS = {
-    "tomato": _problem("tomato", 256, "the columns and the rows", _FLAT),
-    "tomato-3d": _problem("tomato-3d", 256, "the columns, the rows and the layers", _SOLID),
-    "hyper-tomato": _problem("hyper-tomato", 512, "11 sides, of which the first is a line's length", _HYPER),
+    "tomato": _problem("tomato", 256, _FLAT_LAYOUT, _FLAT),
+    "tomato-3d": _problem("tomato-3d", 256, _SOLID_LAYOUT, _SOLID),
+    "hyper-tomato": _problem("hyper-tomato", 512, _HYPER_LAYOUT, _HYPER),
 }

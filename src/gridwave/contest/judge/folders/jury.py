@@ -1,0 +1,128 @@
+"""The folder's own programs. Whatever goes wrong with one is the folder's fault, and is reported as that."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from gridwave.contest.judge.builds import Build, CompileError
+from gridwave.contest.judge.folders.cache import cached_builds
+from gridwave.contest.judge.folders.contents import TESTLIB, Contents
+from gridwave.contest.judge.languages import language_of
+from gridwave.contest.judge.running import system
+from gridwave.contest.judge.running.runner import Runner
+from gridwave.contest.judge.running.runs import Limits, Program, Run
+from gridwave.contest.judge.showing import decoded, ending, excerpt, visible
+from gridwave.contest.judge.task import ProgressBar, Ruling
+from gridwave.errors import InputError
+from gridwave.language import N_, _
+
+MAX_OUTPUT = 64 * 2**20
+LIMITS = Limits(seconds=10, memory=4 * 2**30, output=MAX_OUTPUT)  # the time is on top of the problem's
+REFUSALS = (1, 2, 4, 8)  # testlib's statuses for a wrong answer, a wrong format, too much and too little
+
+
+class BrokenFolderError(InputError):
+    def __init__(self, folder: Path, fault: str) -> None:
+        heading = _("{folder}: the problem is broken, and the program is not at fault.")
+        super().__init__(f"{heading.format(folder=folder)}\n{fault}")
+        self.fault = fault
+
+
+class Jury:
+    """It has a runner of its own, so that its programs may run while the judged one does."""
+
+    def __init__(self, contents: Contents, runner: Runner, bar: ProgressBar) -> None:
+        self._contents, self._runner, self._bar = contents, runner, bar
+        self._builds: dict[Path, Build] = {}
+        self._environment = system.offer_dev_stdin(runner.folder)
+
+    @cached_property
+    def references(self) -> list[Path]:
+        """Those that can be built here; if none can, the first, whose build will say why."""
+        contents = self._contents
+        known = [path for path in contents.references if language_of(path)]
+        return [path for path in known if not contents.source(path).missing_tool()] or contents.references[:1]
+
+    def make(
+        self, orders: Iterable[tuple[Path, int | None]]
+    ) -> Iterator[tuple[tuple[Path, int | None], Run]]:
+        """Run each generator, with its seed if it has one."""
+
+        def call(order: tuple[Path, int | None]) -> tuple[Program, bytes]:
+            program = self._program(order[0])
+            return program if order[1] is None else program.given(order[1]), b""
+
+        return self._runner.run_each(orders, call)
+
+    def objections(self, texts: list[bytes]) -> list[str]:
+        """The validator's to each text; "" for one that is legal, as all are if there is no validator."""
+        if (validator := self._contents.validator) is None:
+            return [""] * len(texts)
+        program = self._program(validator)
+        runs = (run for _text, run in self._runner.run_each(texts, lambda text: (program, text)))
+        return ["" if run.ended_well else _comment(run) or ending(run, program.limits) for run in runs]
+
+    def answer(self, text: bytes, name: str, reference: Path | None = None) -> bytes:
+        reference = reference or self.references[0]
+        if not (run := self._runner.run(self._program(reference), text)).ended_well:
+            raise self.broken(self.failure(reference, run, name), text)
+        return run.output
+
+    def check(self, text: bytes, output: bytes, expected: bytes, name: str) -> Ruling:
+        """The checker's ruling."""
+        assert self._contents.checker
+        files = {
+            self._runner.folder / one: data
+            for one, data in (("in", text), ("out", output), ("ans", expected))
+        }
+        for path, data in files.items():
+            path.write_bytes(data)
+        run = self._runner.run(self._program(self._contents.checker).given(*(path.name for path in files)))
+        if run.stop or run.status not in (0, *REFUSALS) or b"Traceback (most recent" in run.errors:
+            raise self.broken(self.failure(self._contents.checker, run, name), text)
+        comment = _comment(run) if run.status else ""
+        return Ruling(not run.status, comment and _("The checker says: {comment}").format(comment=comment))
+
+    def failure(self, path: Path, run: Run, name: str) -> str:
+        """What one of the programs did, for the case of this name."""
+        deed = ending(run, self._program(path).limits)
+        lines = [_("{program} {deed}, on the case {name}.").format(program=path.name, deed=deed, name=name)]
+        if run.errors.strip():
+            lines.append(excerpt(self._builds[path].in_own_words(run.errors), first=4, last=4))
+        return "\n".join(lines)
+
+    def broken(self, fault: str, text: bytes = b"") -> BrokenFolderError:
+        shown = f"\n{_('Input')}:\n{excerpt(text, first=10, last=0)}" if text.strip() else ""
+        return BrokenFolderError(self._contents.folder, fault + shown)
+
+    def _build(self, wanted: Path) -> None:
+        """Build all that every check needs, side by side with the program that is `wanted`."""
+        contents = self._contents
+        needed = [contents.validator, contents.checker, *contents.generators, *contents.singles]
+        paths = [path for path in dict.fromkeys((*needed, *self.references[:1], wanted)) if path]
+        paths = [path for path in paths if path not in self._builds]
+        sources = [contents.source(path) for path in paths]
+        for source in sources:
+            if TESTLIB in source.headers:  # or else on Windows it wants lines to end with CR LF
+                source.headers[TESTLIB] = b"#define FOR_LINUX\n" + source.headers[TESTLIB]
+        try:
+            with self._bar(N_("Building the problem's programs")) as advance:
+                self._builds |= zip(paths, cached_builds(sources, self._runner, advance), strict=True)
+        except CompileError as error:
+            raise self.broken(str(error)) from None
+
+    def _program(self, path: Path) -> Program:
+        if path not in self._builds:
+            self._build(path)
+        build = self._builds[path]
+        seconds = LIMITS.seconds + build.allowance.seconds(self._contents.metadata.seconds)
+        return Program(
+            build.command, self._runner.folder, replace(LIMITS, seconds=seconds), self._environment
+        )
+
+
+def _comment(run: Run) -> str:
+    """The last line that a validator or a checker wrote."""
+    lines = decoded(run.errors.strip() or run.output.strip()).splitlines()
+    return visible(lines[-1][:300]) if lines else ""

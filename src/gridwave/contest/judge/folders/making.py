@@ -1,0 +1,123 @@
+"""The inputs of a folder: read from its files, and made by its generators."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from gridwave.contest.judge.folders.comparing import trimmed
+from gridwave.contest.judge.folders.contents import Contents
+from gridwave.contest.judge.folders.jury import Jury
+from gridwave.contest.judge.running.runs import Run
+from gridwave.contest.judge.sources import read_utf8
+from gridwave.contest.judge.task import Phase
+from gridwave.contest.judge.trials import Deadline
+from gridwave.formats.text import Note
+from gridwave.language import _
+
+DRAWS = 300  # from all the generators together
+BATCH = 8  # draws that are validated together
+MAX_DRAWN_BYTES = 64 * 2**20
+
+
+class Input(NamedTuple):
+    text: bytes
+    name: str
+    phase: Phase
+    answer: bytes | None = None  # if a file gives it
+
+
+def plain_lines(data: bytes) -> bytes:
+    """With each line ended by LF."""
+    text = data.replace(b"\r\n", b"\n")
+    return text if text.endswith(b"\n") or not text else text + b"\n"
+
+
+def tidy(data: bytes, contents: Contents) -> bytes:
+    """A validator takes no blank at the end of a line, so testcase.ac removes those before it asks."""
+    return trimmed(data) + b"\n" if contents.validator else plain_lines(data)
+
+
+def fixed_inputs(contents: Contents, jury: Jury) -> list[Input]:
+    """Those of the files, and of the generators that take no seed."""
+    data = {path: read_utf8(path) for path in contents.inputs}
+    for (path, _seed), run in jury.make((path, None) for path in contents.singles):
+        if not run.ended_well:
+            raise jury.broken(jury.failure(path, run, _name(path)))
+        data[path] = run.output
+    inputs = []
+    for path, text in data.items():
+        is_sample = "sample" in path.relative_to(contents.folder).as_posix().lower()
+        phase: Phase = "largest" if path in contents.singles else "sample" if is_sample else "fixed"
+        answer = plain_lines(read_utf8(contents.answers[path])) if path in contents.answers else None
+        inputs.append(Input(tidy(text, contents), _name(path), phase, answer))
+    for path, one, objection in zip(data, inputs, jury.objections([one.text for one in inputs]), strict=True):
+        if objection:
+            raise jury.broken(_illegal(path.name, objection), one.text)
+    return [Input(b"", "no-input", "sample")] if contents.metadata.output_only and not inputs else inputs
+
+
+class Drawing:
+    """Random inputs. Some published generators fail on a rare seed, which is passed over with a note.
+
+    One that fails more often than not is broken.
+    """
+
+    def __init__(self, contents: Contents, jury: Jury, note: Note) -> None:
+        self._contents, self._jury, self._note = contents, jury, note
+        self.inputs: list[Input] = []
+        self._made = dict.fromkeys(contents.generators, 0)
+        self._faults: dict[Path, list[str]] = {path: [] for path in contents.generators}
+
+    def draw(self, seed: int, seconds: float, progress: Callable[[int, int], object] | None) -> int:
+        """Give the number of draws that there was no time for."""
+        generators, deadline = self._contents.generators, Deadline(seconds)
+        # No two of our seeds share one of a generator's, which may be read as a C int.
+        seeds = [(seed * DRAWS + number) % (2**31 - 1) + 1 for number in range(DRAWS if generators else 0)]
+        orders = [(generators[number % len(generators)], one) for number, one in enumerate(seeds)]
+        done = 0
+        while done < len(orders) and sum(len(one.text) for one in self.inputs) < MAX_DRAWN_BYTES:
+            if deadline.passed and self.inputs:
+                return len(orders) - done
+            batch = orders[done : done + min(done + 1, BATCH)]  # few at first, in case they never end
+            self._take(list(self._jury.make(batch)))
+            done += len(batch)
+            if progress:
+                progress(done, len(orders))
+        return 0
+
+    def note_faults(self) -> None:
+        for path, faults in self._faults.items():
+            if faults:
+                heading = _("{path} gave no legal input on {count:,} of {draws:,} seeds, which are left out.")
+                draws = len(faults) + self._made[path]
+                self._note(f"{heading.format(path=path, count=len(faults), draws=draws)}\n{faults[0]}")
+
+    def _take(self, runs: list[tuple[tuple[Path, int | None], Run]]) -> None:
+        texts = [tidy(run.output, self._contents) for _order, run in runs]
+        for ((path, seed), run), text, objection in zip(
+            runs, texts, self._jury.objections(texts), strict=True
+        ):
+            name = f"{_name(path)}-seed-{seed}"
+            if not run.ended_well:
+                self._faults[path].append(self._jury.failure(path, run, name))
+            elif not text.strip():
+                self._faults[path].append(_("{program} printed nothing.").format(program=path.name))
+            elif objection:
+                self._faults[path].append(_illegal(f"{path.name} {seed}", objection))
+            else:
+                self._made[path] += 1
+                self.inputs.append(Input(text, name, "random"))
+        for path, faults in self._faults.items():
+            if len(faults) > self._made[path] + 2:
+                raise self._jury.broken(faults[0])
+
+
+def _illegal(origin: str, objection: str) -> str:
+    return _("The validator refuses the input of {origin}: {objection}").format(
+        origin=origin, objection=objection
+    )
+
+
+def _name(path: Path) -> str:
+    return re.sub(r"[^\w-]+", "-", path.name.partition(".")[0])

@@ -1,0 +1,146 @@
+"""A folder as a `Task`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+
+from gridwave.contest.judge.folders import comparing, moves
+from gridwave.contest.judge.folders.contents import STANDARD, Contents, read_contents
+from gridwave.contest.judge.folders.jury import BrokenFolderError, Jury
+from gridwave.contest.judge.folders.making import Drawing, Input, fixed_inputs, plain_lines, tidy
+from gridwave.contest.judge.running.runner import open_runner
+from gridwave.contest.judge.showing import excerpt
+from gridwave.contest.judge.sources import as_utf8
+from gridwave.contest.judge.task import Plan, ProgressBar, Ruling, Shrinking, Task, no_bar
+from gridwave.errors import InputError
+from gridwave.formats.text import Note
+from gridwave.language import N_, _
+
+SPARE_OUTPUT = 8 * 2**20  # bytes that a program may print beyond twice the answer
+ORDER = ("sample", "fixed", "random", "largest")
+
+
+class FolderCase:
+    def __init__(self, jury: Jury, given: Input) -> None:
+        self._jury = jury
+        self.text, self.name, self.phase, self.answer = given
+
+    @cached_property
+    def expected(self) -> bytes:
+        return plain_lines(self._jury.answer(self.text, self.name)) if self.answer is None else self.answer
+
+
+class FolderTask(Task):
+    def __init__(self, contents: Contents, jury: Jury, note: Note, bar: ProgressBar) -> None:
+        self._contents, self._jury, self._note, self._bar = contents, jury, note, bar
+        self._planned: list[FolderCase] = []
+        self.name, self.standard = str(contents.folder), STANDARD
+        self.seconds, self.megabytes = contents.metadata.seconds, contents.metadata.megabytes
+        self.has_many_answers = contents.checker is not None
+        if contents.validator and contents.references:
+            edits = [partial(self._offers, move) for move in moves.MOVES]
+            self.shrinking = Shrinking([self._later_cases, *edits], _size, self._is_legal)
+        else:
+            caveat = _(
+                "Shrinking needs a validator and a reference solution. Without them, the smallest of the "
+                "folder's cases that fails is shown."
+            )
+            self.shrinking = Shrinking([self._later_cases], _size, self._is_legal, caveat)
+
+    def plan(self, seed: int, seconds: float) -> Plan:
+        """Within each phase the shortest come first, so that the first failure is the smallest."""
+        fixed = [FolderCase(self._jury, one) for one in fixed_inputs(self._contents, self._jury)]
+        for case in fixed:
+            for reference in self._jury.references[:1] if case.answer is not None else ():
+                self._check_reference(reference, case, self._jury.answer(case.text, case.name))
+        drawing = Drawing(self._contents, self._jury, self._note)
+        with self._bar(N_("Making cases")) as advance:
+            unmade = drawing.draw(seed, seconds, advance)
+        drawing.note_faults()
+        cases = [*fixed, *(FolderCase(self._jury, one) for one in drawing.inputs)]
+        cases.sort(key=lambda case: (ORDER.index(case.phase), _size(case)))
+        by_text: dict[bytes, FolderCase] = {}
+        for case in cases:
+            by_text.setdefault(case.text, case)
+        self._planned = list(by_text.values())
+        return Plan(self._planned, unmade)
+
+    def own_case(self, data: bytes, name: str) -> FolderCase:
+        if not self._contents.references:
+            raise InputError(_("the problem has no reference solution to answer it"))
+        text = tidy(as_utf8(data), self._contents)
+        if objection := self._jury.objections([text])[0]:
+            raise InputError(_("the validator refuses it: {objection}").format(objection=objection))
+        return FolderCase(self._jury, Input(text, name, "own"))
+
+    def output_limit(self, case: FolderCase) -> int:
+        return 2 * len(case.expected) + SPARE_OUTPUT
+
+    def compare(self, case: FolderCase, output: bytes) -> Ruling:
+        if output == case.expected:
+            return Ruling(True)
+        if self._contents.checker:
+            return self._jury.check(case.text, output, case.expected, case.name)
+        return comparing.compare(output, case.expected)
+
+    def vouch_for(self, case: FolderCase) -> None:
+        """The checker must accept the answer itself, and every other reference must agree with it."""
+        if self._contents.checker:
+            ruling = self._jury.check(case.text, case.expected, case.expected, case.name)
+            if not ruling.right:
+                fault = _("The checker refuses the answer to the case {name}.").format(name=case.name)
+                raise self._jury.broken(f"{fault} {ruling.remark}", case.text)
+        for reference in self._jury.references[1:] if case.answer is None else ():
+            try:
+                output = self._jury.answer(case.text, case.name, reference)
+            except BrokenFolderError as error:  # it gives no answer, so it casts no doubt on the first's
+                self._jury.references.remove(reference)
+                self._note(_("a further reference solution is not used: {fault}").format(fault=error.fault))
+            else:
+                self._check_reference(reference, case, output)
+
+    def _check_reference(self, reference: Path, case: FolderCase, output: bytes) -> None:
+        if not self.compare(case, output).right:
+            other = self._jury.references[0].name if case.answer is None else _("the answer's file")
+            fault = _("{one} and {other} disagree on the case {name}.")
+            lines = [fault.format(one=reference.name, other=other, name=case.name)]
+            for label, answer in ((reference.name, output), (other, case.expected)):
+                lines.append(f"{label}:\n{excerpt(answer, first=5, last=0)}")
+            raise self._jury.broken("\n".join(lines), case.text)
+
+    def _later_cases(self, case: FolderCase) -> list[FolderCase]:
+        """A fixed case runs before random ones that are shorter."""
+        later = self._planned[self._planned.index(case) :] if case in self._planned else []
+        return sorted(later, key=_size)
+
+    def _offers(self, move: Callable[[bytes], Iterable[bytes]], case: FolderCase) -> Iterator[FolderCase]:
+        return (FolderCase(self._jury, Input(text, "shrunk", "offer")) for text in move(case.text))
+
+    def _is_legal(self, case: FolderCase) -> bool:
+        """A validator may let through what the problem never promises, and its reference cannot answer."""
+        if case.phase == "offer" and self._jury.objections([case.text])[0]:
+            return False
+        try:
+            return case.expected is not None
+        except BrokenFolderError:
+            return False
+
+
+def _size(case: FolderCase) -> tuple[int, bytes]:
+    return len(case.text), case.text
+
+
+@contextmanager
+def open_folder(
+    folder: Path, jobs: int | None, note: Note, bar: ProgressBar = no_bar
+) -> Iterator[FolderTask]:
+    contents = read_contents(folder)
+    if contents.references or contents.singles or contents.validator or contents.checker:
+        note(_("the programs in {folder} run with all your rights").format(folder=folder))
+    if contents.metadata.is_special and not contents.checker:
+        note(_("several answers may be right, but there is no checker: only the reference's is accepted"))
+    with open_runner(jobs) as runner:
+        yield FolderTask(contents, Jury(contents, runner, bar), note, bar)

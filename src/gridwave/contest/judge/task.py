@@ -1,0 +1,123 @@
+"""What the judge needs of a problem: cases, their answers and a way to compare. The rest is optional."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
+
+from numpy.typing import NDArray
+
+from gridwave.grid.options import Progress
+
+if TYPE_CHECKING:
+    from gridwave.contest.judge.trials import Deadline, Tester
+
+# Opens a bar with a label, and gives its callback, or None where no bar is drawn.
+ProgressBar: TypeAlias = Callable[[str], AbstractContextManager[Progress | None]]
+
+# own: the user's. sample: the statement's. essential: one of the few that catch every known mistake.
+# offer: made while a failure is explained.
+Phase = Literal["own", "sample", "essential", "fixed", "random", "largest", "offer"]
+ALWAYS_RUN = ("own", "sample", "essential")
+
+
+def no_bar(_label: str) -> AbstractContextManager[None]:
+    return nullcontext()
+
+
+class Case(Protocol):
+    """One input. It is equal only to itself."""
+
+    @property
+    def name(self) -> str:
+        """Fit for a part of a file's name."""
+
+    @property
+    def phase(self) -> Phase: ...
+
+    @property
+    def text(self) -> bytes: ...
+
+    @property
+    def expected(self) -> bytes:
+        """A right output."""
+
+
+class Plan(NamedTuple):
+    cases: Sequence[Case]  # in the order in which they run
+    unmade: int = 0  # those that there was no time to make
+
+
+class Ruling(NamedTuple):
+    right: bool
+    remark: str = ""  # why not, where a glance at the two outputs may not tell
+    is_slip: bool = False  # whether the fault is in the printing, and not in the method
+
+
+@dataclass(frozen=True)
+class Shrinking:
+    """A move offers cases like the given one, the boldest first. Only a smaller and legal one is tried."""
+
+    moves: Sequence[Callable[[Any], Iterable[Case]]]
+    size: Callable[[Any], tuple[object, ...]]  # no endless chain of sizes descends
+    is_legal: Callable[[Any], bool] = lambda _case: True  # for a test too slow to make of every offer
+    caveat: str = ""  # why the result may be far from the smallest
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """A known mistake that gives the program's output on every input that it was run on."""
+
+    name: str
+    summary: str  # completes "consistent with ..."
+    hint: str
+
+
+class Naming(Protocol):
+    def __call__(
+        self, tester: Tester, evidence: list[Any], seed: int, deadline: Deadline, tick: Callable[[], object]
+    ) -> list[Diagnosis]:
+        """The mistakes that fit the tester's trials, which it may add to: from `evidence` first."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """A problem whose answer comes of a board that changes step by step."""
+
+    unit: str  # what one step is called
+    settles: bool  # whether the last board stays as it is for ever
+    boards: Callable[[Any], Iterator[NDArray[Any]] | None]  # of a case, from step 0; None if too many
+    name_cell: Callable[[Sequence[int], Sequence[int]], str]  # given the cell and the board's shape
+
+
+class Task(Protocol):
+    """A method is given only the task's own cases. A fault of the task itself is an InputError."""
+
+    name: str
+    seconds: float
+    megabytes: int
+    standard: str  # of C++, unless the user chooses
+    time_hint: str = ""
+    memory_hint: str = ""
+    has_many_answers: bool = False  # whether `compare` may accept another output than the expected one
+
+    shrinking: Shrinking
+    naming: Naming | None = None
+    timeline: Timeline | None = None
+
+    def plan(self, seed: int, seconds: float) -> Plan:
+        """The cases of this seed, of which no two have one text. Making them may take `seconds`."""
+
+    def own_case(self, data: bytes, name: str) -> Case:
+        """The case in a file of the user's, if it is legal."""
+
+    def output_limit(self, case: Any) -> int:  # noqa: ANN401
+        """In bytes."""
+
+    def compare(self, case: Any, output: bytes) -> Ruling: ...  # noqa: ANN401
+
+    def vouch_for(self, case: Any) -> None:  # noqa: ANN401
+        """Make sure of the expected answer, before a program is blamed for another."""
+        return
