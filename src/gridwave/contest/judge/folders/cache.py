@@ -34,7 +34,10 @@ def cached_builds(sources: Sequence[Source], runner: Runner, progress: Progress 
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
-            drafts = {entry: Path(stack.enter_context(TemporaryDirectory(dir=cache))) for entry in missing}
+            drafts = {
+                entry: Path(stack.enter_context(TemporaryDirectory(dir=cache, ignore_cleanup_errors=True)))
+                for entry in missing
+            }
             compile_each([(missing[entry], draft) for entry, draft in drafts.items()], runner, progress)
             for entry, draft in drafts.items():
                 _publish(draft, entry)
