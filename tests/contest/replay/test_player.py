@@ -150,7 +150,7 @@ def test_after_a_click_on_a_control_the_keys_still_drive_the_player(replay):
     slider, menu = shown.page.get_by_role("slider", name="layer"), shown.page.get_by_label("Down")
     for control in (slider, menu, shown.page.get_by_label("Speed"), shown.page.get_by_text("Keys")):
         for key, time in (("End", last), ("ArrowLeft", last - 1), ("Home", 0), ("Space", None)):
-            # A menu's list is no part of the page, and a headless browser cannot be relied on to close it.
+            # An open menu's list is no part of the page, so this is the click without the list.
             control.dispatch_event("pointerdown")
             control.focus()
             shown.press(key)

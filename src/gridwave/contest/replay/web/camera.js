@@ -7,10 +7,11 @@ import { clamp } from "./numbers.js";
 
 // A cell of at least so many pixels is a whole number of them, has a shape, and shows a number.
 const WHOLE_FROM = 8;
-export const SHAPES_FROM = 11;
+const SHAPES_FROM = 11;
 export const NUMBERS_FROM = 16;
 
 export const MARGIN = 24; // pixels around a whole mosaic, for labels
+const MOST_SHAPES = 2500; // in sight, so that a step is quick on a screen of any size
 const LARGEST_CELL = 84;
 const LEAST_SPAN = 5; // cells
 const THINNEST = 6; // a grid of one row is stretched to this many pixels, and does not vanish
@@ -41,6 +42,12 @@ export class Camera {
     this.zoomed = this.scale > this.fit;
     /** The side of a cell as it is drawn. */
     this.size = this.scale >= WHOLE_FROM ? Math.floor(this.scale + 0.02) : this.scale;
+    const cells = Math.min(
+      mosaic.tiles.length * mosaic.rows * mosaic.columns,
+      (width * height) / this.size ** 2,
+    );
+    /** Whether cells are drawn one by one, and not as pixels. */
+    this.detailed = this.size >= SHAPES_FROM && cells <= MOST_SHAPES;
     this.sizeX = Math.max(this.size, Math.min(THINNEST, (4 * THINNEST) / mosaic.width));
     this.sizeY = Math.max(this.size, Math.min(THINNEST, (4 * THINNEST) / mosaic.height));
     /** @type {Point} */

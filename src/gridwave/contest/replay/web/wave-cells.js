@@ -3,7 +3,7 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Chain } from "./wave-chain.js" */
 /** @import { Theme } from "./wave-looks.js" */
-import { NUMBERS_FROM, SHAPES_FROM } from "./camera.js";
+import { NUMBERS_FROM } from "./camera.js";
 import { colour, disc, font, inkOn, mix } from "./paint.js";
 import { paintPixels, pixel, stamp } from "./pixels.js";
 import { SEAL } from "./wave-looks.js";
@@ -57,7 +57,7 @@ export class Cells {
    * @param {number} now
    */
   paint(pen, camera, now) {
-    if (camera.size >= SHAPES_FROM) this.#paintShapes(pen, camera, now);
+    if (camera.detailed) this.#paintShapes(pen, camera, now);
     else paintPixels(pen, camera, this.#states, this.#mixInks(now));
   }
 
@@ -71,7 +71,7 @@ export class Cells {
   paintDays(pen, camera, chain, now) {
     const { times } = this.scene;
     const letter = this.#letter(camera.size);
-    if (!letter) return;
+    if (!letter || !camera.detailed) return;
     pen.font = font(letter, 700);
     camera.eachCell((cell, x, y) => {
       if (!chain.holds(cell)) return;

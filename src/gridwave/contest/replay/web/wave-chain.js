@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Grid } from "./mosaic.js" */
-import { NUMBERS_FROM, SHAPES_FROM } from "./camera.js";
+import { NUMBERS_FROM } from "./camera.js";
 import { casedStroke, colour, ring, Surface } from "./paint.js";
 
 const MOST_LINKS_DRAWN = 3000; // a longer chain is drawn from the cells in sight, not link by link
@@ -53,7 +53,7 @@ export class Chain {
    * @param {Camera} camera
    */
   paint(pen, camera) {
-    if (this.long && camera.size < SHAPES_FROM) return; // its cells are tinted instead
+    if (this.long && !camera.detailed) return; // its cells are tinted instead
     const theme = colour("surface");
     if (this.#drawn?.camera !== camera || this.#drawn.theme !== theme) {
       this.#drawn = { camera, theme };
@@ -74,7 +74,7 @@ export class Chain {
     const days = this.long ? [] : [...cells.keys()];
     if (this.long) camera.eachCell((cell) => this.holds(cell) && days.push(this.times[cell]));
     const width = Math.max(2, Math.min(4, size * 0.1));
-    const inset = size >= NUMBERS_FROM ? size * 0.44 : 0;
+    const inset = camera.detailed && size >= NUMBERS_FROM ? size * 0.44 : 0;
     const tile = (/** @type {number} */ day) => mosaic.locate(cells[day]).tile;
     const middle = (/** @type {number} */ day) => /** @type {Point} */ (camera.middle(cells[day]));
     const shown = days.filter(tile);

@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Axes } from "./wave-axes.js" */
-import { MARGIN, SHAPES_FROM } from "./camera.js";
+import { MARGIN } from "./camera.js";
 import { colour, font } from "./paint.js";
 import { axisName } from "./words.js";
 
@@ -10,8 +10,8 @@ import { axisName } from "./words.js";
  * How far a slice's ground reaches beyond its cells.
  * @param {Camera} camera
  */
-function padding({ size, mosaic }) {
-  return size < SHAPES_FROM ? 0 : Math.min(3, Math.floor(mosaic.gap * size * 0.15));
+function padding({ size, mosaic, detailed }) {
+  return detailed ? Math.min(3, Math.floor(mosaic.gap * size * 0.15)) : 0;
 }
 
 /**

@@ -3,7 +3,6 @@
 /** @import { Address } from "./address.js" */
 /** @import { Camera } from "./camera.js" */
 import { Board } from "./board.js";
-import { SHAPES_FROM } from "./camera.js";
 import { button, hint, html } from "./dom.js";
 import { Grid } from "./mosaic.js";
 import { range } from "./numbers.js";
@@ -169,7 +168,7 @@ export class WaveView {
    */
   #closeUp(cells) {
     const { camera } = this.board;
-    if (!camera.zoomed && camera.size >= SHAPES_FROM) return {};
+    if (!camera.zoomed && camera.detailed) return {};
     const { mosaic } = camera;
     let [top, bottom, left, right] = [Infinity, 0, Infinity, 0];
     for (const cell of cells) {
