@@ -135,6 +135,9 @@ class Replay:
         session.detach()
         self.settle()
 
+    def tap(self, locator):
+        (locator.click if FIREFOX else locator.tap)()
+
     def settle(self):
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 

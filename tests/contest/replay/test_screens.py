@@ -60,7 +60,7 @@ def test_the_address_is_up_to_date_as_soon_as_a_key_is_let_go(replay):
 def test_a_phone_keeps_the_board_the_player_and_the_panel_in_view(replay, name, fragment, label, in_use):
     wrong = Mismatch("a-long-name" * 30, "1", "12345 " * 500, step=1)
     shown = replay(name, fragment=fragment, mismatch=wrong, source="x" * 200, size=PHONE)
-    shown.page.locator("#tabs").get_by_text(label).tap()
+    shown.tap(shown.page.locator("#tabs").get_by_text(label))
     canvas = "#stack" if name == "maze" else "#board"
     for size in (PHONE, SIDEWAYS):
         shown.page.set_viewport_size(size)
@@ -69,14 +69,14 @@ def test_a_phone_keeps_the_board_the_player_and_the_panel_in_view(replay, name, 
         assert shown.page.evaluate(OBSCURED, parts) == []
         assert shown.box(canvas)["height"] > 200
         assert shown.page.evaluate("document.documentElement.scrollWidth") == size["width"]
-    shown.page.get_by_label("Step forward").tap()
+    shown.tap(shown.page.get_by_label("Step forward"))
     assert shown.time == 2
 
 
 def test_a_tab_closes_to_leave_room_and_a_selection_opens_its_own(replay):
     shown = replay("tomato-3d", size=PHONE)
     before = shown.box("#board")["height"]
-    shown.page.locator("#tabs").get_by_text("Slice").tap()
+    shown.tap(shown.page.locator("#tabs").get_by_text("Slice"))
     shown.settle()
     assert shown.box("#board")["height"] > before + 100
     cell = shown.survey()[0, 0, 0]
@@ -117,7 +117,7 @@ def test_a_tooltip_goes_away(replay):
     assert tip.is_visible()
     expect(tip).to_be_hidden(timeout=PATIENCE)
     shown.touch([(cell.x, cell.y)])
-    shown.page.locator("h1").tap()
+    shown.tap(shown.page.locator("h1"))
     assert tip.is_hidden()
 
 

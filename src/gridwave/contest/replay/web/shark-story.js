@@ -136,8 +136,9 @@ export function tellMove(history, shark, time) {
  */
 function tellDepartures(history, time) {
   const clashes = [...(history.clashes.get(time) ?? [])];
-  if (clashes.length <= 2) return clashes.map(([winner, losers]) => tellClash(winner, losers)).join(" ");
   const losers = history.losers(time);
+  if (clashes.length === 1 || losers.length <= 2)
+    return clashes.map((clash) => tellClash(...clash)).join(" ");
   if (losers.length <= MOST_NAMED) return t("Sharks {losers} are driven out.", { losers: numbered(losers) });
   const first = losers.slice(0, MOST_NAMED - 1).map((shark) => shark + 1);
   return t("Sharks {losers} and {more} more are driven out.", {
