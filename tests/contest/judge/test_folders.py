@@ -49,8 +49,9 @@ def test_a_counterexample_shrinks_as_far_as_the_validator_lets_it(check):
 
 
 def test_without_a_validator_the_smallest_case_that_fails_is_shown(check, invoke, workplace):
-    files = {**WHOLE, "validator.c": None, "testcase_1.txt": "40 1\n" + "7\n" * 40}
+    files = {**WHOLE, "validator.c": None, "testcase_1.txt": "50 1\n" + "7\n" * 50}
     shown = found(check(files, NO_SEVENS, "--json"))["input"]
+    assert "Shrinking needs a validator" in check({}, in_c("rows < 40 ? total + cell : 0")).stdout
     invoke("cases", "rows", "set", "--format", "oj")
     texts = [path.read_text() for path in (workplace / "set").glob("*.in")]
     assert shown == min((text for text in texts if "7" in text), key=lambda text: (len(text), text))

@@ -60,7 +60,8 @@ def test_a_counterexample_is_shrunk_and_goes_once_the_program_is_mended(mark):
 
 def test_a_name_stays_text_in_a_spreadsheet(mark):
     names = ["=1+1.py", "+a.py", "-a.py", "@a.py", 'a,"b";\n.py']
-    _, rows = mark(PAIRS, dict.fromkeys(names, "("))
+    _, rows = mark(PAIRS, dict.fromkeys(names, b"\xff\0("))
+    assert {row["verdict"] for row in rows.values()} == {"CE"}
     assert set(rows) == {"'=1+1.py", "'+a.py", "'-a.py", "'@a.py", 'a,"b";\\n.py'}
 
 

@@ -34,21 +34,21 @@ def fits_on_screen(text: bytes) -> bool:
 
 def advice(report: Report, failure: Trial) -> Iterator[str]:
     """Paragraphs, the last of which is about the first wrong step, if there is one."""
-    task = report.task
+    task, is_tiny = report.task, len(failure.case.text) <= TINY_INPUT_BYTES
     if file := _file_read(report, failure):
         yield _(
             "The program seems to open {file}. An online judge gives the input on standard input, and has "
             "no such file. Remove that line, or keep it for when ONLINE_JUDGE is not defined."
         ).format(file=visible(file))
     if report.verdict in ("TLE", "MLE"):
-        if len(failure.case.text) <= TINY_INPUT_BYTES:
+        if is_tiny:
             yield _("The input is tiny, so look first for a loop or a recursion that never ends.")
         if hint := task.time_hint if report.verdict == "TLE" else task.memory_hint:
             yield hint
         return
     slip = _slip(report, failure)
     if not file:
-        yield from filter(None, (failure.ruling.remark, task.shrinking.caveat))
+        yield from filter(None, (failure.ruling.remark, "" if is_tiny else task.shrinking.caveat))
         yield from _causes(report, failure, slip)
     # A program that was cut short did not choose its last step.
     cut_short = not failure.run.ended_well and isinstance(report.steps, AllRight)

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def read_source(path: Path, standard: str) -> Source:
             ).format(path=path, suffixes=", ".join(suffix for one in LANGUAGES for suffix in one.suffixes))
         )
     declares_encoding = language.name == "Python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=]", code)
-    with naming(path):
+    with suppress(InputError):  # what is no text is left for the compiler to refuse
         code = code if declares_encoding else as_utf8(code)
     name = (public_class(code) if language.name == "Java" else "main") + path.suffix.lower()
     return Source(visible(path.name), language, code, name, "11" if language.name == "C" else standard)
