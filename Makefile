@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 
-.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-windows test-arm sanitize bench fuzz screenshots
+.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-windows test-arm sanitize bench cases mutants fuzz screenshots
 
 build: .venv/built
 
@@ -62,6 +62,14 @@ sanitize: .venv/tools
 # ONLY=waves runs one benchmark.
 bench: build .venv/peers
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# Search afresh for the judge's stored cases. ONLY=maze does one folder of contest/problems.
+cases: build .venv/peers
+	$(BIN)/python -m scripts.find_cases $(ONLY)
+
+# How many small changes to a right program the judge's cases catch. Needs GCC. ONLY=maze does one problem.
+mutants: build .venv/tools
+	$(BIN)/python -m scripts.mutants $(ONLY)
 
 screenshots: build .venv/tools
 	$(BIN)/python -m docs.images.replay

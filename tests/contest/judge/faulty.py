@@ -4,6 +4,8 @@ import shlex
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 from gridwave.contest.problems import TABLE, find
 from gridwave.contest.problems.exam import Exam
 from gridwave.contest.problems.tomato.puzzle import AXES
@@ -16,11 +18,32 @@ UNMODELLED = {
     "maze": ["never-left", "last-way-through", "first-plate-on-top"],
     "shark": ["retreats-backwards", "retreats-onto-any", "never-turns", "stops-at-500", "stops-at-2000"],
 }
+# These show only near the end of the range of some size, parameter or answer.
+AT_THE_EXTREMES = {
+    "tomato": ["days-in-19-bits"],
+    "hyper-tomato": ["short-fifth-side"],
+    "cheese": ["fewest-melted", "count-in-12-bits"],
+    "maze": ["gives-up-at-40"],
+    "shark": ["numbers-in-bytes", "room-for-300", "scent-in-a-byte"],
+}
 SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["never-stops"]}
 
 
 def exam_of(name):
     return find(name).part("exam", Exam)
+
+
+def cases_of(name, seed=0):
+    """All that the exam gives, each as its name and its puzzle, with the largest last."""
+    exam, random = exam_of(name), np.random.default_rng(seed)
+    return [
+        *exam.first(random),
+        *exam.edges(random),
+        *(("small", exam.draw_small(random)) for _ in range(exam.small_count)),
+        *exam.rare(random),
+        *(("medium", exam.draw_medium(random)) for _ in range(exam.medium_count)),
+        *exam.largest(random),
+    ]
 
 
 def modelled(name):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from gridwave.contest.problems.base import PLANE_AXES, Answer, AnyPuzzle
 from gridwave.contest.spans import spans
+from gridwave.language import _
 
 Cells: TypeAlias = NDArray[np.int8]
 Random: TypeAlias = np.random.Generator
@@ -20,14 +21,30 @@ Maker: TypeAlias = Callable[[Random], Iterable[tuple[str, AnyPuzzle]]]  # gives 
 
 
 @dataclass(frozen=True)
+class Detail:
+    """A marked text and what fills its fields. `str` gives it in the language of the moment."""
+
+    text: str
+    fields: tuple[tuple[str, int | str], ...]
+
+    def __str__(self) -> str:
+        values = {name: _(value) if isinstance(value, str) else value for name, value in self.fields}
+        return _(self.text).format(**values)
+
+
+def detail(text: str, **fields: int | str) -> Detail:
+    return Detail(text, tuple(fields.items()))
+
+
+@dataclass(frozen=True)
 class Variant(Generic[AnyPuzzle]):
     """A solver that makes one mistake in one particular way."""
 
     answer: Callable[[AnyPuzzle], Answer]
-    detail: str = ""  # what sets it apart from the mistake's other variants, if a learner would want to know
+    detail: Detail | None = None  # what sets it apart from the other variants, if a learner would care
 
 
-def variant(solver: Callable[..., Answer], detail: str = "", **choices: object) -> Variant[Any]:
+def variant(solver: Callable[..., Answer], detail: Detail | None = None, **choices: object) -> Variant[Any]:
     """The variant that answers ``solver(puzzle, **choices)``."""
     return Variant(partial(solver, **choices), detail)
 
@@ -38,11 +55,13 @@ class Mistake(Generic[AnyPuzzle]):
     summary: str  # completes "consistent with ..."
     hint: str  # what to look for in the code
     variants: Sequence[Variant[AnyPuzzle]]
-    constructed: bool = False  # whether only a rare or a large input shows it, and no small random one
 
 
 @dataclass(frozen=True)
 class Exam(Generic[AnyPuzzle]):
+    """Its hints, and those of its mistakes and their summaries, are marked texts, not yet translated."""
+
+    first: Maker[AnyPuzzle]  # a few that together show every variant of every mistake, whatever the seed
     edges: Maker[AnyPuzzle]
     draw_small: Callable[[Random], AnyPuzzle]  # small enough to follow by hand
     small_count: int
@@ -63,6 +82,10 @@ class Exam(Generic[AnyPuzzle]):
     time_unit: str | None  # what one step is called; None if the problem has no time
     axes: Sequence[str] = PLANE_AXES  # what a board's axes are called
     settles: bool = False  # whether the last board stays as it is for ever
+
+
+def joined(*makers: Maker[AnyPuzzle]) -> Maker[AnyPuzzle]:
+    return lambda random: (case for maker in makers for case in maker(random))
 
 
 def ends(length: int) -> Iterator[slice]:

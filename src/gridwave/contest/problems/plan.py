@@ -43,7 +43,7 @@ def plan(exam: Exam[Any], example: Puzzle, seed: int) -> list[PuzzleCase]:
     def named(phase: Phase, puzzles: Iterable[tuple[str, Puzzle]]) -> list[PuzzleCase]:
         return [PuzzleCase(puzzle, name, phase) for name, puzzle in puzzles]
 
-    essential = named("essential", exam.edges(random))
+    essential = named("essential", exam.first(random))
     edges = named("fixed", exam.edges(random))
     small = sorted((exam.draw_small(random) for _ in range(exam.small_count)), key=exam.complexity)
     medium = sorted((exam.draw_medium(random) for _ in range(exam.medium_count)), key=exam.complexity)

@@ -14,7 +14,7 @@ static void flood(int row, int column) {
 int main(int count, char **arguments) {
     fault = arguments[count - 1];
     rows = next(), columns = next();
-    int left = 0, hours = 0;
+    int left = 0, hours = 0, fewest = 0;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) left += tray[row][column] = next();
     int before = HAS("first-hour-count") ? 0 : left;
@@ -39,8 +39,11 @@ int main(int count, char **arguments) {
         if (!melts) break;
         for (int i = 0; i < melts; i++) air[melted[i][0]][melted[i][1]] = 1;
         if (hours && !HAS("first-count")) before = left;
+        if (!hours || melts < fewest) fewest = melts;
         left -= melts;
         hours++;
     }
+    if (HAS("fewest-melted")) before = fewest;
+    if (HAS("count-in-12-bits")) before %= 4096;
     printf("%d\n%d\n", hours, before);
 }

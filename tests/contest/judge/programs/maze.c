@@ -14,6 +14,7 @@ static int search(void) {
     while (head < tail) {
         int *at = queue[head++];
         if (at[0] + at[1] + at[2] == 12) return at[3] + HAS("cells-not-moves");
+        if (HAS("gives-up-at-40") && at[3] == 40) break;
         for (int move = 0; move < (HAS("never-climbs") ? 5 : 6); move++) {
             if (HAS("never-left") && move == 4) continue;
             unsigned z = at[0] + MOVES[move][0], y = at[1] + MOVES[move][1], x = at[2] + MOVES[move][2];

@@ -29,11 +29,12 @@ static void move(int shark) {
 
 static int meet(void) {
     int holder[20][20] = {{0}}, fought[20][20] = {{0}}, count = 0;
-    for (int i = 1; i <= m; i++) {
-        int shark = HAS("larger-wins") ? m + 1 - i : i, y = row[shark], x = column[shark];
-        if (gone[shark]) continue;
+    for (int i = 1; i <= (HAS("numbers-in-bytes") ? 511 : m); i++) {
+        int shark = HAS("larger-wins") ? m + 1 - i : HAS("numbers-in-bytes") ? i / 2 + i % 2 * 256 : i;
+        if (shark > m || gone[shark]) continue;
+        int y = row[shark], x = column[shark];
         if (!holder[y][x]++ || (HAS("one-loser") && fought[y][x]++)) {
-            count++;
+            count += !(HAS("numbers-in-bytes") && shark == 257); /* it looks like shark 1 */
             continue;
         }
         gone[shark] = 1;
@@ -52,8 +53,14 @@ int main(int count, char **arguments) {
     fault = arguments[count - 1];
     if (HAS("direction-numbers")) right[3] = 1, right[4] = -1;
     n = next(), m = next(), k = next();
+    if (HAS("room-for-300") && m > 300) abort();
+    if (HAS("scent-in-a-byte")) k = (unsigned char)k;
+    gone[256] = HAS("numbers-in-bytes"); /* it looks like an empty cell */
     for (int cell = 0; cell < n * n; cell++) {
         int shark = next();
+    if (HAS("room-for-300") && m > 300) abort();
+    if (HAS("scent-in-a-byte")) k = (unsigned char)k;
+    gone[256] = HAS("numbers-in-bytes"); /* it looks like an empty cell */
         row[shark] = cell / n, column[shark] = cell % n;
     }
     for (int shark = 1; shark <= m; shark++) facing[shark] = next();

@@ -87,6 +87,8 @@ int main(int count, char **arguments) {
     }
     int days = last - !HAS("off-by-one");
     if (HAS("short-counter")) days = (unsigned short)days;
+    if (HAS("days-in-19-bits")) days %= 1 << 19;
+    if (HAS("short-fifth-side") && side[4] > 65535) abort();
     if (HAS("all-ripe") && days == 0) days = -1;
     if (HAS("crash-at-three") && days >= 3) abort();
     printf("%d\n", unripe ? -1 : days);

@@ -9,6 +9,7 @@ from gridwave.contest.problems.base import Answer
 from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.exam import Mistake, variant
 from gridwave.grid.arrays import Mask
+from gridwave.language import N_
 from gridwave.waves.steps import distance
 
 
@@ -67,32 +68,35 @@ def nothing_counted_at_first(tray: Tray) -> Answer:
 MISTAKES: list[Mistake[Tray]] = [
     Mistake(
         "holes-as-air",
-        "counting holes as air",
-        "A 0 is air only if a way of 0s joins it to the border. Flood from a corner to find those.",
+        N_("counting holes as air"),
+        N_("A 0 is air only if a way of 0s joins it to the border. Flood from a corner to find those."),
         [variant(simulate, melting=holes_as_air)],
     ),
     Mistake(
         "diagonal-air",
-        "letting air pass diagonally",
-        "Air moves, and cheese melts, through the four faces of a cell. Check the table of moves.",
+        N_("letting air pass diagonally"),
+        N_("Air moves, and cheese melts, through the four faces of a cell. Check the table of moves."),
         [variant(simulate, melting=partial(diagonal_air, melts_at_corners=flag)) for flag in (False, True)],
     ),
     Mistake(
         "melting-in-the-sweep",
-        "melting cheese while still looking for what melts",
-        "One hour then eats several layers. Collect the cells that melt, and remove them after the search.",
+        N_("melting cheese while still looking for what melts"),
+        N_(
+            "One hour then eats several layers. Collect the cells that melt, and remove them after "
+            "the search."
+        ),
         [variant(simulate, melting=melting) for melting in (melting_in_the_sweep, melting_in_the_flood)],
     ),
     Mistake(
         "hole-stays-closed",
-        "not noticing that a hole has opened",
-        "When a hole's wall melts, the whole hole becomes air. Flood again from the border every hour.",
+        N_("not noticing that a hole has opened"),
+        N_("When a hole's wall melts, the whole hole becomes air. Flood again from the border every hour."),
         [variant(holes_stay_closed)],
     ),
     Mistake(
         "first-hour-count",
-        "a wrong last count when all melts in the first hour",
-        "The count is then that of the input. Take it before each hour's melting, not after.",
+        N_("a wrong last count when all melts in the first hour"),
+        N_("The count is then that of the input. Take it before each hour's melting, not after."),
         [variant(nothing_counted_at_first)],
     ),
 ]

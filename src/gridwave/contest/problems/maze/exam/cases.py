@@ -29,19 +29,16 @@ def edges(random: Random) -> Iterator[tuple[str, Maze]]:
 def draw_small(random: Random) -> Maze:
     """One way through, hidden by shuffling and turning, among a few other open cells."""
     plates = _corridor(random, sideways=random.choice([0.1, 1]), back=0)
-    maze = _shuffled(plates | (random.random(SHAPE) < random.choice([0, 0.05, 0.15, 0.3])), random)
+    maze = shuffled(plates | (random.random(SHAPE) < random.choice([0, 0.05, 0.15, 0.3])), random)
     return _obstructed(maze, int(random.choice([0, 6])), random)
 
 
 def rare(random: Random) -> Iterator[tuple[str, Maze]]:
     for maze in islice(_climbing(random), CLIMBING_CASES):
         yield "climbs-back", maze
-    corridors = (_shuffled(_corridor(random, sideways=1, back=0), random) for _ in count())
+    corridors = (shuffled(_corridor(random, sideways=1, back=0), random) for _ in count())
     for maze in islice((maze for maze in corridors if maze.answer() > (LEAST,)), DETOUR_CASES):
         yield "needs-a-detour", maze
-    for _ in range(2):
-        mazes = [_obstructed(_scattered(random), 40, random) for _ in range(5)]
-        yield "long-way-round", max(mazes, key=Maze.answer)
 
 
 def draw_medium(random: Random) -> Maze:
@@ -86,7 +83,7 @@ def _obstructed(maze: Maze, tries: int, random: Random) -> Maze:
 def _climbing(random: Random) -> Iterator[Maze]:
     """Mazes whose best walk must climb back. Most corridors that climb have a short cut in another stack."""
     while True:
-        maze = _shuffled(_corridor(random, sideways=1, back=6), random)
+        maze = shuffled(_corridor(random, sideways=1, back=6), random)
         if (answer := maze.answer()) > (LEAST,) and search(maze, climbs=False) != answer:
             yield maze
 
@@ -115,5 +112,5 @@ def _corridor(random: Random, *, sideways: float, back: float) -> Cells:
             return plates
 
 
-def _shuffled(plates: Cells, random: Random) -> Maze:
+def shuffled(plates: Cells, random: Random) -> Maze:
     return Maze(np.stack([np.rot90(plate, int(random.integers(4))) for plate in random.permutation(plates)]))

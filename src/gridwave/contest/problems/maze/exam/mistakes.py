@@ -13,6 +13,7 @@ from gridwave.contest.problems.exam import Mistake, Variant, variant
 from gridwave.contest.problems.maze.exam import loops
 from gridwave.contest.problems.maze.exam._walks import fewest_moves
 from gridwave.contest.problems.maze.puzzle import Maze
+from gridwave.language import N_
 
 # Four faces of a plate. Each says, for each of its cells, which cell of the plate lies there.
 Faces: TypeAlias = NDArray[np.intp]
@@ -88,7 +89,7 @@ def in_every_order(**choices: object) -> list[Variant[Maze]]:
     ]
     turnings = [turned(*(way * (first + np.arange(4)))) for way in (1, -1) for first in (0, 1)]
     return [
-        variant(search, "", stacks=stacks, faces=faces, **choices)
+        variant(search, None, stacks=stacks, faces=faces, **choices)
         for stacks in nestings
         for faces in turnings
     ]
@@ -97,26 +98,26 @@ def in_every_order(**choices: object) -> list[Variant[Maze]]:
 MISTAKES: list[Mistake[Maze]] = [
     Mistake(
         "zero-as-open",
-        "taking 0 for an open cell",
-        "In this problem 1 is open and 0 is blocked.",
+        N_("taking 0 for an open cell"),
+        N_("In this problem 1 is open and 0 is blocked."),
         [variant(zero_as_open)],
     ),
     Mistake(
         "flipped-plate",
-        "flipping or transposing a plate instead of turning it",
-        "A quarter turn takes (row, column) to (column, 4 - row). Try yours on a plate of 25 numbers.",
+        N_("flipping or transposing a plate instead of turning it"),
+        N_("A quarter turn takes (row, column) to (column, 4 - row). Try yours on a plate of 25 numbers."),
         [variant(search, faces=faces) for faces in flipped()],
     ),
     Mistake(
         "three-turns",
-        "trying only three of a plate's four positions",
-        "A plate may have 0, 1, 2 or 3 quarter turns. Check the bounds of that loop.",
+        N_("trying only three of a plate's four positions"),
+        N_("A plate may have 0, 1, 2 or 3 quarter turns. Check the bounds of that loop."),
         [variant(search, faces=turned(*turns)) for turns in ((0, 1, 2, 2), (0, 3, 2, 2), (1, 2, 3, 3))],
     ),
     Mistake(
         "top-plate-unturned",
-        "never turning the top plate",
-        "With the entrance fixed at one corner, all five plates must take all four positions.",
+        N_("never turning the top plate"),
+        N_("With the entrance fixed at one corner, all five plates must take all four positions."),
         [
             variant(search, stacks=stacks)
             for stacks in (
@@ -128,51 +129,53 @@ MISTAKES: list[Mistake[Maze]] = [
     ),
     Mistake(
         "input-order",
-        "keeping the plates in the order of the input",
-        "The plates may be stacked in any of 120 orders. Check that the order reaches the stack you search.",
+        N_("keeping the plates in the order of the input"),
+        N_(
+            "The plates may be stacked in any of 120 orders. Check that the order reaches the stack "
+            "you search."
+        ),
         [variant(search, stacks=loops.input_order)],
     ),
     Mistake(
         "turn-in-place",
-        "turning a plate in place, so that it overwrites itself",
-        "A turn must read the old plate and write a new one. Look for one array on both sides of `=`.",
+        N_("turning a plate in place, so that it overwrites itself"),
+        N_("A turn must read the old plate and write a new one. Look for one array on both sides of `=`."),
         [variant(search, faces=turned_in_place(*way)) for way in product((1, -1), (False, True))],
     ),
     Mistake(
         "blocked-entrance",
-        "not checking that the entrance is open",
-        "Pass over a stack whose first cell is blocked, before that cell goes into the queue.",
+        N_("not checking that the entrance is open"),
+        N_("Pass over a stack whose first cell is blocked, before that cell goes into the queue."),
         [variant(search, checks_entrance=False)],
     ),
     Mistake(
         "never-climbs",
-        "never climbing back to an earlier layer",
-        "A walk may go up as well as down, so a cell has six neighbours. Check the table of moves.",
+        N_("never climbing back to an earlier layer"),
+        N_("A walk may go up as well as down, so a cell has six neighbours. Check the table of moves."),
         [variant(search, climbs=False)],
-        constructed=True,
     ),
     Mistake(
         "first-way-through",
-        "stopping at the first stack that has a way through",
-        "A later stack may have a shorter way. Keep the least over all stacks.",
+        N_("stopping at the first stack that has a way through"),
+        N_("A later stack may have a shorter way. Keep the least over all stacks."),
         in_every_order(enough=MOST),
     ),
     Mistake(
         "wrong-bound",
-        "stopping at a length that is not the least possible",
-        "Only a walk of 12 moves cannot be beaten. Check the test that ends the search early.",
+        N_("stopping at a length that is not the least possible"),
+        N_("Only a walk of 12 moves cannot be beaten. Check the test that ends the search early."),
         [*in_every_order(enough=LEAST + 2), *in_every_order(enough=LEAST + 4)],
     ),
     Mistake(
         "cells-not-moves",
-        "counting cells instead of moves",
-        "The entrance is at distance 0, so a walk of 13 cells is 12 moves.",
+        N_("counting cells instead of moves"),
+        N_("The entrance is at distance 0, so a walk of 13 cells is 12 moves."),
         [variant(counting_cells)],
     ),
     Mistake(
         "stale-marks",
-        "visited marks left over from the last stack",
-        "Clear the marks or distances, all five layers of them, before each search.",
+        N_("visited marks left over from the last stack"),
+        N_("Clear the marks or distances, all five layers of them, before each search."),
         in_every_order(keeps_marks=True),
     ),
 ]

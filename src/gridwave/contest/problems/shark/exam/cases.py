@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from gridwave.contest.problems.shark.puzzle import LAST_SECOND, Sea
 UP, DOWN, LEFT, RIGHT = PLAIN_ORDER = (1, 2, 3, 4)
 SMALL_SIDE, LARGEST_SIDE = 4, 20
 LONGEST_SCENT = 1000
+ENDINGS_ON_THE_WAY = (128, 256, 300, 512, 750)
 CLOSE_ENDINGS = (LAST_SECOND - 1, LAST_SECOND, LAST_SECOND + 1, LAST_SECOND + 2)
 
 
@@ -32,8 +34,10 @@ def draw_small(random: Random) -> Sea:
 
 
 def rare(random: Random) -> Iterator[tuple[str, Sea]]:
-    for second in CLOSE_ENDINGS:
+    for second in (*ENDINGS_ON_THE_WAY, *CLOSE_ENDINGS):
         yield f"ends-at-{second}", _ending_at(second, random)
+    for side in range(SMALL_SIDE + 1, LARGEST_SIDE):
+        yield f"side-{side}", _ending_late(side, side**2 // 4, int(random.integers(3, side)), random)
 
 
 def draw_medium(random: Random) -> Sea:
@@ -46,9 +50,8 @@ def largest(random: Random) -> Iterator[tuple[str, Sea]]:
     yield "largest-two-sharks", _scattered(side, 2, LONGEST_SCENT, random)
     yield "largest-longest-scent", _scattered(side, side**2, LONGEST_SCENT, random, one_colour=False)
     yield "largest-crowded", _scattered(side, side**2, 3, random, one_colour=False)
-    for life in (1, 4):
-        seas = [_scattered(side, side**2, life, random, one_colour=True) for _ in range(10)]
-        yield "largest-long-game", max(seas, key=Sea.answer)
+    for life in (2, 6):  # with a scent of one second, a large game hardly ever ends
+        yield "largest-long-game", _ending_late(side, side**2, life, random)
 
 
 def _heading(board: Sequence[Sequence[int]], headings: Sequence[int]) -> Sea:
@@ -67,11 +70,21 @@ def _scattered(side: int, sharks: int, life: int, random: Random, one_colour: bo
         cells = cells[(cells // side + cells % side) % 2 == random.integers(2)]
     else:
         cells = _with_room(side, cells.tolist())
-    cells = cells[:sharks]
+    return placed(side, cells[:sharks], life, random)
+
+
+def placed(side: int, cells: NDArray[np.int64], life: int, random: Random) -> Sea:
+    """Sharks on these flat cells, in the order of their numbers, with random habits."""
     board = np.zeros((side, side), np.int32)
     board.flat[cells] = np.arange(1, len(cells) + 1)
     priorities = random.permuted(np.tile(np.array(PLAIN_ORDER, np.int8), (len(cells), 4, 1)), axis=2)
     return Sea(board, random.integers(1, 5, len(cells), np.int8), priorities, life)
+
+
+def _ending_late(side: int, sharks: int, life: int, random: Random) -> Sea:
+    """The longest of some games that end. Nearly any slip changes its answer, while few change a -1."""
+    seas = (_scattered(side, sharks, life, random, one_colour=True) for _ in count())
+    return max(islice((sea for sea in seas if sea.answer() != (-1,)), 3), key=Sea.answer)
 
 
 def _with_room(side: int, cells: list[int]) -> NDArray[np.int64]:

@@ -6,9 +6,10 @@ from itertools import permutations
 import numpy as np
 
 from gridwave.contest.problems.base import Answer
-from gridwave.contest.problems.exam import Mistake, Variant, variant
+from gridwave.contest.problems.exam import Detail, Mistake, Variant, detail, variant
 from gridwave.contest.problems.shark.exam.game import Game
 from gridwave.contest.problems.shark.puzzle import DIRECTIONS, LAST_SECOND, Sea
+from gridwave.language import N_
 
 
 def play(sea: Sea, game: type[Game]) -> Answer:
@@ -133,99 +134,109 @@ def games(*kinds: type[Game]) -> list[Variant[Sea]]:
     return [variant(play, game=kind) for kind in kinds]
 
 
-def _reading(meanings: tuple[int, ...]) -> str:
-    return "taking 1, 2, 3, 4 for " + ", ".join(DIRECTIONS[meaning - 1] for meaning in meanings)
+def _reading(meanings: tuple[int, ...]) -> Detail:
+    a, b, c, d = (DIRECTIONS[meaning - 1] for meaning in meanings)
+    return detail(N_("taking 1, 2, 3, 4 for {a}, {b}, {c}, {d}"), a=a, b=b, c=c, d=d)
 
 
 MISTAKES: list[Mistake[Sea]] = [
     Mistake(
         "scent-too-long",
-        "scent that lasts a second too long",
-        "A scent laid at second t is seen by the choices of seconds t+1 to t+k. Let old scents fade before "
-        "the new ones are laid, and count a scent as gone when it reaches 0.",
+        N_("scent that lasts a second too long"),
+        N_(
+            "A scent laid at second t is seen by the choices of seconds t+1 to t+k. Let old scents "
+            "fade before the new ones are laid, and count a scent as gone when it reaches 0."
+        ),
         [variant(wrong_life, error=1)],
     ),
     Mistake(
         "scent-too-short",
-        "scent that lasts a second too short",
-        "A scent laid at second t is seen by the choices of seconds t+1 to t+k. Check that it does not fade "
-        "in the second in which it is laid.",
+        N_("scent that lasts a second too short"),
+        N_(
+            "A scent laid at second t is seen by the choices of seconds t+1 to t+k. Check that it "
+            "does not fade in the second in which it is laid."
+        ),
         [variant(wrong_life, error=-1)],
     ),
     Mistake(
         "no-first-scent",
-        "leaving no scent at second 0",
-        "Each shark scents its starting cell before the first move.",
+        N_("leaving no scent at second 0"),
+        N_("Each shark scents its starting cell before the first move."),
         games(NoFirstScent),
     ),
     Mistake(
         "scent-while-choosing",
-        "scenting a cell while other sharks are still choosing",
-        "Then no two sharks ever meet. Let all choose from the same board, and lay the scents afterwards.",
+        N_("scenting a cell while other sharks are still choosing"),
+        N_(
+            "Then no two sharks ever meet. Let all choose from the same board, and lay the scents afterwards."
+        ),
         games(ScentsWhileChoosing),
     ),
     Mistake(
         "one-pass",
-        "taking the shark's own scent while a clean cell is free",
-        "Go through all four directions for a clean cell first, and only then look for the shark's scent.",
+        N_("taking the shark's own scent while a clean cell is free"),
+        N_(
+            "Go through all four directions for a clean cell first, and only then look for the shark's scent."
+        ),
         games(OnePass),
     ),
     Mistake(
         "retreat-without-turning",
-        "not turning on a retreat",
-        "A shark that goes back onto its own scent also faces the way that it went.",
+        N_("not turning on a retreat"),
+        N_("A shark that goes back onto its own scent also faces the way that it went."),
         games(RetreatsWithoutTurning),
     ),
     Mistake(
         "scent-not-renewed",
-        "not renewing a shark's own scent",
-        "A shark that comes back to its own scent sets it to k again.",
+        N_("not renewing a shark's own scent"),
+        N_("A shark that comes back to its own scent sets it to k again."),
         games(NeverRenews, NeverRenewsBeforeFading),
     ),
     Mistake(
         "losers-scents-wiped",
-        "wiping the scents of a shark that leaves",
-        "The scents of a shark that has left stay, and fade as usual.",
+        N_("wiping the scents of a shark that leaves"),
+        N_("The scents of a shark that has left stay, and fade as usual."),
         games(WipesLosersScents),
     ),
     Mistake(
         "loser-scents",
-        "letting a loser scent the contested cell",
-        "Remove the losers first, and let only the sharks that remain lay scent.",
+        N_("letting a loser scent the contested cell"),
+        N_("Remove the losers first, and let only the sharks that remain lay scent."),
         games(LoserScents),
     ),
     Mistake(
         "larger-wins",
-        "letting the larger number win a cell",
-        "The smallest number stays. Check the comparison, or which shark is written to the cell last.",
+        N_("letting the larger number win a cell"),
+        N_("The smallest number stays. Check the comparison, or which shark is written to the cell last."),
         games(LargerWins, LargerWinsOverFirst),
     ),
     Mistake(
         "one-loser",
-        "removing only one loser where three sharks meet",
-        "Up to four sharks can reach one cell, and all but the smallest leave.",
+        N_("removing only one loser where three sharks meet"),
+        N_("Up to four sharks can reach one cell, and all but the smallest leave."),
         games(
             OnlyLargestLeaves, OnlySecondLeaves, OnlyLargestLeavesWinnerScents, OnlySecondLeavesWinnerScents
         ),
     ),
     Mistake(
         "stops-early",
-        "stopping before second 1000",
-        "Second 1000 counts. Check the loop's bound, and that the sharks are counted after that last move.",
+        N_("stopping before second 1000"),
+        N_(
+            "Second 1000 counts. Check the loop's bound, and that the sharks are counted after that "
+            "last move."
+        ),
         [variant(wrong_last_second, error=-1)],
-        constructed=True,
     ),
     Mistake(
         "runs-late",
-        "running second 1001",
-        "If other sharks remain after second 1000, the answer is -1. Check the loop's bound.",
+        N_("running second 1001"),
+        N_("If other sharks remain after second 1000, the answer is -1. Check the loop's bound."),
         [variant(wrong_last_second, error=1)],
-        constructed=True,
     ),
     Mistake(
         "direction-numbers",
-        "mixing up the direction numbers",
-        "1 is up, 2 down, 3 left and 4 right. Check the table of moves.",
+        N_("mixing up the direction numbers"),
+        N_("1 is up, 2 down, 3 left and 4 right. Check the table of moves."),
         [
             variant(mixed_directions, _reading(meanings), meanings=meanings)
             for meanings in list(permutations((1, 2, 3, 4)))[1:]

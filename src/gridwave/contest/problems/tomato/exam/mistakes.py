@@ -9,14 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.contest.problems.base import Answer
-from gridwave.contest.problems.exam import Mistake, variant
+from gridwave.contest.problems.exam import Mistake, detail, variant
 from gridwave.contest.problems.tomato.exam._spread import spread
 from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
+from gridwave.language import N_
 
 Days: TypeAlias = NDArray[np.int32]
 
 UNREACHED, WALL = -1, -2
 QUEUE_SIZES = (1000, 1024, 10_000, 65_536, 100_000)
+ALONG = N_("along the axis whose length is number {number} of the header")
+ONE_WAY = N_("{sign:+} along the axis whose length is number {number} of the header")
 
 
 def search(
@@ -121,36 +124,39 @@ def mistakes_of(ndim: int) -> list[Mistake[Box]]:
 
 def _axis_mistakes(ndim: int) -> list[Mistake[Box]]:
     axes = range(ndim)
-    along = [f"along the axis whose length is number {ndim - axis} of the header" for axis in axes]
+    along = [detail(ALONG, number=ndim - axis) for axis in axes]
     orders = list(permutations(axes))[1:] if ndim <= 3 else [tuple(reversed(axes))]
     leaks = [variant(leaking, along[axis], axes=[axis]) for axis in axes[1:]]
     return [
         Mistake(
             "header-order",
-            "reading the header in the wrong order",
-            "The header's first number is the length of a line, so it belongs to the innermost loop.",
+            N_("reading the header in the wrong order"),
+            N_("The header's first number is the length of a line, so it belongs to the innermost loop."),
             [variant(misread_header, order=order) for order in orders],
         ),
         Mistake(
             "missing-axis",
-            "leaving out an axis",
-            f"A cell has {2 * ndim} neighbours. Check the table of moves, and the bound of the loop over it.",
+            N_("leaving out an axis"),
+            N_("A cell has two neighbours on each axis. Check the table of moves, and the loop over it."),
             [variant(skipping, along[axis], axis=axis, signs=(-1, 1)) for axis in axes],
         ),
         Mistake(
             "missing-direction",
-            "leaving out a direction",
-            "Every axis needs a move of +1 and one of -1. Check the table of moves, and the edge tests.",
+            N_("leaving out a direction"),
+            N_("Every axis needs a move of +1 and one of -1. Check the table of moves, and the edge tests."),
             [
-                variant(skipping, f"{sign:+} {along[axis]}", axis=axis, signs=(sign,))
+                variant(skipping, detail(ONE_WAY, sign=sign, number=ndim - axis), axis=axis, signs=(sign,))
                 for axis in axes
                 for sign in (-1, 1)
             ],
         ),
         Mistake(
             "edge-leak",
-            "a wave that leaks from the end of one row into the next",
-            "A flat offset can stay inside the array and still cross an edge. Check the coordinate itself.",
+            N_("a wave that leaks from the end of one row into the next"),
+            N_(
+                "A flat offset can stay inside the array and still cross an edge. Check the "
+                "coordinate itself."
+            ),
             [*leaks, variant(leaking, axes=axes)] if ndim > 2 else leaks,
         ),
     ]
@@ -159,8 +165,8 @@ def _axis_mistakes(ndim: int) -> list[Mistake[Box]]:
 SOURCE_MISTAKES: list[Mistake[Box]] = [
     Mistake(
         "one-source",
-        "starting from one ripe tomato only",
-        "Put every ripe tomato in the queue before the search begins.",
+        N_("starting from one ripe tomato only"),
+        N_("Put every ripe tomato in the queue before the search begins."),
         [
             variant(one_source, sources=sources, walls=walls)
             for sources in (slice(1), slice(-1, None))
@@ -169,8 +175,8 @@ SOURCE_MISTAKES: list[Mistake[Box]] = [
     ),
     Mistake(
         "sources-in-turn",
-        "running the ripe tomatoes' waves one after another",
-        "All waves spread at once. Queue every ripe tomato first, then run one search.",
+        N_("running the ripe tomatoes' waves one after another"),
+        N_("All waves spread at once. Queue every ripe tomato first, then run one search."),
         [variant(sources_in_turn, summed=summed) for summed in (False, True)],
     ),
 ]
@@ -178,14 +184,17 @@ SOURCE_MISTAKES: list[Mistake[Box]] = [
 EMPTY_CELL_MISTAKES: list[Mistake[Box]] = [
     Mistake(
         "empty-as-unripe",
-        "treating empty cells as unripe tomatoes",
-        "Only a 0 is an unripe tomato. Look for a test such as `!= 1` or `<= 0`, in the search and after it.",
+        N_("treating empty cells as unripe tomatoes"),
+        N_(
+            "Only a 0 is an unripe tomato. Look for a test such as `!= 1` or `<= 0`, in the search "
+            "and after it."
+        ),
         [variant(ripening_empty_cells), variant(waiting_for_empty_cells)],
     ),
     Mistake(
         "empty-as-passable",
-        "letting the wave pass through empty cells",
-        "Nothing passes a -1. Test a neighbour's value, and not only whether it has been visited.",
+        N_("letting the wave pass through empty cells"),
+        N_("Nothing passes a -1. Test a neighbour's value, and not only whether it has been visited."),
         [variant(crossing_empty_cells)],
     ),
 ]
@@ -193,43 +202,50 @@ EMPTY_CELL_MISTAKES: list[Mistake[Box]] = [
 COUNTING_MISTAKES: list[Mistake[Box]] = [
     Mistake(
         "off-by-one",
-        "an answer that is off by one",
-        "The first tomatoes are ripe on day 0, and a last round in which nothing ripens is not a day.",
+        N_("an answer that is off by one"),
+        N_("The first tomatoes are ripe on day 0, and a last round in which nothing ripens is not a day."),
         [
-            variant(off_by, detail, error=error, keeps_zero=keeps_zero)
-            for error, detail in ((1, "one too many"), (-1, "one too few"))
+            variant(off_by, detail(text), error=error, keeps_zero=keeps_zero)
+            for error, text in ((1, N_("one too many")), (-1, N_("one too few")))
             for keeps_zero in (False, True)
         ],
     ),
     Mistake(
         "missed-unreachable",
-        "missing a tomato that never ripens",
-        "After the search, print -1 if any cell still holds an unripe tomato.",
+        N_("missing a tomato that never ripens"),
+        N_("After the search, print -1 if any cell still holds an unripe tomato."),
         [variant(ignoring_unreached)],
     ),
     Mistake(
         "all-ripe",
-        "a wrong answer when no tomato is unripe at the start",
-        "The answer is then 0. Look at the value that the answer starts from.",
+        N_("a wrong answer when no tomato is unripe at the start"),
+        N_("The answer is then 0. Look at the value that the answer starts from."),
         [variant(when_all_ripe, printed=printed) for printed in (-1, 1)],
     ),
     Mistake(
         "short-counter",
-        "a day counter that is too small",
-        "A winding corridor takes hundreds of thousands of days. Keep days in 32 bits.",
+        N_("a day counter that is too small"),
+        N_("A winding corridor takes hundreds of thousands of days. Keep days in 32 bits."),
         [
-            variant(short_counter, f"{np.iinfo(kind).bits} bits", kind=kind, in_cells=cells, first_day=first)
+            variant(
+                short_counter,
+                detail(N_("{bits} bits"), bits=np.iinfo(kind).bits),
+                kind=kind,
+                in_cells=cells,
+                first_day=first,
+            )
             for kind in (np.int8, np.uint8, np.int16, np.uint16)
             for cells in (False, True)
             for first in (0, 1)
         ],
-        constructed=True,
     ),
     Mistake(
         "short-queue",
-        "a queue that is too small",
-        "Every cell may pass through the queue, so it needs room for 1,000,000.",
-        [variant(short_queue, f"about {size:,} places", capacity=size) for size in QUEUE_SIZES],
-        constructed=True,
+        N_("a queue that is too small"),
+        N_("Every cell may pass through the queue, so it needs room for 1,000,000."),
+        [
+            variant(short_queue, detail(N_("about {size:,} places"), size=size), capacity=size)
+            for size in QUEUE_SIZES
+        ],
     ),
 ]
