@@ -31,6 +31,6 @@ def make(problem: Problem[Tray]) -> Exam[Tray]:
             "The queue should never hold a cell twice: mark a cell when it enters the queue, not when it "
             "leaves."
         ),
-        time_unit="hour",
+        time_unit=N_("hour"),
         settles=True,
     )

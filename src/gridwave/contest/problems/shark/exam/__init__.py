@@ -30,5 +30,5 @@ def make(problem: Problem[Sea]) -> Exam[Sea]:
             "Some games never end, so stop after second 1000. One owner and one time for each cell is all "
             "that the scents need."
         ),
-        time_unit="second",
+        time_unit=N_("second"),
     )

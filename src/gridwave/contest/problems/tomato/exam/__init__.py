@@ -34,7 +34,7 @@ def make(problem: Problem[Box]) -> Exam[Box]:
             "The queue should never hold a cell twice: mark a cell when it enters the queue, not when it "
             "leaves. Look also for a copy of the box for every day, and a large object for every cell."
         ),
-        time_unit="day",
+        time_unit=N_("day"),
         axes=AXIS_NAMES[ndim],
         settles=True,
     )
