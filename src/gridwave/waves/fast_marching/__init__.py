@@ -1,0 +1,1 @@
+"""Travel times at any angle, with costs or in other than two dimensions."""
