@@ -42,6 +42,32 @@ def maps() -> Iterator[bytes]:
     yield b"voxel 3 4 2\n1 1 1\n2 3 0\n"
 
 
+def esri_grids() -> Iterator[bytes]:
+    yield b"ncols 3\nnrows 2\nxllcorner 1.5\nyllcorner -2\ncellsize 30\nNODATA_value -9\n1 0 -9\n1 1 1\n"
+    yield b"NROWS 1\r\nNCOLS 2\r\nXLLCENTER 0\r\nYLLCENTER 0\r\nDX 0,5\r\nDY 2\r\n0,25 1e3\r\n"
+
+
+def robot_maps() -> Iterator[bytes]:
+    yield b"image: a.png\nmode: scale\nresolution: 0.5\norigin: [-7, 2, 0.5]\nnegate: 0\nfree_thresh: 0.25\n"
+    yield b"image: 'a.png'\nresolution: 1\norigin:\n- 0\n- 0\n- 0\nnegate: true\nfree_thresh: 0.5\n"
+
+
+def point_tables() -> Iterator[bytes]:
+    """The first byte says whether they are in the world."""
+    yield b"\1x,y,label\n500015,4099985,2\n500045.5,4099955,7\n"
+    yield b'\1Clinics\nName;Lat;Lon;label\n"a;b";37,0458;15,0005;north\n'
+    yield b"\0# cells\n0 1 3\n2 2 4\n"
+    yield b"\0row\tcolumn\n0\t1\n"
+
+
+def point_features() -> Iterator[bytes]:
+    point = {"type": "Point", "coordinates": [15.0005, 37.0458]}
+    features = [{"type": "Feature", "properties": {"label": 3}, "geometry": point}]
+    yield json.dumps({"type": "FeatureCollection", "features": features}).encode()
+    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32633"}}
+    yield json.dumps({"type": "MultiPoint", "coordinates": [[500015, 4099985]], "crs": crs}).encode()
+
+
 def scenarios() -> Iterator[bytes]:
     yield b"version 1\n0\tflat.map\t4\t2\t0\t0\t2\t1\t2.41421356\n1 flat.map 4 2 0 1 2 1 2.00\n"
     yield b"version 1\nvoxel.map\n0 0 0 2 0 0 2.0 1.0\n"
@@ -68,7 +94,12 @@ def tiffs() -> Iterator[bytes]:
     ways: list[tuple[Any, dict[str, Any]]] = [
         (GRID, {}),
         (GRID > 0, {"metadata": None, "rowsperstrip": 1}),
-        (stack, {"imagej": True, "metadata": {"axes": "ZYX"}}),
+        (stack, {"imagej": True, "metadata": {"axes": "ZYX", "unit": "um", "spacing": 2, "xorigin": 1}}),
+        (GRID, {"ome": True, "metadata": {"PhysicalSizeX": 0.5, "PhysicalSizeY": 2}}),
+        (
+            GRID,
+            {"extratags": [(33550, "d", 3, (30, 30, 0)), (33922, "d", 6, (0,) * 6), (42113, "s", 0, "0")]},
+        ),
         (stack, {"ome": True, "compression": "zlib", "metadata": {"axes": "ZYX"}}),
         (stack, {"bigtiff": True, "byteorder": ">", "tile": (16, 16), "compression": "lzw"}),
         (np.dstack([GRID] * 3), {"photometric": "rgb", "metadata": None}),
@@ -82,7 +113,7 @@ def tiffs() -> Iterator[bytes]:
 
 def slice_names() -> Iterator[bytes]:
     yield b"scan_1\nscan_2\nscan_10"
-    yield b"t0 z01\nt0 z02\nt1 z01"
+    yield b"t0 z01\nt0 z02\nt0 z04"
     yield b"bottom\ntop"
 
 
@@ -107,7 +138,8 @@ def steps() -> Iterator[bytes]:
 def stores() -> Iterator[bytes]:
     """A JSON object that holds the metadata files of a store by their names."""
     axes = [{"name": "t", "type": "time"}, {"name": "y", "type": "space"}, {"name": "x"}]
-    image = {"multiscales": [{"axes": axes, "datasets": [{"path": "0"}]}]}
+    steps = [{"type": "scale", "scale": [1, 2, 0.5]}, {"type": "translation", "translation": [0, 1, 1]}]
+    image = {"multiscales": [{"axes": axes, "datasets": [{"path": "0", "coordinateTransformations": steps}]}]}
     for version, attributes in ((2, image), (3, {"ome": image}), (3, {})):
         with TemporaryDirectory() as folder:
             group = zarr.create_group(folder, zarr_format=version, attributes=attributes)

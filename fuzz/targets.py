@@ -18,8 +18,6 @@ import numpy as np
 import tifffile
 from PIL import Image
 
-import gridwave.formats.kinds.pictures  # these two are loaded on first use, too late to instrument them
-import gridwave.formats.kinds.tiff  # noqa: F401
 from fuzz import seeds
 from gridwave.blocks.solver import solve as solve_in_blocks
 from gridwave.cli import distance, path, solve
@@ -29,7 +27,15 @@ from gridwave.contest.problems import NAMES, find
 from gridwave.contest.problems.task import ExamTask
 from gridwave.errors import InputError, UndecidedError
 from gridwave.formats.grids import open_grid
+from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.passable import PassableGrid, Rule
+from gridwave.formats.points import read_points
+from gridwave.formats.table import KINDS
+from gridwave.grid.geometry import Geometry
+
+for _kind in KINDS:
+    if _kind.extra != "scans":  # ITK parses those
+        _kind.code("fuzzing")  # on first use would be too late to instrument it
 
 SMALL_CELLS = 1 << 16  # a larger grid may rightly take long
 MOST_SLICES = 8
@@ -84,6 +90,30 @@ def _use_grid(file: Path) -> None:
         PassableGrid(grid, Rule(threshold=1)).load()
         with suppress(InputError):
             PassableGrid(grid, Rule()).load()
+
+
+def _robot_map(data: bytes, folder: Path) -> None:
+    (folder / "a.png").write_bytes(_grid_as("png"))
+    (folder / "map.yaml").write_bytes(data.replace(b"/", b"").replace(b"\\", b""))
+    _use_grid(folder / "map.yaml")
+
+
+def _point_table(data: bytes, folder: Path) -> None:
+    _use_points(folder / "points.csv", data[1:], bool(sum(data[:1]) % 2))
+
+
+def _point_features(data: bytes, folder: Path) -> None:
+    _use_points(folder / "points.geojson", data, False)
+
+
+def _use_points(file: Path, data: bytes, world: bool) -> None:
+    grid = ArrayGrid("grid", seeds.GRID)
+    grid.geometry = Geometry([[0, 30, 500015], [-30, 0, 4099985], [0, 0, 1]], "EPSG:32633")
+    file.write_bytes(data)
+    points = read_points(file, grid, world)
+    assert points.coordinates.shape == (len(points.places), 2) and np.isfinite(points.coordinates).all()
+    assert points.labels is None or points.labels.min() > 0
+    assert all(note.isprintable() for note in points.notes)
 
 
 def _scenario(data: bytes, folder: Path) -> None:
@@ -161,6 +191,10 @@ TARGETS = {
     "problem": Target(_problem, seeds.problems),
     "table": Target(_grid_file, seeds.tables),
     "map": Target(_grid_file, seeds.maps),
+    "esri": Target(_grid_file, seeds.esri_grids),
+    "ros": Target(_robot_map, seeds.robot_maps),
+    "points": Target(_point_table, seeds.point_tables),
+    "geojson": Target(_point_features, seeds.point_features, is_json=True),
     "scenario": Target(_scenario, seeds.scenarios),
     "npy": Target(_grid_file, seeds.arrays),
     "picture": Target(_grid_file, seeds.pictures),

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from gridwave.errors import InputError
@@ -27,3 +30,17 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_a_place_that_cannot_be_written_is_named(tmp_path, name):
     with pytest.raises(InputError, match="cannot write"), whole_file(tmp_path / name):
         pass
+
+
+def test_the_next_run_clears_the_draft_of_a_killed_one_but_not_of_a_living_one(tmp_path):
+    code = "import sys, pathlib, gridwave.formats.output as o\n"
+    code += "with o.whole_file(pathlib.Path(sys.argv[1])): input('in')"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code, tmp_path / "a[1].txt"], **pipes) as other:
+        assert other.stdout.read(2) == b"in"
+        for drafts in (1, 0):
+            with whole_file(tmp_path / "a[1].txt") as draft:
+                draft.write_text("new")
+            assert len(list(tmp_path.glob(".*"))) == drafts
+            other.kill()
+            other.wait()

@@ -15,6 +15,7 @@ from pathlib import Path
 from gridwave.errors import InputError, StorageError
 from gridwave.language import _
 
+_PROBE_BYTES = 1 << 17
 _WRONG_PLACE = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.EROFS, errno.ENAMETOOLONG, errno.EINVAL)
 
 
@@ -63,6 +64,15 @@ def whole_file(path: Path, *, folder: bool = False, stale: Sequence[str] = ()) -
         raise kind(
             _("{path}: cannot write: {cause}").format(path=path, cause=error.strerror or error)
         ) from error
+
+
+def check_room(draft: Path) -> None:
+    """For a library that keeps quiet about a full disk: if it ran out of room, more bytes fail too."""
+    for path in draft.parent.iterdir() if draft.is_file() else ():
+        with path.open("r+b") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.write(os.urandom(_PROBE_BYTES))
+            file.truncate(size)
 
 
 def _replace(draft: Path, target: Path) -> None:

@@ -116,6 +116,8 @@ def _split(text: str, mark: str, most: int | None) -> Iterator[_Row]:
     line = 1
     try:
         for cells in reader:
+            if mark == " " and cells[:1] == ["#"]:  # NumPy puts it before the names, and it is no column
+                cells[:2] = [" ".join(cells[:2])]
             if any(cells := [cell.strip() for cell in cells]):
                 if most is None and any(_swallows_rows(cell, mark) for cell in cells):
                     raise csv.Error("a quote is not closed")

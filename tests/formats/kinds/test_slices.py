@@ -50,6 +50,7 @@ def test_names_with_a_point_or_with_several_numbers(tmp_path, names):
     ("names", "message"),
     [
         ([f"z{z}_ch{c}.npy" for z in range(4) for c in range(2)], "z0_ch0.npy to z3_ch1.npy.*combination"),
+        (["c0_z0.npy", "c0_z1.npy", "c1_z0.npy"], "combinations of several numbers"),
         (["z0.25.npy", "z0.5.npy", "z1.0.npy"], "z0.25.npy comes first if the numbers are decimals"),
     ],
 )

@@ -125,3 +125,25 @@ def test_what_may_be_a_numbering_gets_a_note(read, text, note):
     grid = read(text)
     assert grid.shape[0] == text.count("\n")
     assert [note in found for found in grid.notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "note"),
+    [
+        ("255\n255\n", (2, 3), "split into digits"),
+        ("255,\n255,\n", (2, 1), None),
+        ("110\n011\n", (2, 3), None),
+        (",1,1\n,1,0\n", (2, 2), "dropped 1 empty column"),
+        (",a,b\n7,1,1\n8,1,0\n", (2, 2), "dropped the names of its rows"),
+        (",,\n1,1\n1,0\n", (2, 2), "skipped the empty row on line 1"),
+    ],
+)
+def test_a_guess_at_the_shape_gets_a_note(read, text, shape, note):
+    grid = read(text)
+    assert (grid.shape, [note in found for found in grid.notes[:1]]) == (shape, [True] if note else [])
+
+
+def test_one_decimal_comma_settles_what_commas_and_points_mark(read):
+    assert read("1,125;2,5\n").load().tolist() == [[1.125, 2.5]]
+    with pytest.raises(InputError, match=r"line 2: .*'1\.200' may mark thousands"):
+        read("1;2,5\n1.200;3\n")

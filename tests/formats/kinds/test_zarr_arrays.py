@@ -9,6 +9,7 @@ from gridwave.errors import InputError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.kind import Hints
 from gridwave.formats.table import is_zarr
+from tests.formats.samples import UPRIGHT, check_lazy, save_field
 
 DATA = np.arange(2 * 3 * 4 * 5 * 6, dtype=np.uint16).reshape(2, 3, 4, 5, 6)
 TYPED = [{"name": "when", "type": "time"}, {"name": "stain", "type": "channel"}] + [
@@ -138,3 +139,43 @@ def test_chunks_in_folders_that_the_metadata_does_not_mention(tmp_path):
     del metadata["dimension_separator"]
     (tmp_path / ".zarray").write_text(json.dumps(metadata))
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(open_zarr(tmp_path))).load(), DATA[0, 0])
+
+
+def test_an_axis_of_no_type_beside_those_of_space_is_a_channel(tmp_path):
+    image(tmp_path, axes=[{"name": "view"}, *TYPED[3:]], data=DATA[0, 0])
+    with pytest.raises(InputError, match="4 channels"):
+        open_zarr(tmp_path)
+    assert open_zarr(tmp_path, channel=0).shape == (5, 6)
+
+
+@pytest.mark.parametrize(("names", "point"), [("zyx", [1.5, 2, 9]), ("xyz", [9, 2, 1.5])])
+def test_the_scale_of_the_level_and_then_that_of_the_image(tmp_path, names, point):
+    axes = [TYPED[1], *({"name": name, "type": "space", "unit": "micrometer"} for name in names)]
+    steps = [{"type": "scale", "scale": [1, 2, 1, 0.5]}, {"type": "translation", "translation": [0, 1, 0, 0]}]
+    level, whole = (
+        {"path": "a", "coordinateTransformations": steps},
+        [{"type": "scale", "scale": [1, 3, 1, 1]}],
+    )
+    attributes = {"multiscales": [{"axes": axes, "datasets": [level], "coordinateTransformations": whole}]}
+    zarr.create_group(tmp_path, attributes=attributes, zarr_format=2).create_array("a", data=DATA[0])
+    for path in (tmp_path, tmp_path / "a"):
+        geometry = open_zarr(path, channel=0).geometry
+        assert (geometry.point((1, 2, 3)).tolist(), geometry.unit) == (point, "um")
+
+
+def test_an_image_is_written_as_the_specification_says(tmp_path):
+    save_field(tmp_path / "a.ome.zarr", DATA[0, 0] / 3, UPRIGHT, np.inf)
+    group = zarr.open_group(tmp_path / "a.ome.zarr")
+    (multiscale,) = group.attrs["ome"]["multiscales"]
+    assert multiscale["axes"] == [{"name": name, "type": "space", "unit": "micrometer"} for name in "zyx"]
+    steps = [{"type": "scale", "scale": [2, 0.5, 0.25]}, {"type": "translation", "translation": [4, 2, 1]}]
+    assert multiscale["datasets"] == [{"path": "0", "coordinateTransformations": steps}]
+    assert (group["0"].fill_value, group["0"].metadata.dimension_names) == (np.inf, ("z", "y", "x"))
+    np.testing.assert_array_equal(group["0"], DATA[0, 0] / 3, strict=True)
+
+
+def test_a_codec_of_imagecodecs(tmp_path):
+    zarr.create_array(tmp_path, data=DATA[0, 0], zarr_format=2, compressors={"id": "zlib"})
+    metadata = json.loads((tmp_path / ".zarray").read_text())
+    (tmp_path / ".zarray").write_text(json.dumps({**metadata, "compressor": {"id": "imagecodecs_zlib"}}))
+    check_lazy(open_zarr(tmp_path), DATA[0, 0])

@@ -1,9 +1,6 @@
 """NIfTI, NRRD and MetaImage, through SimpleITK. Sizes are x, y, z, arrays z, y, x, and points LPS."""
 
-import errno
-import gzip
 import math
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +14,11 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.formats.kind import Hints, Layer, check_axes, pick
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.kinds.raw import RawGrid
+from gridwave.formats.kinds.nifti import BEST_RATIO, NiftiCells
 from gridwave.formats.lazy import Box, LazyGrid, Shape, check_grid, sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.metadata import UNITS, unit_symbol
+from gridwave.formats.output import check_room
 from gridwave.formats.table import kind_of, kind_to_write
 from gridwave.grid.geometry import Geometry, is_sheared
 from gridwave.grid.options import Progress
@@ -30,7 +28,6 @@ itk: Any = SimpleITK  # it has no annotations
 _READERS = {"NIfTI": "NiftiImageIO", "NRRD": "NrrdImageIO", "MetaImage": "MetaImageIO"}
 _UNIT_KEY = "gridwave_unit"  # ITK writes no unit of its own in NRRD or MetaImage
 _HEADER_BYTES = 1 << 16
-_BEST_RATIO = 1032  # of deflate
 
 
 class _Scan(LazyGrid):
@@ -66,8 +63,13 @@ def _reader(path: Path, kind: str) -> Iterator[Any]:
     with decoding(str(path), f"{kind} file"):
         try:
             yield reader
-        except RuntimeError as error:  # its first lines are places in ITK's source
-            raise ValueError(re.sub(r"(?s).*ERROR: (\S+\): )?|\nReason.*", "", str(error))) from error
+        except RuntimeError as error:
+            raise ValueError(_cause(error)) from error
+
+
+def _cause(error: RuntimeError) -> str:
+    """Without the places in ITK's source that come first."""
+    return " ".join(re.sub(r"(?s).*ERROR: (\S+\): )?|\nReason.*", "", str(error)).split())
 
 
 def read(path: Path, hints: Hints) -> LazyGrid:
@@ -76,7 +78,7 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         reader.ReadImageInformation()
         scan = _Scan(path, kind, reader, hints)
         if kind == "NIfTI":
-            grid = _nifti(path, reader, scan)
+            grid = NiftiCells(path, reader.GetMetaData, scan, scan.channel * scan.stored[0] + scan.time)
             grid.geometry = _geometry(reader, "mm" if int(reader.GetMetaData("xyzt_units")) & 7 else None)
             return grid
         with path.open("rb") as file:
@@ -108,36 +110,12 @@ def _data_files(path: Path, header: str, scan: _Scan) -> tuple[Path, ...]:
         raise InputError(f"{path}: its cells are in {data}, which is missing")
     need = math.prod(scan.stored) * scan.dtype.itemsize
     if packed := re.search(r"(?m)^CompressedDataSize *= *(\d+)", header):
-        need = max(int(packed[1]), need // _BEST_RATIO)
+        need = max(int(packed[1]), need // BEST_RATIO)
     elif re.search(r"(?mi)^(CompressedData *= *true|BinaryData *= *false|encoding: *(?! |raw))", header):
-        need //= _BEST_RATIO
-    if data.stat().st_size < need:
+        need //= BEST_RATIO
+    if data.stat().st_size - (named.end() if named and data == path else 0) < need:
         raise InputError(f"{data}: the file is cut short: it is too small to hold {sides(scan.shape)} cells")
     return () if data == path else (data,)
-
-
-def _nifti(path: Path, reader: Any, scan: _Scan) -> LazyGrid:  # noqa: ANN401
-    """ITK fills up a file that is cut short without a word, and in an unpacked one reads NaN and inf as 0."""
-    offset, bits, slope, shift = (
-        float(reader.GetMetaData(key)) for key in ("vox_offset", "bitpix", "scl_slope", "scl_inter")
-    )
-    need = int(offset + math.prod(scan.stored[:-1]) * bits // 8)
-    with path.open("rb") as file:
-        is_packed = path.suffix.lower() == ".gz"
-        order = "<" if file.read(1) != b"\0" else ">"  # it begins with its header's length, as an int32
-        file.seek(-4, os.SEEK_END)
-        length_stated = int.from_bytes(file.read(), "little")  # gzip ends with it
-    if is_packed and length_stated != need % 2**32:
-        with gzip.open(path) as unpacked:
-            size = unpacked.seek(0, os.SEEK_END)
-    else:
-        size = min(need, path.stat().st_size * _BEST_RATIO) if is_packed else path.stat().st_size
-    if size < need:
-        raise InputError(f"{path}: the file is cut short: it is too small to hold {sides(scan.shape)} cells")
-    if is_packed or scan.samples > 1 or slope not in (0, 1) or shift:
-        return scan
-    start = int(offset) + scan.time * scan.size * scan.dtype.itemsize
-    return RawGrid(path, scan.shape, scan.dtype.newbyteorder(order), start)  # type: ignore[arg-type]
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
@@ -152,13 +130,16 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     kind, grid = kind_to_write(path, field=True).name, layer.grid
     require_memory(2 * grid.size * grid.dtype.itemsize, f"writing {kind}", ": write .ome.zarr")
-    cells = grid.load(progress)
+    cells, notes = grid.load(progress), layer.unkept(kind, geometry=False)
+    if kind == "NIfTI" and not (finite := np.isfinite(cells)).all():
+        if layer.largest is None:
+            notes.append("programs that use ITK read inf and NaN in NIfTI as 0: for them, write .nrrd")
+        else:
+            cells[~finite] = -1
+            notes.append("cells that are not reached hold -1, since ITK would read inf in NIfTI as 0")
     image = itk.GetImageFromArray(
         cells.astype({"?": "u1", "e": "f4"}.get(cells.dtype.char, cells.dtype), copy=False)
     )
-    notes = layer.unkept(kind, geometry=False)
-    if path.suffix == ".nii" and not np.isfinite(cells).all():
-        notes.append("programs that use ITK read inf and NaN in a .nii file as 0: for them, write .nrrd")
     del cells
     if layer.geometry is not None:
         _place(image, layer.geometry, kind)
@@ -167,9 +148,10 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         itk.WriteImage(
             image, str(path), useCompression=path.suffix not in (".mhd", ".nhdr"), compressionLevel=1
         )
-        read(path, Hints())  # ITK does not always notice a full disk
-    except (RuntimeError, InputError) as error:
-        raise OSError(errno.EIO, "the file came out incomplete; is the disk full?") from error
+    except RuntimeError as error:
+        raise OSError(_cause(error)) from error
+    finally:
+        check_room(path)
     return notes
 
 

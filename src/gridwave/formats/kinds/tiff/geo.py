@@ -1,6 +1,5 @@
 """GeoTIFF, through rasterio."""
 
-import errno
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,16 +9,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tifffile import TiffFile, TiffPage
+from tifffile import TiffPage
 
 from gridwave.errors import InputError
 from gridwave.formats.colours import is_colour
 from gridwave.formats.kind import Hints, Layer, pick
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.kinds.tiff.pages import Pages, check_chain
 from gridwave.formats.lazy import Box, LazyGrid, check_grid, masked_value
 from gridwave.formats.memory import require_memory
 from gridwave.formats.metadata import unit_symbol
+from gridwave.formats.output import check_room
 from gridwave.grid.geometry import Geometry, point_unit, reference_system
 from gridwave.grid.options import Progress
 
@@ -212,22 +211,9 @@ def _describe(dataset: Any, layer: Layer) -> None:  # noqa: ANN401
 
 @contextmanager
 def _writing(path: Path) -> Iterator[None]:
-    """rasterio raises nothing for what fails while a file is closed, so the file itself is asked."""
-    from rasterio.errors import RasterioError
-
-    incomplete = OSError(errno.EIO, "the file came out incomplete; is the disk full?")
+    """rasterio raises nothing for what fails while a file is closed, and else does not give the cause."""
     try:
         with _even_unplaced():
             yield
-    except RasterioError as error:
-        raise incomplete from error
-    try:
-        check_chain(path)
-        with decoding(str(path), "TIFF file"), TiffFile(path) as file:
-            page = file.pages.first
-            Pages(path, [page], ())
-            is_whole = all(page.databytecounts)
-    except InputError as error:
-        raise incomplete from error
-    if not is_whole:
-        raise incomplete
+    finally:
+        check_room(path)

@@ -77,7 +77,7 @@ def _options(
         zero = (
             1 << 15 if dtype == np.int16 else 0
         )  # ImageJ adds this to the values, but not to the range shown
-        options["metadata"] |= {"min": zero, "max": zero + max(layer.largest, 0)}
+        options["metadata"] |= {"min": zero, "max": zero + max(float(layer.largest), 0)}
     return options | {"imagej": is_imagej, "ome": is_ome, "truncate" if is_imagej else "bigtiff": is_large}
 
 
