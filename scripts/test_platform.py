@@ -85,7 +85,14 @@ def install_tools(platform: Platform) -> None:
 def install_python(platform: Platform, home: Path) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = [name for names in project["optional-dependencies"].values() for name in names]
-    wanted = [*project["dependencies"], *extras, "pytest", "pytest-xdist", *platform.extra_packages]
+    wanted = [
+        *project["dependencies"],
+        *extras,
+        "pytest",
+        "pytest-xdist",
+        "playwright",
+        *platform.extra_packages,
+    ]
     wanted = [name for name in wanted if not name.startswith("gridwave")]
     stamp = home / "installed.txt"
     if stamp.exists() and stamp.read_text().splitlines() == wanted:
@@ -148,7 +155,9 @@ def launcher(platform: Platform, home: Path) -> Path:
         script = home.with_name("run")
         # NumPy needs Microsoft's C runtime, which conda-forge brings, in place of wine's.
         settings = f"WINEPREFIX='{home.with_name('wine')}' WINEDEBUG=-all WINEDLLOVERRIDES='ucrtbase=n,b'"
-        script.write_text(f"#!/bin/sh\n{settings} exec wine '{home}/python.exe' \"$@\"\n")
+        # Under wine, Python does not start if its output is a plain file.
+        wine = f"{settings} wine '{home}/python.exe' \"$@\" 2>&1 | cat"
+        script.write_text(f"#!/bin/bash\nset -o pipefail\n{wine}\n")
     else:
         script = home / "bin" / "emulated"
         qemu = f"qemu-aarch64 -L /usr/aarch64-linux-gnu -0 '{script}'"
