@@ -17,6 +17,8 @@ from gridwave.grid.options import Progress
 Shape: TypeAlias = tuple[int, ...]
 Box: TypeAlias = tuple[slice, ...]  # a start and a stop on every axis
 
+UNPLACED = "without the 'geo' extra, where it lies is not read, and no output will say it"
+
 BOX_CELLS = 1 << 21
 
 

@@ -46,6 +46,8 @@ def check(path: Path, grid: LazyGrid) -> None:
         check_axes("GeoJSON", grid.shape, 2, 3, ".csv")
         if grid.lacks_extra:
             grid.required_geometry()
+        if grid.geometry is None:
+            raise InputError(f"GeoJSON holds points of the world, and {grid.name} has none: write .csv")
 
 
 def _write_csv(path: Path, found: Routes) -> None:
@@ -71,8 +73,7 @@ def _write_json(path: Path, found: Routes) -> None:
 
 def _write_geojson(path: Path, found: Routes) -> None:
     """In longitude and latitude, if the grid has a reference system. A goal not reached has no line."""
-    if found.geometry is None:
-        raise InputError(f"GeoJSON holds points of the world, and {found.grid.name} has none: write .csv")
+    assert found.geometry is not None
     features = []
     for number, route in enumerate(found.routes, 1):
         line = None

@@ -47,7 +47,7 @@ def test_boxes_from_threads(save, profile):
 
 
 def test_the_centres_of_a_turned_grid_and_a_picked_band(save):
-    path = save(0 * CELLS, CELLS, transform=NORTH_UP * rasterio.Affine.rotation(20))
+    path = save(0 * CELLS, CELLS, transform=rasterio.Affine(24, 18, 500000, 18, -24, 4100000))
     with pytest.raises(InputError, match="2 channels"):
         open_grid(path)
     grid = open_grid(path, Hints(channel=1))

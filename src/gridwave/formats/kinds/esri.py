@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Hints, Layer, check_axes
 from gridwave.formats.kinds.tables import narrow
-from gridwave.formats.lazy import ArrayGrid, LazyGrid, Shape, boxes, masked_value, sides
+from gridwave.formats.lazy import UNPLACED, ArrayGrid, LazyGrid, Shape, boxes, masked_value, sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.text import as_number, has_decimal_commas, line_at, quoted, text_of
 from gridwave.grid.geometry import Geometry, point_unit, reference_system
@@ -44,7 +44,7 @@ def read(path: Path, hints: Hints) -> LazyGrid:
     if not grid.files:
         grid.geometry = geometry
     elif find_spec("rasterio") is None:
-        grid.lacks_extra, grid.notes = True, (f"{path}: where it lies is not read without the 'geo' extra",)
+        grid.lacks_extra, grid.notes = True, (f"{path}: {UNPLACED}",)
     else:
         grid.geometry = _in_system(geometry, grid.files[0])
     return grid
@@ -126,13 +126,16 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         {"cellsize": width} if math.isclose(width, height, rel_tol=1e-12) else {"dx": width, "dy": height}
     )
     is_real = grid.dtype.kind == "f"
-    if layer.nodata is not None or is_real:
-        header["NODATA_value"] = _NODATA if is_real or layer.nodata is None else layer.nodata
+    if layer.nodata is not None:
+        header["NODATA_value"] = _NODATA if is_real else layer.nodata
     with path.open("w", encoding="ascii", newline="\n") as file:
         file.writelines(f"{name} {value}\n" for name, value in header.items())
         for box in boxes(grid.shape, (1, columns)):
             cells = grid[box]
-            cells = np.where(np.isfinite(cells), cells, _NODATA) if is_real else cells
+            if is_real and layer.nodata is not None:
+                if (cells == _NODATA).any():
+                    raise InputError(f"a cell holds {_NODATA}, which stands for no data here: write .tif")
+                cells = np.where(np.isfinite(cells), cells, _NODATA)
             np.savetxt(file, cells, "%s" if is_real else "%d")
             if progress:
                 progress(box[0].stop * columns, grid.size)

@@ -15,7 +15,7 @@ from gridwave.errors import InputError
 from gridwave.formats.colours import is_colour
 from gridwave.formats.kind import Hints, Layer, pick
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.lazy import Box, LazyGrid, check_grid, masked_value
+from gridwave.formats.lazy import UNPLACED, Box, LazyGrid, check_grid, masked_value
 from gridwave.formats.memory import require_memory
 from gridwave.formats.metadata import unit_symbol
 from gridwave.formats.output import check_room
@@ -149,13 +149,10 @@ def open_band(path: Path, hints: Hints) -> LazyGrid | None:
 def placed(path: Path, cells: LazyGrid, page: TiffPage, notes: list[str]) -> LazyGrid:
     """The cells that tifffile reads, with the geometry and the mask if they can be had."""
     if not is_installed():
-        has_mask = (
-            any(other.aspage().is_mask for other in page.parent.pages)
-            or path.with_name(f"{path.name}.msk").exists()
-        )
-        notes.append(
-            f"where it lies{' and its mask band are' if has_mask else ' is'} not read without the 'geo' extra"
-        )
+        notes.append(UNPLACED)
+        is_beside = path.with_name(f"{path.name}.msk").exists()
+        if is_beside or any(other.aspage().is_mask for other in page.parent.pages):
+            notes.append("without the 'geo' extra, its mask band is not applied")
         cells.lacks_extra = True
     elif band := _band(path, None, cells):
         return band
