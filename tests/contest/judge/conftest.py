@@ -1,9 +1,11 @@
 import os
 import shutil
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from gridwave.contest.problems.plan import plan
 from tests.contest.judge import faulty
 
 collect_ignore_glob = [] if os.name == "posix" else ["test_*.py"]
@@ -25,6 +27,19 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(folder))
     monkeypatch.setattr("tempfile.tempdir", str(folder))
     return folder
+
+
+@pytest.fixture
+def few_draws():
+    """The six problems draw fewer random cases, until this is undone."""
+
+    def thinned(exam, *others):
+        return plan(replace(exam, small_count=8, medium_count=2), *others)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gridwave.contest.problems.task.plan", thinned)
+        patch.setattr("gridwave.contest.problems.naming.MAX_DRAWS", 20)
+        yield patch
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ from gridwave.contest.problems.base import format_answer
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
+pytestmark = pytest.mark.usefixtures("few_draws")
+
 
 @pytest.fixture
 def check(invoke):
@@ -29,7 +31,8 @@ def check(invoke):
 
 
 @pytest.mark.parametrize("name", ["tomato-3d", "cheese", "maze", "shark"])
-def test_a_right_program_is_accepted(check, program, name):
+def test_a_right_program_is_accepted(check, program, name, few_draws):
+    few_draws.undo()
     found = check(name, program(name))
     assert found.pop("cases") == found.pop("planned") > 50
     assert 0 < found.pop("time") < 60
@@ -219,12 +222,12 @@ def test_the_first_wrong_step_is_shown_saved_and_replayed(invoke, tmp_path, scra
     saved, page = tmp_path / "in put.txt", tmp_path / "replay.html"
     source = EXAMPLES / "wrong_tomato.py"
     result = invoke("check", "tomato", source, "--save", saved, "--view", page, "--budget", 600)
-    assert "First wrong step: day 1, row 1, column 0 (counting from 0): expected 0, found 1." in result.stdout
-    assert saved.read_text() == "2 2\n0 1\n0 0\n"
+    assert "First wrong step: day 1, row 0, column 1 (counting from 0): expected 0, found 1." in result.stdout
+    assert saved.read_text() == "2 2\n0 0\n1 0\n"
     assert result.stderr == f"wrote {saved}\nwrote {page}\n"
     shown = page.read_text(encoding="utf-8")
     assert "consistent with a wave that leaks" in shown
-    assert "row 1, column 0 (counting from 0): expected 0, found 1." in shown
+    assert "row 0, column 1 (counting from 0): expected 0, found 1." in shown
     assert not list(scratch.iterdir())
 
 

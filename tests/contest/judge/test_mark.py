@@ -74,7 +74,7 @@ def test_a_missing_compiler_is_nobodys_fault_and_stops_nobody_else(mark, monkeyp
     assert "Rust needs rustc" in result.stderr
 
 
-def test_a_known_mistake_is_named(invoke, workplace):
+def test_a_known_mistake_is_named(invoke, workplace, few_draws):
     header = (faulty.PROGRAMS / "fault.h").read_text()
     code = (faulty.PROGRAMS / "cheese.c").read_text().replace('#include "fault.h"', header)
     write(workplace, {"a.c": code.replace("arguments[count - 1]", '"holes-as-air"')})

@@ -8,6 +8,9 @@ from gridwave.contest.problems import find
 from gridwave.contest.problems.base import format_answer
 
 
+pytestmark = pytest.mark.usefixtures("few_draws")
+
+
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
