@@ -128,13 +128,15 @@ PAST = {
     "formats.kinds.pictures.MAX_SIDE": lambda n: run("distance in --source 0,0", png(1, n)),
     "formats.kinds.tiff.writing._EXACT_IN_FLOAT32": labels,
     "formats.text.MAX_TITLES": lambda n: run("solve tomato in", "title\n" * n + "1 1 1"),
-    "problems.base.MAX_CELLS": lambda n: run("solve tomato in", f"17 {n // 17}"),
-    "problems.shark.puzzle.MAX_SIDE": lambda n: run("solve shark in", f"{n} 2 1"),
-    "problems.shark.puzzle.MAX_SCENT_LIFE": lambda n: run("solve shark in", f"2 2 {n}"),
-    "problems.base.MAX_STEP_CELLS": lambda n: run("solve tomato in --steps", "3163 1 1" + " 0" * 3162),
-    "problems.scenes.MAX_WAVE_CELLS": lambda n: run("view tomato in", f"{n} 1" + " 1" * n),
-    "problems.shark.scene.MAX_SIDE": lambda n: run("view shark in", sharks(n, 2)),
-    "problems.shark.scene.MAX_SHARKS": lambda n: run("view shark in", sharks(64, n)),
+    "contest.problems.base.MAX_CELLS": lambda n: run("solve tomato in", f"17 {n // 17}"),
+    "contest.problems.shark.puzzle.MAX_SIDE": lambda n: run("solve shark in", f"{n} 2 1"),
+    "contest.problems.shark.puzzle.MAX_SCENT_LIFE": lambda n: run("solve shark in", f"2 2 {n}"),
+    "contest.problems.base.MAX_STEP_CELLS": lambda n: run(
+        "solve tomato in --steps", "3163 1 1" + " 0" * 3162
+    ),
+    "contest.problems.scenes.MAX_WAVE_CELLS": lambda n: run("view tomato in", f"{n} 1" + " 1" * n),
+    "contest.problems.shark.scene.MAX_SIDE": lambda n: run("view shark in", sharks(n, 2)),
+    "contest.problems.shark.scene.MAX_SHARKS": lambda n: run("view shark in", sharks(64, n)),
     "contest.judge.sources.MAX_SOURCE_BYTES": lambda n: run("check tomato in", length=n),
     "cli.judging.MAX_JOBS": lambda n: run(f"check tomato in --jobs {n}"),
 }

@@ -7,7 +7,6 @@ import pytest
 from gridwave.contest.problems import find
 from gridwave.contest.problems.base import format_answer
 
-
 pytestmark = pytest.mark.usefixtures("few_draws")
 
 
