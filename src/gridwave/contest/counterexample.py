@@ -21,7 +21,6 @@ def write_counterexample(path: Path, report: Report) -> None:
     notes = tuple(advice(report, failure))
     mismatch = Mismatch(
         program=report.build.label,
-        expected=decoded(failure.case.expected).strip(),
         output=decoded(failure.run.output).strip(),
         note=in_brief(report, failure),
         notes=notes[:-1] if wrong else notes,  # the last is what `cell_note` says

@@ -90,7 +90,7 @@ def test_just_past_a_limit_is_refused_and_nothing_is_written(tmp_path, name, puz
 
 def test_a_flood_of_output_is_clipped_and_a_broken_name_is_written(tmp_path):
     page = tmp_path / "page.html"
-    wrong = Mismatch("caf\udce9.py", "1", "@" * (MAX_TEXT + 1))
+    wrong = Mismatch("caf\udce9.py", "@" * (MAX_TEXT + 1))
     write_replay(page, find("tomato"), inputs.corridor(3), source="caf\udce9.txt", mismatch=wrong)
     text = page.read_text(encoding="utf-8")
     assert text.count("@" * (MAX_TEXT // 2) + "\\u2026" + "@" * (MAX_TEXT // 2) + '"') == 1

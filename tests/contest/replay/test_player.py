@@ -110,7 +110,7 @@ def test_a_cell_can_be_reached_and_selected_by_keys_alone(replay):
 
 
 def test_a_counterexample_opens_at_the_first_wrong_step_and_cell(replay):
-    wrong = Mismatch("wrong.py", "4", "7\n", "It leaks.", np.int64(2), tuple(np.array([1, 0, 2])), "it.")
+    wrong = Mismatch("wrong.py", "7\n", "It leaks.", np.int64(2), tuple(np.array([1, 0, 2])), "it.")
     shown = replay("tomato-3d", fragment="all=0", mismatch=wrong)
     assert shown.time == 2
     assert shown.texts("#wrong-answer b, #note, #program") == ["7", "It leaks.", "wrong.py"]
@@ -125,7 +125,7 @@ def test_a_counterexample_opens_at_the_first_wrong_step_and_cell(replay):
 def test_a_crash_shows_its_error_and_the_judges_notes(replay):
     errors = "Traceback\n" + "  again\n" * 999 + "RecursionError: too deep"
     shown = replay(
-        "tomato", mismatch=Mismatch("a.py", "4", "", "It crashes.", notes=("One.", "Two."), errors=errors)
+        "tomato", mismatch=Mismatch("a.py", "", "It crashes.", notes=("One.", "Two."), errors=errors)
     )
     assert re.fullmatch("Traceback.*RecursionError: too deep", shown.text("#errors"), re.DOTALL)
     assert shown.texts("#wrong-answer b, .note") == ["no output", "One.", "Two."]
@@ -138,7 +138,7 @@ def test_a_crash_shows_its_error_and_the_judges_notes(replay):
 )
 def test_a_right_step_is_not_called_wrong(replay, printed, time, label):
     shown = replay(
-        "shark", inputs.sea(7, 12, 4, seed=1), mismatch=Mismatch("a.py", "-1", "1001", last_printed=printed)
+        "shark", inputs.sea(7, 12, 4, seed=1), mismatch=Mismatch("a.py", "1001", last_printed=printed)
     )
     assert (shown.answer(), shown.time, shown.texts(".wrong button")) == ((-1,), time, [label])
     assert shown.spot("wrong", ".timeline canvas").pixels == 0
@@ -172,7 +172,7 @@ def test_after_a_click_on_a_control_the_keys_still_drive_the_player(replay):
 )
 def test_a_korean_page_has_no_english(replay, name, fragment):
     with speaking("ko"):
-        shown = replay(name, fragment=fragment, source="예제", mismatch=Mismatch("풀이", "1", "", step=1))
+        shown = replay(name, fragment=fragment, source="예제", mismatch=Mismatch("풀이", "", step=1))
     labels = "[...document.querySelectorAll('[aria-label]')].map((each) => each.ariaLabel).join(' ')"
     words = " ".join([*shown.texts("header, main, footer"), shown.page.title(), shown.page.evaluate(labels)])
     assert set(re.findall("[A-Za-z][a-z]+|[{}]", words)) <= {"Space", "Home", "End", "Shift", "Enter", "Esc"}
@@ -191,7 +191,7 @@ def test_names_and_output_stay_text(replay):
     shown = replay(
         "tomato",
         source=MARKUP,
-        mismatch=Mismatch(MARKUP, MARKUP, MARKUP, MARKUP, notes=(MARKUP,), errors=MARKUP),
+        mismatch=Mismatch(MARKUP, MARKUP, MARKUP, notes=(MARKUP,), errors=MARKUP),
     )
     assert shown.texts("#wrong-answer b, #program, #output, #note, .note, #errors") == [MARKUP] * 6
     assert MARKUP in shown.text("#source")

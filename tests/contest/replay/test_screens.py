@@ -58,7 +58,7 @@ def test_the_address_is_up_to_date_as_soon_as_a_key_is_let_go(replay):
     ],
 )
 def test_a_phone_keeps_the_board_the_player_and_the_panel_in_view(replay, name, fragment, label, in_use):
-    wrong = Mismatch("a-long-name" * 30, "1", "12345 " * 500, step=1)
+    wrong = Mismatch("a-long-name" * 30, "12345 " * 500, step=1)
     shown = replay(name, fragment=fragment, mismatch=wrong, source="x" * 200, size=PHONE)
     shown.tap(shown.page.locator("#tabs").get_by_text(label))
     canvas = "#stack" if name == "maze" else "#board"
@@ -85,7 +85,7 @@ def test_a_tab_closes_to_leave_room_and_a_selection_opens_its_own(replay):
 
 
 def test_both_answers_are_written_alike_with_their_labels(replay):
-    shown = replay("cheese", mismatch=Mismatch("a.py", "3\n1", "1\r\n12\r\n"), size=PHONE)
+    shown = replay("cheese", mismatch=Mismatch("a.py", "1\r\n12\r\n"), size=PHONE)
     assert shown.text("#answer") == "3 hours to melt 1 cell in the last hour"
     assert shown.text("#wrong-answer") == "1 hour to melt 12 cells in the last hour"
     assert shown.page.evaluate(OBSCURED, [".verdict b", ".meaning"]) == []

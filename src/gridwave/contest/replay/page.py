@@ -27,7 +27,6 @@ class Mismatch:
     """What a program did wrong. `step` and `cell` are the first wrong ones, where they are known."""
 
     program: str
-    expected: str
     output: str
     note: str = ""
     step: int | None = None
