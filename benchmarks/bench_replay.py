@@ -21,8 +21,8 @@ MOST_MEGABYTES = 5
 MOST_DRAW_SECONDS = 2
 MOST_STEP_MS = 50
 
-# Rows in view at the dearest zooms: the first with shapes and numbers, and the last without.
-SPANS = (36, 39)
+# Rows in view at the dearest zooms, where the most cells have shapes and numbers.
+SPANS = (34, 36)
 
 # Reading a pixel back makes the browser finish drawing, which it would otherwise put off.
 FINISH = """() => {
