@@ -77,6 +77,8 @@ cdef inline void narrow(
     """Drop the rays that are beaten by the way to a cell that the beam has lost."""
     cdef Ray winner = ray_to(&run.plane, &lamp.cone, run.roots[cell])
     cdef int64_t side = turn(ray, winner)
+    if ray.x == 1 and run.times[cell] < (lamp.time + ray.y * run.plane.half_y) * (1 - TIE):
+        beam.low = ray  # a lower ray keeps to this column until it crosses the middle, and is beaten there
     if winner.y <= ray.y:  # its last segment is not ahead, so the rays have crossed it
         if side > 0 and turn(beam.high, winner) >= 0:
             beam.high = ray
