@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 
-.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-windows test-arm sanitize bench cases mutants fuzz screenshots
+.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-oldest test-windows test-arm sanitize bench cases mutants fuzz screenshots
 
 build: .venv/built
 
@@ -36,14 +36,18 @@ test: build lint
 test-firefox: build .venv/tools
 	GRIDWAVE_FIREFOX=$(or $(FIREFOX),firefox) $(BIN)/python -m pytest -q -rsfE tests/contest/replay
 
-# Install a wheel and a git URL into clean environments, and use them there.
+# Install a wheel into a clean environment, and use it there. ONLY=all adds the sdist, a git URL and each extra.
 test-install: .venv/tools
-	$(BIN)/python scripts/check_install.py
+	$(BIN)/python scripts/check_install.py $(ONLY)
 
 # The tests on other Pythons, each in an environment of its own: PYTHONS="python3.12 python3.13".
 # PINS="numpy==1.26.0" tries other versions of the dependencies.
 test-pythons:
 	scripts/test_pythons.sh "$(PINS)" $(or $(PYTHONS),python3.11 python3.12 python3.13)
+
+# The tests with the oldest version of every dependency.
+test-oldest:
+	scripts/test_pythons.sh "$$($(PYTHON) scripts/lower_bounds.py)" python3.11
 
 # Cross-build the kernels, and run the tests under wine or qemu. Needs Debian on x86-64, and micromamba.
 test-windows test-arm: .venv/installed
@@ -51,7 +55,7 @@ test-windows test-arm: .venv/installed
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs Linux and GCC.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-KERNEL_TESTS := tests/waves tests/stacks tests/swarm tests/contest/test_integers.py tests/contest/problems
+KERNEL_TESTS := tests/blocks/test_equal_fields.py tests/waves tests/stacks tests/swarm tests/contest/test_integers.py tests/contest/problems
 sanitize: .venv/tools
 	CFLAGS="$(SANITIZE) -O1 -g -fno-wrapv" $(BIN)/python setup.py --quiet build \
 		--build-lib build/sanitize/lib --build-temp build/sanitize/temp

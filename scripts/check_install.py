@@ -1,89 +1,56 @@
-"""Install gridwave as a stranger would, outside the checkout, and use it there.
+"""Install gridwave as a stranger would, outside the checkout, and do the main jobs there.
 
-One clean environment gets a wheel built from the sdist, with no extra. Another gets the last commit, by its
-git URL, with the `images` extra.
+python scripts/check_install.py          # a wheel built from the sdist, with no extra
+python scripts/check_install.py all      # that, the sdist and a git URL, with no extra and with each alone
 """
 
 import os
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+EXTRAS = ("images", "geo", "scans", "dask")
 
 
-def run(folder: Path, *command: str | Path, status: int = 0, prints: str = "") -> None:
+def run(folder: Path, *command: str | Path) -> None:
     done = subprocess.run(
         command, cwd=folder, env=CLEAN, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     )
-    if done.returncode != status or prints not in done.stdout or "Traceback" in done.stdout:
-        sys.exit(
-            f"{' '.join(map(str, command))}\nexpected status {status} and {prints!r}, "
-            f"found status {done.returncode} and:\n{done.stdout}"
-        )
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))}\nended with status {done.returncode}:\n{done.stdout}")
 
 
-def install(folder: Path, requirement: str | Path) -> Path:
-    """Make an environment that holds this and nothing else, and return the folder of its programs."""
-    programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
-    run(folder, sys.executable, "-m", "venv", "--without-pip", "env")
-    run(folder, sys.executable, "-m", "pip", "--python", programs / "python", "install", requirement)
-    return programs
-
-
-def use_the_core(folder: Path, programs: Path) -> None:
-    gridwave = programs / "gridwave"
-    (folder / "tomato.txt").write_text("4 1\n1 0 0 0\n")
-    (folder / "lazy.py").write_text("print(0)\n")
-    (folder / "grid.txt").write_text("1 1 1\n0 0 1\n1 1 1\n")
-    typed = "import gridwave, pathlib; print(pathlib.Path(gridwave.__file__).with_name('py.typed').exists())"
-    run(folder, programs / "python", "-c", typed, prints="True")
-    run(folder, gridwave, "--version", prints="gridwave ")
-    run(folder, gridwave, "solve", "tomato", "tomato.txt", prints="3\n")
-    run(folder, gridwave, "check", "tomato", "lazy.py", status=1, prints="WA")
-    run(folder, gridwave, "distance", "grid.txt", "--source", "0,0", "-o", "field.npy")
-    farthest = "import numpy; print('farthest', numpy.load('field.npy').max())"
-    run(folder, programs / "python", "-c", farthest, prints="farthest 6")
-    for problem in ("hyper-tomato", "maze", "shark"):
-        run(folder, gridwave, "view", problem, "--example", "-o", f"{problem}.html")
-        if "<script" not in (folder / f"{problem}.html").read_text(encoding="utf-8"):
-            sys.exit(f"the page of {problem} has no script")
-
-
-def from_a_wheel(folder: Path) -> None:
-    # The sdist, then a wheel from it. The install from git is the one that builds in isolation.
-    run(folder, sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", ROOT)
-    programs = install(folder, next((folder / "dist").glob("*.whl")))
-    use_the_core(folder, programs)
-    distance = (programs / "gridwave", "distance", "grid.txt", "--source", "0,0", "-o")
-    run(folder, *distance, "field.png", status=2, prints="[images]")
-    run(folder, *distance, "field.zarr", status=2, prints="[dask]")
-    print("installed from a wheel: the core works, and the rest names its extra", flush=True)
-
-
-def from_git(folder: Path) -> None:
+def wheels(folder: Path, is_all: bool) -> dict[str, Path]:
+    """What pip makes of each origin, built once. The sdist and the git URL build in isolation."""
+    run(folder, sys.executable, "-m", "build", "--no-isolation", "--outdir", "wheel", ROOT)
     url = ROOT.as_uri().replace("file://", "git+file://localhost", 1)  # an older pip insists on a host
-    programs = install(folder, f"gridwave[images] @ {url}")
-    use_the_core(folder, programs)
-    run(folder, programs / "gridwave", "distance", "grid.txt", "--source", "0,0", "-o", "field.png")
-    run(
-        folder,
-        programs / "python",
-        "-c",
-        "import PIL.Image as i; print(i.open('field.png').format)",
-        prints="PNG",
-    )
-    print("installed from a git URL: the core and the images extra work", flush=True)
+    others = {"sdist": next(folder.glob("wheel/*.tar.gz")), "git": url} if is_all else {}
+    for name, origin in others.items():
+        run(folder, sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", name, origin)
+    return {name: next(folder.glob(f"{name}/*.whl")) for name in ("wheel", *others)}
+
+
+def check(folder: Path, built: dict[str, Path], extras: tuple[str, ...]) -> None:
+    """In an environment that holds nothing else."""
+    run(folder, sys.executable, "-m", "venv", "--clear", "--without-pip", "env")
+    python = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    pip = sys.executable, "-m", "pip", "--python", python
+    for origin, wheel in built.items():
+        if "gridwave/py.typed" not in zipfile.ZipFile(wheel).namelist():
+            sys.exit(f"{wheel.name} has no py.typed")
+        run(folder, *pip, "install", f"{wheel}[{','.join(extras)}]" if extras else wheel)
+        run(folder, python, ROOT / "scripts" / "main_jobs.py", *extras)
+        run(folder, *pip, "uninstall", "--yes", "gridwave")
+        print(f"{origin}, with {', '.join(extras) or 'no extra'}: the main jobs work", flush=True)
 
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as one,
-        tempfile.TemporaryDirectory() as other,
-        ThreadPoolExecutor() as pool,
-    ):
-        for check in [pool.submit(from_a_wheel, Path(one)), pool.submit(from_git, Path(other))]:
-            check.result()
+    is_all = sys.argv[1:] == ["all"]
+    with tempfile.TemporaryDirectory() as name:
+        built = wheels(Path(name), is_all)
+        for extras in [(), *((extra,) for extra in EXTRAS if is_all)]:
+            check(Path(name), built, extras)

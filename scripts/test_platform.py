@@ -27,7 +27,10 @@ LIBRARY = [
     "cli",
     "contest/problems",
     "contest/test_integers.py",
+    "contest/replay/test_page.py",
 ]
+
+CLUSTER = "tests/blocks/test_cluster.py"  # Dask's own processes hang under wine, and take minutes under qemu
 
 
 class Platform(NamedTuple):
@@ -54,7 +57,7 @@ WINDOWS = Platform(
     ".pyd",
     "include",
     "Lib/site-packages",
-    [*LIBRARY, "contest/replay/test_page.py", "contest/judge/test_any_system.py"],
+    [*LIBRARY, "contest/judge/test_any_system.py"],
 )
 ARM = Platform(
     "arm",
@@ -66,7 +69,7 @@ ARM = Platform(
     ".so",
     f"include/python{VERSION}",
     f"lib/python{VERSION}/site-packages",
-    [*LIBRARY, "contest/replay/test_page.py"],
+    LIBRARY,
 )
 
 
@@ -147,6 +150,8 @@ def build(platform: Platform, home: Path) -> None:
         SETUPTOOLS_EXT_SUFFIX=platform.suffix,
     )
     shutil.copytree(library, home / platform.site, dirs_exist_ok=True)
+    if platform is WINDOWS:
+        run(*platform.compiler.split(), "-o", home / "gcc.exe", "scripts/gcc_for_wine.c")
 
 
 def launcher(platform: Platform, home: Path) -> Path:
@@ -156,7 +161,7 @@ def launcher(platform: Platform, home: Path) -> Path:
         # NumPy needs Microsoft's C runtime, which conda-forge brings, in place of wine's.
         settings = f"WINEPREFIX='{home.with_name('wine')}' WINEDEBUG=-all WINEDLLOVERRIDES='ucrtbase=n,b'"
         # Under wine, Python does not start if its output is a plain file.
-        wine = f"{settings} wine '{home}/python.exe' \"$@\" 2>&1 | cat"
+        wine = f"{settings} WINEPATH='{home}' wine '{home}/python.exe' \"$@\" 2>&1 | cat"
         script.write_text(f"#!/bin/bash\nset -o pipefail\n{wine}\n")
     else:
         script = home / "bin" / "emulated"
@@ -172,5 +177,10 @@ if __name__ == "__main__":
     install_tools(platform)
     install_python(platform, home)
     build(platform, home)
-    chosen = sys.argv[2:] or ["-n", "auto", *(f"tests/{part}" for part in platform.tests)]
+    chosen = sys.argv[2:] or [
+        "-n",
+        "auto",
+        f"--ignore={CLUSTER}",
+        *(f"tests/{part}" for part in platform.tests),
+    ]
     run(launcher(platform, home), "-m", "pytest", "-q", "-rfE", "-p", "no:cacheprovider", *chosen)

@@ -8,7 +8,8 @@ import pytest
 from gridwave.contest.problems.plan import plan
 from tests.contest.judge import faulty
 
-collect_ignore_glob = [] if os.name == "posix" else ["test_*.py"]
+# The others run shell commands.
+collect_ignore_glob = [] if os.name == "posix" else ["test_[!a]*.py"]
 
 
 @pytest.fixture(scope="session")
