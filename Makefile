@@ -77,6 +77,8 @@ mutants: build .venv/tools
 
 screenshots: build .venv/tools
 	$(BIN)/python -m docs.images.replay
+	$(BIN)/python -m docs.images.masks
+	$(BIN)/python -m docs.images.any_angle
 
 node_modules/.installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund
