@@ -135,9 +135,6 @@ def _fill(output: Output, run: Run, driver: Driver, runner: Runner) -> dict[str,
                 if (summary := driver.write(run, driver.spread(run))) is not None:
                     run.work.check_owner()
                     return summary
-    except TooFarError:
-        output.discard()
-        raise
     finally:
         runner.forget(run.work.owner)
     raise StorageError(
@@ -147,8 +144,12 @@ def _fill(output: Output, run: Run, driver: Driver, runner: Runner) -> dict[str,
 
 @contextmanager
 def _resumable(output: Output) -> Iterator[None]:
+    """A run that fails leaves its field to be resumed, unless it could never be finished."""
     try:
         yield
+    except TooFarError:
+        output.discard()  # after the claim, whose open lock Windows would not remove
+        raise
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise StorageError(

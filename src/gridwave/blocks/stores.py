@@ -2,7 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import Coroutine
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,11 +15,13 @@ from zarr.storage import LocalStore, MemoryStore, StorePath
 
 Result = TypeVar("Result")
 
+_PAUSES = [0.001 * 2**attempt for attempt in range(12)]  # seconds
+
 
 def get(place: StorePath, key: str) -> bytes | None:
     if type(place.store) is LocalStore:
         try:
-            return (place.store.root / place.path / key).read_bytes()
+            return _in_turn((place.store.root / place.path / key).read_bytes)
         except FileNotFoundError:
             return None
     found = _wait((place / key).get())
@@ -27,9 +31,9 @@ def get(place: StorePath, key: str) -> bytes | None:
 def put(place: StorePath, key: str, data: bytes) -> None:
     store, target, value = place.store, place / key, cpu.Buffer.from_bytes(data)
     if type(store) is LocalStore and hasattr(store, "set_sync"):  # not in the oldest Zarr that we accept
-        store.set_sync(target.path, value)
+        _in_turn(lambda: store.set_sync(target.path, value))
     else:
-        _wait(target.set(value))
+        _in_turn(lambda: _wait(target.set(value)))
 
 
 def delete(place: StorePath, key: str) -> None:
@@ -45,6 +49,15 @@ def names(place: StorePath) -> list[str]:
         return [name async for name in place.store.list_dir(place.path)]
 
     return _wait(listed())
+
+
+def _in_turn(access: Callable[[], Result]) -> Result:
+    """Windows denies replacing a file that is being read, and reading one that is being replaced."""
+    for pause in _PAUSES if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return access()
+        time.sleep(pause)
+    return access()
 
 
 def _wait(work: Coroutine[Any, Any, Result]) -> Result:
