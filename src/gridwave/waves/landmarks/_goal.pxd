@@ -20,28 +20,46 @@ cdef enum:
 
 
 cdef struct Goal:
-    int64_t cell
+    bint is_start  # of the query, so that the search goes backwards
+    int64_t origin, cell
     int64_t at[32]
     uint16_t floors[MOST_LANES]  # a potential below its floor, or above its ceiling, is a bound
     uint16_t ceilings[MOST_LANES]
     bint is_straight  # whether the time across an open grid is a bound worth its price
 
 
-cdef inline bint aim(Table table, Goal *goal, int64_t start, int64_t cell) noexcept nogil:
-    """False if the regions, or a landmark that only one end is joined to, show that there is no way."""
-    cdef int64_t first = rank(&table.ranks[0], start), last = rank(&table.ranks[0], cell)
-    cdef int lane, here, there
+cdef inline bint aim(Table table, Goal *goal, int64_t start, int64_t end) noexcept nogil:
+    """False if the regions, or a landmark that only one end is joined to, show that there is no way.
+
+    The search heads for the end that has the best landmark behind it. The ways to a landmark merge, and those
+    from one branch, and a potential cannot tell one branch from another. On even ground neither do.
+    """
+    cdef int64_t first = rank(&table.ranks[0], start), last = rank(&table.ranks[0], end)
+    cdef int lanes = table.rows.shape[1], ahead = 0, behind = 0, lane, here, there
     if table.regions[first] != table.regions[last]:
         return False
-    for lane in range(table.rows.shape[1]):
+    for lane in range(lanes):
         here, there = table.rows[first, lane], table.rows[last, lane]
-        if table.is_directed and here > there and (there == 0 if lane & 1 else here == UNREACHED):
+        if not table.is_directed:
+            ahead, behind = max(ahead, here - there), max(behind, there - here)
+        elif here > there and (there == 0 if lane & 1 else here == UNREACHED):
             return False
-        goal.ceilings[lane] = min(there + table.slack, UNREACHED)
-        goal.floors[lane] = 0 if table.is_directed else max(there - table.slack, 0)
-    goal.cell = cell
-    locate(table.graph.lattice, cell, goal.at)
-    goal.is_straight = across_open_grid(table, goal, start).time > 0.8 * drop(table, goal, start)
+        elif lane & 1:
+            behind = max(behind, here - there)
+        else:
+            ahead = max(ahead, here - there)
+
+    goal.is_start = behind > ahead and not table.graph.is_even
+    goal.cell, goal.origin = (start, end) if goal.is_start else (end, start)
+    locate(table.graph.lattice, goal.cell, goal.at)
+    for lane in range(lanes):
+        there = table.rows[first if goal.is_start else last, lane]
+        goal.floors[lane], goal.ceilings[lane] = max(there - table.slack, 0), min(there + table.slack, UNREACHED)
+        if table.is_directed and goal.is_start:
+            goal.ceilings[lane] = UNREACHED
+        elif table.is_directed:
+            goal.floors[lane] = 0
+    goal.is_straight = across_open_grid(table, goal, goal.origin).time > 0.8 * drop(table, goal, goal.origin)
     return True
 
 
@@ -67,16 +85,14 @@ cdef inline Left across_open_grid(Table table, const Goal *goal, int64_t cell) n
     return estimate(table.graph, at, goal.at)
 
 
-cdef inline double go_straight(
-    Table table, const Goal *goal, int64_t cell, const int8_t *changes, Note *notes
-) noexcept nogil:
+cdef inline double go_straight(Table table, const Goal *goal, const int8_t *changes, Note *notes) noexcept nogil:
     """Walk to the goal as across an open grid, and note the moves. Infinity if the walk gets stuck.
 
     It keeps its move for as long as that loses neither time nor steps, and never turns back.
     """
     cdef int64_t at[32]
     cdef int64_t ahead[32]
-    cdef int64_t target
+    cdef int64_t cell = goal.origin, target
     cdef uint32_t moves
     cdef int ndim = table.graph.lattice.ndim, move = 0, axis
     cdef double step, time = 0

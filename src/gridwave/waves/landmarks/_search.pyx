@@ -101,21 +101,22 @@ cdef class LandmarkSearch:
 
     def route(self, int64_t start, int64_t goal, double limit):
         cdef Watch watch = Watch(None)
-        cdef int64_t count = 1, cell = goal, k
+        cdef int64_t count = 1, cell, k
         cdef double length
         self.counts_steps = not self.graph.is_uniform
         with nogil:
             length = self.length(start, goal, limit, watch)
-            while length < INFINITY and cell != start:
+            cell = self.goal.cell
+            while length < INFINITY and cell != self.goal.origin:
                 cell, count = self.before(cell), count + 1
         watch.check()
         if not length < INFINITY:
             return None, length
         cells = np.empty((count, self.lattice.ndim), np.int64)
-        cdef int64_t *coordinates = <int64_t *>address_of(cells)
-        for k in range(count - 1, -1, -1):
-            locate(self.lattice, goal, coordinates + k * self.lattice.ndim)
-            goal = self.before(goal) if k else start
+        cdef int64_t *rows = <int64_t *>address_of(cells)
+        for k in range(count):
+            cell = self.before(cell) if k else self.goal.cell
+            locate(self.lattice, cell, rows + (k if self.goal.is_start else count - 1 - k) * self.lattice.ndim)
         return cells, length
 
     cdef inline int64_t before(self, int64_t cell) noexcept nogil:
@@ -129,9 +130,9 @@ cdef class LandmarkSearch:
             return INFINITY
         cdef double best = INFINITY
         if self.graph.is_even and self.goal.is_straight:
-            best = go_straight(self.table, &self.goal, start, &self.changes[0, 0], self.notes)
+            best = go_straight(self.table, &self.goal, &self.changes[0, 0], self.notes)
         if best == INFINITY:
-            best = self.search(start, limit, watch)
+            best = self.search(self.goal.origin, limit, watch)
         return INFINITY if best > limit else best
 
     cdef double search(self, int64_t start, double limit, Watch watch) noexcept nogil:
@@ -205,6 +206,7 @@ cdef class LandmarkSearch:
         cdef uint64_t soonest
         cdef uint32_t moves
         cdef int64_t cell, target
+        steps.reversed = self.goal.is_start
         for turn in range(turns):
             cell = self.turns[turn].cell
             soonest = encode(self.turns[turn].time + self.graph.cheapest + margin)

@@ -7,7 +7,7 @@ from gridwave.waves._graph cimport Graph
 cdef class Table:
     cdef Graph graph
     cdef uint64_t[::1] ranks  # the arrays below have an item for each passable cell
-    cdef uint32_t[::1] moves  # a bit for each that is allowed; 0 where the lattice has to be asked
+    cdef uint32_t[::1] moves  # a bit for each that walls allow; 0 where the lattice has to be asked
     cdef readonly int32_t[::1] regions  # no way leads from one to another
     cdef readonly int32_t region_count
 

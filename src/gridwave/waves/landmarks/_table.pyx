@@ -55,9 +55,9 @@ cdef class Table:
             for move in range(count):
                 if found[move] < 0:
                     continue
+                allowed |= <uint32_t>1 << (move & 31)
                 if self.is_directed and not step_time(&self.graph.steps, cell, found[move], move) < INFINITY:
                     continue
-                allowed |= <uint32_t>1 << (move & 31)
                 if self.is_directed or found[move] < cell:
                     other = root(parents, rank(&self.ranks[0], found[move]))
                     parents[max(one, other)] = min(one, other)
