@@ -45,7 +45,7 @@ def scattered(side, blocked, ndim=2):
 
 @pytest.mark.parametrize("label_bytes", [0, 2000, 10**7])
 def test_planes_with_few_labels_or_many(monkeypatch, label_bytes):
-    monkeypatch.setattr(prepared, "HIERARCHY_BYTES", 0)
+    monkeypatch.setattr(prepared, "LABEL_BYTES_A_CELL", 0)
     monkeypatch.setattr(prepared, "LABEL_BYTES", label_bytes)
     for seed in range(label_bytes, label_bytes + 45):
         passable, cells, options = plane(seed)

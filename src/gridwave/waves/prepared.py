@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.grid.arrays import Mask
 from gridwave.grid.options import Progress
 from gridwave.waves import any_angle, engines
 from gridwave.waves.delta_stepping.fields import Cells, Times
@@ -31,8 +32,7 @@ BATCH = 2_000_000  # the work that a thread takes on at a time
 CONTRACTION, CONTRACTION_A_CELL = 300_000_000, 700  # past their sum a plane gets landmarks instead
 TRIALS = 16  # queries by which the work of one is judged
 
-HIERARCHY_BYTES = 16  # for each cell, unless its arcs alone take more
-LABEL_BYTES = 1 << 22  # what its labels may take in any case
+LABEL_BYTES, LABEL_BYTES_A_CELL = 1 << 22, 4  # hub labels take at most their sum
 FEWEST_TURNS = 2048  # that a search with landmarks may take before it gives way to a wave
 WAVE_SHARE = 6  # or one for so many passable cells
 
@@ -55,8 +55,7 @@ class Prepared:
         self._idle = [new_search()]  # one that is in use is not here, nor one that was interrupted
         self._drops_axes = len(terrain.hood.shape) < terrain.passable.ndim
 
-        cells = np.flatnonzero(terrain.passable)
-        starts, goals = np.random.default_rng(0).choice(cells, (2, TRIALS))
+        starts, goals = _some_cells(terrain.passable, 2 * TRIALS).reshape(2, -1)
         self.gives_up = bool(np.isnan(self._measure(starts, goals)).mean() > 0.25)
         self.effort = self._idle[0].work / TRIALS / WAVE_CELL
 
@@ -138,6 +137,14 @@ def prepare(terrain: Terrain, progress: Progress | None) -> Prepared | None:
     return index
 
 
+def _some_cells(passable: Mask, count: int) -> Cells:
+    """Passable cells at random, with no list of them all."""
+    rng, flat = np.random.default_rng(0), passable.reshape(-1)
+    cells = rng.integers(flat.size, size=100 * count)
+    cells = cells[flat[cells]]
+    return cells[:count] if len(cells) >= count else rng.choice(np.flatnonzero(flat), count)
+
+
 def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     """For a plane on which a move takes the same time everywhere, unless it is mostly specks."""
     hood, cells = terrain.hood, terrain.passable.size
@@ -150,7 +157,7 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     hierarchy = contract(graph.count, *graph.edges(), CONTRACTION + CONTRACTION_A_CELL * cells, progress)
     if hierarchy is None:
         return None
-    hierarchy.label(max(HIERARCHY_BYTES * cells, hierarchy.nbytes + max(LABEL_BYTES, 4 * cells)))
+    hierarchy.label(hierarchy.nbytes + LABEL_BYTES + LABEL_BYTES_A_CELL * cells)
     return Prepared(terrain, partial(SubgoalSearch, graph, hierarchy))
 
 

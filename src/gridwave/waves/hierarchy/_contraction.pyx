@@ -23,9 +23,9 @@ import numpy as np
 
 
 # A node's price is the doublings of its weight, plus these:
-cdef double GROWTH_PRICE = 0.3  # for each doubling of the shortcuts that it needs
+cdef double DEGREE_PRICE = 0.8  # for each doubling of its arcs
 cdef double LEVEL_PRICE = 0.1   # for each level
-cdef double PRICE_RISE = 0.3    # of the bound, from one round to the next
+cdef double PRICE_RISE = 0.15   # of the bound, from one round to the next
 
 
 cdef struct Node:
@@ -34,7 +34,7 @@ cdef struct Node:
     int32_t degree
     int32_t level  # one more than that of any neighbour that has left
     float inherited  # its weight, less its own 1
-    float growth     # the price of its shortcuts, when last counted
+    float price
 
 
 def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] lengths, double effort, progress):
@@ -92,12 +92,14 @@ cdef class Graph:
         cdef int32_t left = self.count, kept, node, i
         cdef double price = 0
         cdef Cells gone = Cells(NULL, 0, 0)  # in this round
+        for node in range(left):
+            set_price(&self.nodes[node])
         while left and self.work <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
             price += PRICE_RISE
             kept, gone.count = 0, 0
             for i in range(left):
                 node = order[i]
-                if self.price(node) <= price and self.find_shortcuts(node) and self.price(node) <= price:
+                if self.nodes[node].price <= price and self.find_shortcuts(node):
                     self.take_out(node)
                     if not append(&gone, node):
                         self.watch.out_of_memory()
@@ -112,12 +114,8 @@ cdef class Graph:
         free(gone.items)
         return left == 0
 
-    cdef inline double price(self, int32_t node) noexcept nogil:
-        cdef Node *priced = &self.nodes[node]
-        return log2(1 + priced.inherited) + priced.growth + LEVEL_PRICE * priced.level
-
     cdef bint find_shortcuts(self, int32_t middle) noexcept nogil:
-        """List the shortcuts that a node needs, and note its growth. False if it is time to stop."""
+        """List the shortcuts that a node needs. False if it is time to stop."""
         cdef Node *node = &self.nodes[middle]
         cdef int64_t first, kept, k, work_before
         cdef int32_t i, j
@@ -144,7 +142,6 @@ cdef class Graph:
             self.forget(source.head)
             if self.watch.must_stop(self.work - work_before, 0):
                 return False
-        node.growth = GROWTH_PRICE * log2(1 + self.shortcuts.count)
         return True
 
     cdef inline void reach(self, int32_t tail, double length) noexcept nogil:
@@ -196,6 +193,8 @@ cdef class Graph:
         for k in range(self.shortcuts.count):
             one, other = node.arcs[self.shortcuts.items[k] >> 32], node.arcs[<int32_t>self.shortcuts.items[k]]
             self.join(one.head, other.head, middle, one.length + other.length)
+        for k in range(node.degree):
+            set_price(&self.nodes[node.arcs[k].head])
         self.watch.done += 1
 
     cdef void join(self, int32_t one, int32_t other, int32_t middle, double length) noexcept nogil:
@@ -225,6 +224,10 @@ cdef class Graph:
                     arc.head, arc.middle = rank_of[arc.head], -1 if arc.middle < 0 else rank_of[arc.middle]
                     made.arcs[first_arc[rank] + i] = arc
         return made
+
+
+cdef inline void set_price(Node *node) noexcept nogil:
+    node.price = log2(1 + node.inherited) + DEGREE_PRICE * log2(1 + node.degree) + LEVEL_PRICE * node.level
 
 
 cdef inline int32_t place_of(Node *node, int32_t head) noexcept nogil:

@@ -15,10 +15,10 @@ cdef struct Hub:
     double length
 
 
-cdef struct Hubs:
-    Hub *items
-    int64_t count
-    int64_t room
+cdef struct Candidate:
+    double length
+    int32_t towards
+    int32_t votes  # how many of the labels above have it
 
 
 cdef class Hierarchy:
@@ -29,9 +29,10 @@ cdef class Hierarchy:
     cdef Arc *arcs
     cdef int32_t labelled  # so many nodes from the top have a label
     cdef int64_t[::1] first_hub
-    cdef Hubs hubs
+    cdef Hub *hubs
+    cdef object memory  # of the hubs, for which NumPy asks huge pages
 
-    cdef bint add_label(self, Hub *best, Watch watch) noexcept nogil
+    cdef bint add_label(self, Candidate *best, int64_t room, Watch watch) noexcept nogil
 
 
 cdef inline double with_rounding(double length) noexcept nogil:

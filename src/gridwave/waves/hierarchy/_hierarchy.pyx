@@ -12,8 +12,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport free, malloc
 
+from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
-from gridwave.waves._queues cimport enlarge
 
 import numpy as np
 
@@ -24,69 +24,73 @@ cdef class Hierarchy:
 
     def __dealloc__(self):
         free(self.arcs)
-        free(self.hubs.items)
 
     @property
     def nbytes(self):
         cdef int64_t arcs = self.first_arc[self.count]
-        return self.count * (2 * sizeof(int32_t) + 2 * sizeof(int64_t)) + arcs * sizeof(Arc) + (
-            self.hubs.count * sizeof(Hub)
-        )
+        cdef int64_t hubs = self.first_hub[self.labelled] if self.labelled else 0
+        return self.count * 2 * (sizeof(int32_t) + sizeof(int64_t)) + arcs * sizeof(Arc) + hubs * sizeof(Hub)
 
     def label(self, int64_t nbytes):
         """Label nodes from the top down, until the whole hierarchy takes so many bytes."""
         cdef Watch watch = Watch(None)
-        cdef int64_t most = (nbytes - self.nbytes) // sizeof(Hub)
+        cdef int64_t room = min(max(nbytes - self.nbytes, 0) // sizeof(Hub), (self.count + 1LL) ** 2)
         cdef int32_t node
         self.first_hub = np.zeros(self.count + 1, np.int64)
-        cdef Hub *best = <Hub *>malloc((self.count + 1) * sizeof(Hub))
+        self.memory = np.empty(room * sizeof(Hub), np.uint8)
+        self.hubs = <Hub *>address_of(self.memory)
+        cdef Candidate *best = <Candidate *>malloc((self.count + 1) * sizeof(Candidate))
         if not best:
             raise MemoryError()
         with nogil:
             for node in range(self.count):
-                best[node] = Hub(node, -1, INFINITY)
-                if self.hubs.count >= most or not self.add_label(best, watch):
+                best[node] = Candidate(INFINITY, -1, 0)
+                if not self.add_label(best, room, watch):
                     break
         free(best)
         watch.check()
+        self.memory.resize(self.first_hub[self.labelled] * sizeof(Hub), refcheck=False)
+        self.hubs = <Hub *>address_of(self.memory)
 
-    cdef bint add_label(self, Hub *best, Watch watch) noexcept nogil:
-        """Label the next node. `best` has each node above it at an infinite length, and is left so."""
+    cdef bint add_label(self, Candidate *best, int64_t room, Watch watch) noexcept nogil:
+        """Label the next node, or say to stop. `best` has each node above it at no votes, and is left so."""
         cdef int32_t node = self.labelled
-        cdef int64_t first = self.hubs.count, end = first, needed = first + 1, a, i, k
+        cdef int64_t first = self.first_hub[node], end = first, kept = first, needed = first + 1, a, i, k
         cdef Arc arc
         for a in range(self.first_arc[node], self.first_arc[node + 1]):
             needed += self.first_hub[self.arcs[a].head + 1] - self.first_hub[self.arcs[a].head]
-        if needed > self.hubs.room:
-            if not enlarge(<void **>&self.hubs.items, &self.hubs.room, needed, sizeof(Hub)):
-                watch.out_of_memory()
-                return False
+        if needed > room:
+            return False
 
-        cdef Hub *hubs = self.hubs.items
-        cdef Hub *hub
+        cdef Hub *hubs = self.hubs
+        cdef Candidate *candidate
+        cdef bint is_nearer
         for a in range(self.first_arc[node], self.first_arc[node + 1]):
             arc = self.arcs[a]
             for i in range(self.first_hub[arc.head], self.first_hub[arc.head + 1]):
-                hub = &best[hubs[i].node]
-                if arc.length + hubs[i].length < hub.length:
-                    hubs[end].node = hub.node
-                    end += hub.length == INFINITY
-                    hub.towards, hub.length = arc.head, arc.length + hubs[i].length
+                candidate, hubs[end].node = &best[hubs[i].node], hubs[i].node
+                end += candidate.votes == 0
+                candidate.votes += 1
+                is_nearer = arc.length + hubs[i].length < candidate.length
+                candidate.towards += (arc.head - candidate.towards) * is_nearer
+                candidate.length = min(candidate.length, arc.length + hubs[i].length)
 
         cdef double bound
         for i in range(first, end):
-            hubs[i] = best[hubs[i].node]
-            bound = with_rounding(hubs[i].length)
+            candidate = &best[hubs[i].node]
+            hubs[i].towards, hubs[i].length = candidate.towards, candidate.length
+            if candidate.votes == self.first_arc[node + 1] - self.first_arc[node]:
+                continue  # a way past a higher hub would have kept it out of one of those labels
+            bound = with_rounding(candidate.length)
             for k in range(self.first_hub[hubs[i].node], self.first_hub[hubs[i].node + 1] - 1):
                 if best[hubs[k].node].length + hubs[k].length <= bound:
                     hubs[i].towards = -1
                     break
         for i in range(first, end):
-            best[hubs[i].node].length = INFINITY
-            hubs[self.hubs.count] = hubs[i]
-            self.hubs.count += hubs[i].towards >= 0
-        hubs[self.hubs.count] = Hub(node, node, 0)  # a label ends with its own node
-        self.hubs.count += 1
+            best[hubs[i].node] = Candidate(INFINITY, -1, 0)
+            hubs[kept] = hubs[i]
+            kept += hubs[i].towards >= 0
+        hubs[kept] = Hub(node, node, 0)  # a label ends with its own node
         self.labelled += 1
-        self.first_hub[self.labelled] = self.hubs.count
+        self.first_hub[self.labelled] = kept + 1
         return not watch.must_stop(needed - first + (end - first) * (end - first), 0)

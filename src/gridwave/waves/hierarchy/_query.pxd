@@ -16,7 +16,7 @@ cdef class Query:
     cdef Mark *marks[2]     # for the side of the start, 0, and that of the goal, 1
     cdef Cells entries[2]   # the labelled nodes that each side has reached
     cdef Heap heap          # the others, each as 2 * node + side
-    cdef double *to_hub     # from the start; infinite between queries
+    cdef double *to_hub     # from one side; infinite between queries
     cdef double best
     cdef int32_t top        # of the best way, or -1
     cdef bint top_is_hub

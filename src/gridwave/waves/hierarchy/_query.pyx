@@ -68,15 +68,12 @@ cdef class Query:
     cdef inline void reach(self, int side, int32_t node, int32_t before, double length) noexcept nogil:
         cdef Mark *mark = &self.marks[side][node]
         cdef bint is_new = mark.query != self.number
-        cdef int64_t i
         if is_new or length < mark.length:
             mark[0] = Mark(length, before, self.number)
             if node >= self.hierarchy.labelled:
                 self.out_of_memory |= not push(&self.heap, length, 2 * <int64_t>node + side)
             elif is_new:
-                for i in range(self.hierarchy.first_hub[node], self.hierarchy.first_hub[node + 1], 4):
-                    prefetch(&self.hierarchy.hubs.items[i])
-                    self.work += 12
+                prefetch(&self.hierarchy.first_hub[node])
                 self.add(&self.entries[side], node)
 
     cdef inline void climb(self, int side, int32_t node, double length) noexcept nogil:
@@ -97,28 +94,41 @@ cdef class Query:
             self.reach(side, arcs[a].head, node, length + arcs[a].length)
 
     cdef void join_labels(self) noexcept nogil:
-        cdef const Hub *hubs = self.hierarchy.hubs.items
+        """Spread out the labels of the side with fewer, and look up those of the other."""
+        cdef const Hub *hubs = self.hierarchy.hubs
         cdef const int64_t *first_hub = &self.hierarchy.first_hub[0]
         cdef double *to_hub = self.to_hub
-        cdef double length, best = self.best
-        cdef int64_t node, i, k
-        for k in range(self.entries[0].count):
-            node = self.entries[0].items[k]
-            length = self.marks[0][node].length
+        cdef double length, least, winning = 0
+        cdef int64_t winner = -1, node, i, k
+        cdef int side
+        for side in range(2):
+            for k in range(self.entries[side].count):
+                node = self.entries[side].items[k]
+                self.work += 3 * (first_hub[node + 1] - first_hub[node])
+                for i in range(4):
+                    prefetch(&hubs[min(first_hub[node] + 4 * i, first_hub[node + 1])])
+        side = self.entries[1].count < self.entries[0].count
+        for k in range(self.entries[side].count):
+            node = self.entries[side].items[k]
+            length = self.marks[side][node].length
             for i in range(first_hub[node], first_hub[node + 1]):
                 to_hub[hubs[i].node] = min(to_hub[hubs[i].node], length + hubs[i].length)
-        for k in range(self.entries[1].count):
-            node = self.entries[1].items[k]
-            length = self.marks[1][node].length
+        for k in range(self.entries[1 - side].count):
+            node, least = self.entries[1 - side].items[k], INFINITY
             for i in range(first_hub[node], first_hub[node + 1]):
-                if to_hub[hubs[i].node] + (length + hubs[i].length) < best:
-                    best = to_hub[hubs[i].node] + (length + hubs[i].length)
-                    self.top, self.top_is_hub = hubs[i].node, True
-        for k in range(self.entries[0].count):
-            node = self.entries[0].items[k]
+                least = min(least, to_hub[hubs[i].node] + hubs[i].length)
+            length = self.marks[1 - side][node].length + least
+            if length < self.best:
+                self.best, winner, winning = length, node, least
+        if winner >= 0:
+            i = first_hub[winner]
+            while to_hub[hubs[i].node] + hubs[i].length > winning:
+                i += 1
+            self.top, self.top_is_hub = hubs[i].node, True
+        for k in range(self.entries[side].count):
+            node = self.entries[side].items[k]
             for i in range(first_hub[node], first_hub[node + 1]):
                 to_hub[hubs[i].node] = INFINITY
-        self.best = best
 
     cdef void trace(self) noexcept nogil:
         """Fill `way`, once `meet` has found one: list the ends of its arcs, then open each shortcut."""
@@ -170,8 +180,8 @@ cdef class Query:
     cdef Hub *top_in_label(self, int32_t node) noexcept nogil:
         cdef int64_t i
         for i in range(self.hierarchy.first_hub[node], self.hierarchy.first_hub[node + 1]):
-            if self.hierarchy.hubs.items[i].node == self.top:
-                return &self.hierarchy.hubs.items[i]
+            if self.hierarchy.hubs[i].node == self.top:
+                return &self.hierarchy.hubs[i]
         return NULL
 
     cdef inline void add(self, Cells *nodes, int32_t node) noexcept nogil:

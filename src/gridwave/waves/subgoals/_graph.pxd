@@ -17,7 +17,7 @@ cdef struct Leg:
 
 cdef class SubgoalGraph:
     cdef int64_t width  # with a border of walls, which cells count and spots leave out
-    cdef bint diagonal
+    cdef bint diagonal, cuts_corners
     cdef double down, across, aslant  # the lengths of the steps
     cdef Spot headings[8]
     cdef int64_t offsets[8]
@@ -27,7 +27,7 @@ cdef class SubgoalGraph:
     cdef const int32_t[:, ::1] spots  # of the subgoals
     cdef readonly int32_t count
 
-    cdef void fill_jumps(self, int heading, Watch watch) noexcept nogil
+    cdef void fill_jumps(self, int64_t row, int heading) noexcept nogil
     cdef bint find_jump_points(self, Spot spot, Cells *found) noexcept nogil
     cdef bint is_clear(self, Spot spot, Leg leg) noexcept nogil
     cdef bint find_edges(self, int32_t subgoal, int quadrant, Cells *pairs, Watch watch) noexcept nogil
@@ -35,6 +35,10 @@ cdef class SubgoalGraph:
 
 cdef inline Spot spot_of(SubgoalGraph graph, int64_t subgoal) noexcept nogil:
     return Spot(graph.spots[subgoal, 0], graph.spots[subgoal, 1])
+
+
+cdef inline int64_t cell_of(SubgoalGraph graph, Spot spot) noexcept nogil:
+    return (spot.y + 1) * graph.width + spot.x + 1
 
 
 cdef inline int vertical_of(int quadrant) noexcept nogil:

@@ -19,6 +19,7 @@ from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
 from gridwave.grid._watch cimport Watch
+from gridwave.grid.intrinsics cimport prefetch
 from gridwave.waves._queues cimport Cells, append
 from gridwave.waves._ranks cimport fill_ranks, rank, rank_words
 
@@ -40,60 +41,70 @@ cdef enum:
 cdef class SubgoalGraph:
     def __cinit__(self, passable, double down, double across, bint diagonal, bint cut_corners):
         cdef Watch watch = Watch(None)
+        cdef int64_t rows = passable.shape[0], row
         cdef int heading
         self.down, self.across, self.aslant = down, across, math.hypot(down, across)
-        self.diagonal, self.width = diagonal, passable.shape[1] + 2
+        self.diagonal, self.cuts_corners = diagonal, diagonal and cut_corners
+        self.width = passable.shape[1] + 2
         headings, self.allowed, self.forced, self.grazed = find_corners(passable, diagonal, cut_corners)
         for heading, (y, x) in enumerate(headings):
             self.headings[heading], self.offsets[heading] = Spot(y, x), y * self.width + x
-        subgoals = np.flatnonzero(self.grazed) - self.width - 1
+        subgoals = np.flatnonzero(np.asarray(self.grazed) > 0) - self.width - 1
         self.spots = np.column_stack(np.divmod(subgoals, self.width)).astype(np.int32)
         self.ranks = np.empty(rank_words(self.grazed.shape[0]), np.uint64)
         self.jumps = np.zeros((self.grazed.shape[0], 8), np.uint8)
         with nogil:
             self.count = fill_ranks(&self.ranks[0], &self.grazed[0], self.grazed.shape[0])
-            for heading in range(7, -1, -1):
-                self.fill_jumps(heading, watch)
+            for row in range(2 * rows):  # down the grid for the headings that go up, then up it for the rest
+                for heading in range(7, -1, -1):
+                    if (self.headings[heading].y > 0) == (row >= rows):
+                        self.fill_jumps(min(row + 1, 2 * rows - row), heading)
+                if watch.must_stop(10 * self.width, 0):
+                    break
         watch.check()
 
-    cdef void fill_jumps(self, int heading, Watch watch) noexcept nogil:
-        """Each cell's jump is one step more than that of the next. The leads come after the axes."""
+    cdef void fill_jumps(self, int64_t row, int heading) noexcept nogil:
+        """Each cell's jump is one step more than that of the next. A lead needs the jumps along the axes."""
         cdef const uint8_t *allowed = &self.allowed[0]
         cdef const uint8_t *forced = &self.forced[0]
         cdef uint8_t *jumps = &self.jumps[0, 0]
-        cdef int64_t offset = self.offsets[heading], width = self.width, size = self.jumps.shape[0]
-        cdef int64_t sense = -1 if offset > 0 else 1, cell = size - width - 2 if offset > 0 else width + 1
-        cdef int64_t ahead, _row, _column
+        cdef int64_t offset = self.offsets[heading], sense = -1 if offset == 1 else 1, ahead, _column
+        cdef int64_t cell = row * self.width + (self.width - 2 if offset == 1 else 1)
         cdef int horizontal = horizontal_of(heading), jump, finds
         cdef int vertical = vertical_of(heading) if self.diagonal else horizontal
-        for _row in range(size // width - 2):
-            for _column in range(width - 2):
-                ahead = cell + offset
-                finds = forced[ahead] >> heading & 1
-                if heading < 4:
-                    finds |= (jumps[8 * ahead + vertical] | jumps[8 * ahead + horizontal]) & FINDS
-                jump = jumps[8 * ahead + heading]
-                jump = FINDS | 1 if finds else jump + (jump & FAR != FAR)
-                jumps[8 * cell + heading] = jump * (allowed[cell] >> heading & 1)
-                cell += sense
-            cell += 2 * sense
-            if watch.must_stop(3 * width, 0):
-                return
+        for _column in range(self.width - 2):
+            ahead = cell + offset
+            finds = forced[ahead] >> heading & 1
+            if heading < 4:
+                finds |= (jumps[8 * ahead + vertical] | jumps[8 * ahead + horizontal]) & FINDS
+            jump = jumps[8 * ahead + heading]
+            jump = FINDS | 1 if finds else jump + (jump & FAR != FAR)
+            jumps[8 * cell + heading] = jump * (allowed[cell] >> heading & 1)
+            cell += sense
 
     cdef bint find_jump_points(self, Spot spot, Cells *found) noexcept nogil:
-        """Add the numbers of those that one leg reaches. False if memory ran out."""
+        """Add the cells of those that one leg reaches. False if memory ran out.
+
+        The four leads take turns, so that their cache misses overlap.
+        """
         cdef int64_t start = cell_of(self, spot), cell
-        cdef int heading
+        cdef int64_t[4] stops = [start, start, start, start]
+        cdef int heading, going = 0
         cdef bint fits = True
+        for heading in range(4):
+            going |= go_on(self, &stops[heading], heading) << heading
         for heading in range(4 if self.diagonal else 6, 8):
             fits &= add_jump_point(self, start, heading, found)
-        for heading in range(4):
-            cell = start
-            while self.jumps[cell, heading] & FINDS:
-                cell = end_of_jump(self, cell, heading)
-                if self.forced[cell] >> heading & 1:
-                    fits &= append(found, rank(&self.ranks[0], cell))
-                    break
+        while going:
+            for heading in range(4):
+                if not going >> heading & 1:
+                    continue
+                cell = stops[heading]
+                if self.cuts_corners and self.forced[cell] >> heading & 1:
+                    fits &= append(found, cell)
+                    going ^= 1 << heading
+                    continue
+                going ^= (not go_on(self, &stops[heading], heading)) << heading
                 fits &= add_jump_point(self, cell, horizontal_of(heading), found)
                 if self.diagonal:
                     fits &= add_jump_point(self, cell, vertical_of(heading), found)
@@ -168,20 +179,23 @@ cdef inline void add_edge(
         watch.out_of_memory()
 
 
-cdef inline int64_t cell_of(SubgoalGraph graph, Spot spot) noexcept nogil:
-    return (spot.y + 1) * graph.width + spot.x + 1
-
-
 cdef inline int64_t end_of_jump(SubgoalGraph graph, int64_t cell, int heading) noexcept nogil:
     while graph.jumps[cell, heading] & FAR == FAR:
         cell += (FAR - 1) * graph.offsets[heading]
     return cell + (graph.jumps[cell, heading] & FAR) * graph.offsets[heading]
 
 
+cdef inline bint go_on(SubgoalGraph graph, int64_t *cell, int heading) noexcept nogil:
+    """Jump, and say whether that found anything."""
+    cdef bint finds = graph.jumps[cell[0], heading] >= FINDS
+    if finds:
+        cell[0] = end_of_jump(graph, cell[0], heading)
+        prefetch(&graph.jumps[cell[0], 0])
+    return finds
+
+
 cdef inline bint add_jump_point(SubgoalGraph graph, int64_t cell, int heading, Cells *found) noexcept nogil:
-    if graph.jumps[cell, heading] & FINDS:
-        return append(found, rank(&graph.ranks[0], end_of_jump(graph, cell, heading)))
-    return True
+    return graph.jumps[cell, heading] < FINDS or append(found, end_of_jump(graph, cell, heading))
 
 
 cdef inline bint can_go(SubgoalGraph graph, int64_t cell, int heading, int64_t steps) noexcept nogil:

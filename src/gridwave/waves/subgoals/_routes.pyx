@@ -11,10 +11,12 @@ from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
+from gridwave.grid.intrinsics cimport prefetch
 from gridwave.waves._queues cimport Cells
+from gridwave.waves._ranks cimport rank
 from gridwave.waves.hierarchy._hierarchy cimport Hierarchy
 from gridwave.waves.hierarchy._query cimport Query
-from gridwave.waves.subgoals._graph cimport Leg, Spot, SubgoalGraph, leg_between, length_between, spot_of
+from gridwave.waves.subgoals._graph cimport Leg, Spot, SubgoalGraph, cell_of, leg_between, length_between, spot_of
 
 import numpy as np
 
@@ -44,6 +46,8 @@ cdef class SubgoalSearch:
         cdef int64_t k
         with nogil:
             for k in range(out.shape[0]):
+                if k + 1 < out.shape[0]:
+                    prefetch(&self.graph.jumps[cell_of(self.graph, self.spot(starts[k + 1])), 0])
                 out[k] = self.length(self.spot(starts[k]), self.spot(goals[k]), INFINITY)
                 if self.query.out_of_memory:
                     watch.out_of_memory()
@@ -74,6 +78,7 @@ cdef class SubgoalSearch:
         cdef double best, length
         cdef int64_t k
         cdef Spot turn
+        prefetch(&self.graph.jumps[cell_of(self.graph, goal), 0])
         self.query.begin()
         self.turn, self.has_subgoals = goal, False
         if self.graph.is_clear(start, leg_between(self.graph, start, goal)):
@@ -93,6 +98,10 @@ cdef class SubgoalSearch:
         cdef int64_t subgoal, k
         self.found.count = 0
         self.query.out_of_memory |= not self.graph.find_jump_points(end, &self.found)
+        for k in range(self.found.count):  # a loop of its own, so that its cache misses overlap
+            self.found.items[k] = rank(&self.graph.ranks[0], self.found.items[k])
+            prefetch(&self.graph.spots[self.found.items[k], 0])
+            prefetch(&self.query.hierarchy.rank_of[self.found.items[k]])
         for k in range(self.found.count):
             subgoal = self.found.items[k]
             self.query.offer(side, subgoal, length_between(self.graph, end, spot_of(self.graph, subgoal)))

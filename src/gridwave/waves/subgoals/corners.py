@@ -13,6 +13,7 @@ from gridwave.grid.arrays import Mask
 
 QUADRANTS = (1, 1), (1, -1), (-1, 1), (-1, -1)  # their signs of y and x
 AXES = (1, 0), (-1, 0), (0, 1), (0, -1)
+BAND = 1 << 17  # cells at a time, which stay in the cache
 
 
 class Corners(NamedTuple):
@@ -25,12 +26,20 @@ class Corners(NamedTuple):
 
 
 def find_corners(passable: Mask, diagonal: bool, cut_corners: bool) -> Corners:
-    height, width = passable.shape
     walled = np.pad(passable, 2)
-    is_open = {
-        (y, x): walled[1 + y : height + 3 + y, 1 + x : width + 3 + x] for y in (-1, 0, 1) for x in (-1, 0, 1)
-    }
-    allowed, forced, grazed = (np.zeros((height + 2, width + 2), np.uint8) for _ in range(3))
+    bits = np.zeros((3, walled.shape[0] - 2, walled.shape[1] - 2), np.uint8)
+    rows = BAND // walled.shape[1] + 1
+    for top in range(0, bits.shape[1], rows):
+        _fill(walled[top : top + rows + 2], bits[:, top : top + rows], diagonal, cut_corners)
+    leads = tuple((y, x * diagonal) for y, x in QUADRANTS)
+    return Corners(leads + AXES, *bits.reshape(3, -1))
+
+
+def _fill(around: Mask, all_bits: NDArray[np.uint8], diagonal: bool, cut_corners: bool) -> None:
+    """`around` has one cell more on each side."""
+    allowed, forced, grazed = all_bits
+    height, width = allowed.shape
+    is_open = {(y, x): around[1 + y :, 1 + x :][:height, :width] for y in (-1, 0, 1) for x in (-1, 0, 1)}
 
     def note(bits: NDArray[np.uint8], where: Mask, *places: int) -> None:
         bits |= (where & is_open[0, 0]) * np.uint8(sum(1 << place for place in places))
@@ -55,5 +64,3 @@ def find_corners(passable: Mask, diagonal: bool, cut_corners: bool) -> Corners:
             note(allowed, lead, quadrant)
             note(forced, turns, horizontal, *([vertical ^ 1] if diagonal else []))
             note(grazed, turns, quadrant, 3 - quadrant)
-    leads = tuple((y, x * diagonal) for y, x in QUADRANTS)
-    return Corners(leads + AXES, allowed.ravel(), forced.ravel(), grazed.ravel())
