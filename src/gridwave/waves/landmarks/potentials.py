@@ -39,18 +39,16 @@ def find_potentials(terrain: Terrain, regions: NDArray[np.int32], progress: Prog
     centre, reach = survey.middle()
     quantum = 2.0 ** max(math.ceil(math.log2(reach or 1) - math.log2(UNREACHED - 1)), -1000)
     rows, slack = _aligned_rows(len(regions), lanes), 0
-    nearest = np.where(
-        centre <= reach / 2, reach + centre, -1
-    )  # the time to a landmark, or -1 for an outlier
+    # Each landmark is the cell farthest from those before it, of the cells that are no outliers.
+    nearest = np.where(centre <= reach / 2, reach + centre, -1)
     for lane in range(lanes):
         is_from = terrain.is_directed and lane % 2 == 1
         if not is_from:
             landmarks = survey.best(nearest)
         times = survey.times(landmarks, toward=not is_from)
         np.minimum(nearest, times, out=nearest)
-        levels = np.where(
-            times == math.inf, UNREACHED, np.minimum(times, (UNREACHED - 1) * quantum) / quantum
-        )
+        levels = np.minimum(times, (UNREACHED - 1) * quantum) / quantum
+        levels[times == math.inf] = UNREACHED
         whole = levels.astype(np.uint16)
         slack = slack or int(not np.array_equal(whole, levels))
         rows[:, lane] = UNREACHED - whole if is_from else whole
