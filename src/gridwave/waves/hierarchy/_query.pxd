@@ -32,6 +32,7 @@ cdef class Query:
 
     cdef void reach(self, int side, int32_t node, int32_t before, double length) noexcept nogil
     cdef void climb(self, int side, int32_t node, double length) noexcept nogil
+    cdef bint keep_near_entries(self, int side) noexcept nogil
     cdef void join_labels(self) noexcept nogil
     cdef Hub *top_in_label(self, int32_t node) noexcept nogil
     cdef void trace_side(self, int side) noexcept nogil

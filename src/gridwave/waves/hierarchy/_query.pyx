@@ -91,7 +91,18 @@ cdef class Query:
                 if marks[arcs[a].head].length + arcs[a].length < length:
                     return
         for a in range(first, end):
-            self.reach(side, arcs[a].head, node, length + arcs[a].length)
+            if length + arcs[a].length < self.best:
+                self.reach(side, arcs[a].head, node, length + arcs[a].length)
+
+    cdef bint keep_near_entries(self, int side) noexcept nogil:
+        """Drop those that are too far to improve on the best way. False if none is left."""
+        cdef Cells *entries = &self.entries[side]
+        cdef int64_t kept = 0, k
+        for k in range(entries.count):
+            entries.items[kept] = entries.items[k]
+            kept += self.marks[side][entries.items[k]].length < self.best
+        entries.count = kept
+        return kept > 0
 
     cdef void join_labels(self) noexcept nogil:
         """Spread out the labels of the side with fewer, and look up those of the other."""
@@ -101,6 +112,8 @@ cdef class Query:
         cdef double length, least, winning = 0
         cdef int64_t winner = -1, node, i, k
         cdef int side
+        if not (self.keep_near_entries(0) and self.keep_near_entries(1)):
+            return
         for side in range(2):
             for k in range(self.entries[side].count):
                 node = self.entries[side].items[k]

@@ -54,7 +54,8 @@ cdef inline bint aim(Table table, Goal *goal, int64_t start, int64_t end) noexce
     locate(table.graph.lattice, goal.cell, goal.at)
     for lane in range(lanes):
         there = table.rows[first if goal.is_start else last, lane]
-        goal.floors[lane], goal.ceilings[lane] = max(there - table.slack, 0), min(there + table.slack, UNREACHED)
+        goal.floors[lane] = max(there - table.slack, 0)
+        goal.ceilings[lane] = min(there + table.slack, UNREACHED)
         if table.is_directed and goal.is_start:
             goal.ceilings[lane] = UNREACHED
         elif table.is_directed:
@@ -85,7 +86,9 @@ cdef inline Left across_open_grid(Table table, const Goal *goal, int64_t cell) n
     return estimate(table.graph, at, goal.at)
 
 
-cdef inline double go_straight(Table table, const Goal *goal, const int8_t *changes, Note *notes) noexcept nogil:
+cdef inline double go_straight(
+    Table table, const Goal *goal, const int8_t *changes, Note *notes
+) noexcept nogil:
     """Walk to the goal as across an open grid, and note the moves. Infinity if the walk gets stuck.
 
     It keeps its move for as long as that loses neither time nor steps, and never turns back.

@@ -101,7 +101,7 @@ cdef class LandmarkSearch:
 
     def route(self, int64_t start, int64_t goal, double limit):
         cdef Watch watch = Watch(None)
-        cdef int64_t count = 1, cell, k
+        cdef int64_t count = 1, cell, row, k
         cdef double length
         self.counts_steps = not self.graph.is_uniform
         with nogil:
@@ -116,7 +116,8 @@ cdef class LandmarkSearch:
         cdef int64_t *rows = <int64_t *>address_of(cells)
         for k in range(count):
             cell = self.before(cell) if k else self.goal.cell
-            locate(self.lattice, cell, rows + (k if self.goal.is_start else count - 1 - k) * self.lattice.ndim)
+            row = k if self.goal.is_start else count - 1 - k
+            locate(self.lattice, cell, rows + row * self.lattice.ndim)
         return cells, length
 
     cdef inline int64_t before(self, int64_t cell) noexcept nogil:

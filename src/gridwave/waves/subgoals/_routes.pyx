@@ -14,9 +14,11 @@ from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.waves._queues cimport Cells
 from gridwave.waves._ranks cimport rank
-from gridwave.waves.hierarchy._hierarchy cimport Hierarchy
+from gridwave.waves.hierarchy._hierarchy cimport Hierarchy, with_rounding
 from gridwave.waves.hierarchy._query cimport Query
-from gridwave.waves.subgoals._graph cimport Leg, Spot, SubgoalGraph, cell_of, leg_between, length_between, spot_of
+from gridwave.waves.subgoals._graph cimport (
+    Leg, Spot, SubgoalGraph, cell_of, leg_between, length_between, spot_of
+)
 
 import numpy as np
 
@@ -75,36 +77,52 @@ cdef class SubgoalSearch:
 
     cdef double length(self, Spot start, Spot goal, double limit) noexcept nogil:
         """The least length, or infinity if it is over the limit."""
-        cdef double best, length
-        cdef int64_t k
-        cdef Spot turn
+        cdef double straight = length_between(self.graph, start, goal), best = straight, length
         prefetch(&self.graph.jumps[cell_of(self.graph, goal), 0])
         self.query.begin()
         self.turn, self.has_subgoals = goal, False
-        if self.graph.is_clear(start, leg_between(self.graph, start, goal)):
-            best = length_between(self.graph, start, goal)
-        else:
-            self.enter(1, goal)
-            self.enter(0, start)
-            best, self.has_subgoals = self.query.meet(limit), True
-            for k in range(self.found.count):
-                turn = spot_of(self.graph, self.found.items[k])
-                length = length_between(self.graph, start, turn) + length_between(self.graph, turn, goal)
-                if length < best and self.graph.is_clear(goal, leg_between(self.graph, goal, turn)):
-                    best, self.turn, self.has_subgoals = length, turn, False
+        if not self.graph.is_clear(start, leg_between(self.graph, start, goal)):
+            self.find_subgoals(start)
+            best = self.by_two_legs(start, goal)
+            if best > with_rounding(straight):
+                self.offer(0, start, goal, min(best, limit))
+                self.find_subgoals(goal)
+                self.offer(1, goal, start, min(best, limit))
+                length = self.query.meet(min(best, limit))
+                best, self.has_subgoals = min(best, length), length < best
         return best if best <= limit else INFINITY
 
-    cdef void enter(self, int side, Spot end) noexcept nogil:
-        cdef int64_t subgoal, k
+    cdef void find_subgoals(self, Spot end) noexcept nogil:
+        cdef int64_t k
         self.found.count = 0
         self.query.out_of_memory |= not self.graph.find_jump_points(end, &self.found)
         for k in range(self.found.count):  # a loop of its own, so that its cache misses overlap
             self.found.items[k] = rank(&self.graph.ranks[0], self.found.items[k])
             prefetch(&self.graph.spots[self.found.items[k], 0])
             prefetch(&self.query.hierarchy.rank_of[self.found.items[k]])
+
+    cdef double by_two_legs(self, Spot start, Spot goal) noexcept nogil:
+        """The least length by way of one of the subgoals found, which is left in `turn`."""
+        cdef double best = INFINITY, length
+        cdef int64_t k
+        cdef Spot turn
         for k in range(self.found.count):
-            subgoal = self.found.items[k]
-            self.query.offer(side, subgoal, length_between(self.graph, end, spot_of(self.graph, subgoal)))
+            turn = spot_of(self.graph, self.found.items[k])
+            length = length_between(self.graph, start, turn) + length_between(self.graph, turn, goal)
+            if length < best and self.graph.is_clear(goal, leg_between(self.graph, goal, turn)):
+                best, self.turn = length, turn
+        return best
+
+    cdef void offer(self, int side, Spot end, Spot other_end, double limit) noexcept nogil:
+        """Offer those of the subgoals found that a way within the limit may pass."""
+        cdef double length
+        cdef int64_t k
+        cdef Spot turn
+        for k in range(self.found.count):
+            turn = spot_of(self.graph, self.found.items[k])
+            length = length_between(self.graph, end, turn)
+            if length + length_between(self.graph, turn, other_end) <= limit:
+                self.query.offer(side, self.found.items[k], length)
 
     cdef int64_t walk(self, Spot here, Spot goal, int64_t *cells) noexcept nogil:
         """Count the cells of the way, and write their coordinates if there is a place for them."""
