@@ -57,6 +57,10 @@ def calls(side):
         "travel_time": lambda: gridwave.travel_time(flat, [0, 0], cost=cost, connectivity=2, workers=2),
         "travel_time in 3-D": lambda: gridwave.travel_time(solid, faces, connectivity=3, workers=2),
         "shortest_path": lambda: gridwave.shortest_path(flat, (0, 0), far, cost=cost).length,
+        "prepared route": lambda: gridwave.Map(flat[:48, -48:]).prepare().route((0, 0), (47, 47)).length,
+        "prepared with costs": lambda: (
+            gridwave.Map(flat[:48, -48:], cost=cost[:48, :48]).prepare().route((0, 0), (47, 47)).length
+        ),
         "best_stack": lambda: gridwave.best_stack(plates).length,
         "survey_stacks": lambda: list(gridwave.survey_stacks(plates[:3]).values()),
         "Swarm": swarm,

@@ -29,7 +29,7 @@ ROUNDING = 1e-9  # more than the same steps can differ by, relatively, when they
 # Work is counted in rough nanoseconds, and never by a clock, so that results repeat to the bit.
 WAVE_CELL = 10  # the work of a wave on one cell
 BATCH = 2_000_000  # the work that a thread takes on at a time
-CONTRACTION, CONTRACTION_A_CELL = 300_000_000, 700  # past their sum a plane gets landmarks instead
+CONTRACTION, CONTRACTION_A_CELL = 300_000_000, 1500  # past their sum a plane gets landmarks instead
 TRIALS = 16  # queries by which the work of one is judged
 
 LABEL_BYTES, LABEL_BYTES_A_CELL = 1 << 22, 4  # hub labels take at most their sum
@@ -157,6 +157,7 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     hierarchy = contract(graph.count, *graph.edges(), CONTRACTION + CONTRACTION_A_CELL * cells, progress)
     if hierarchy is None:
         return None
+    hierarchy.place(graph.points())
     hierarchy.label(hierarchy.nbytes + LABEL_BYTES + LABEL_BYTES_A_CELL * cells)
     return Prepared(terrain, partial(SubgoalSearch, graph, hierarchy))
 

@@ -90,13 +90,14 @@ cdef class Graph:
     cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
         """Leave the nodes in `order` from the top down. False if that is given up or stopped."""
         cdef int32_t left = self.count, kept, node, i
-        cdef double price = 0
+        cdef double price = 0, expected = 0
+        cdef int64_t work_before
         cdef Cells gone = Cells(NULL, 0, 0)  # in this round
         for node in range(left):
             set_price(&self.nodes[node])
-        while left and self.work <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
+        while left and expected <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
             price += PRICE_RISE
-            kept, gone.count = 0, 0
+            kept, gone.count, work_before = 0, 0, self.work
             for i in range(left):
                 node = order[i]
                 if self.nodes[node].price <= price and self.find_shortcuts(node):
@@ -111,6 +112,9 @@ cdef class Graph:
             for i in range(gone.count):
                 order[left - 1 - i] = gone.items[i]
             left -= gone.count
+            expected = self.work
+            if self.work < effort / 4:  # give up early, since later nodes cost more than these
+                expected += left * <double>(self.work - work_before) / max(gone.count, 10)
         free(gone.items)
         return left == 0
 

@@ -10,7 +10,7 @@ for shortest paths" (2012).
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
@@ -22,6 +22,9 @@ import numpy as np
 cdef class Hierarchy:
     """Made by `contract`. Once it is labelled nothing changes it, so threads may share it."""
 
+    def __cinit__(self):
+        self.places = None
+
     def __dealloc__(self):
         free(self.arcs)
 
@@ -31,6 +34,10 @@ cdef class Hierarchy:
         cdef int64_t hubs = self.first_hub[self.labelled] if self.labelled else 0
         return self.count * 2 * (sizeof(int32_t) + sizeof(int64_t)) + arcs * sizeof(Arc) + hubs * sizeof(Hub)
 
+    def place(self, points):
+        """Say where the nodes lie on a plane, on which no edge is shorter than a straight line."""
+        self.places = points[np.asarray(self.node_of)]
+
     def label(self, int64_t nbytes):
         """Label nodes from the top down, until the whole hierarchy takes so many bytes."""
         cdef Watch watch = Watch(None)
@@ -39,15 +46,13 @@ cdef class Hierarchy:
         self.first_hub = np.zeros(self.count + 1, np.int64)
         self.memory = np.empty(room * sizeof(Hub), np.uint8)
         self.hubs = <Hub *>address_of(self.memory)
-        cdef Candidate *best = <Candidate *>malloc((self.count + 1) * sizeof(Candidate))
-        if not best:
-            raise MemoryError()
+        candidates = np.empty(self.count * sizeof(Candidate), np.uint8)
+        cdef Candidate *best = <Candidate *>address_of(candidates)
         with nogil:
             for node in range(self.count):
                 best[node] = Candidate(INFINITY, -1, 0)
                 if not self.add_label(best, room, watch):
                     break
-        free(best)
         watch.check()
         self.memory.resize(self.first_hub[self.labelled] * sizeof(Hub), refcheck=False)
         self.hubs = <Hub *>address_of(self.memory)

@@ -17,6 +17,7 @@ cdef class Query:
     cdef Cells entries[2]   # the labelled nodes that each side has reached
     cdef Heap heap          # the others, each as 2 * node + side
     cdef double *to_hub     # from one side; infinite between queries
+    cdef double ends[2][2]  # where each side begins, for the caller to set if the nodes have places
     cdef double best
     cdef int32_t top        # of the best way, or -1
     cdef bint top_is_hub
@@ -31,7 +32,8 @@ cdef class Query:
     cdef void trace(self) noexcept nogil
 
     cdef void reach(self, int side, int32_t node, int32_t before, double length) noexcept nogil
-    cdef void climb(self, int side, int32_t node, double length) noexcept nogil
+    cdef void climb(self, int side, int32_t node, double key) noexcept nogil
+    cdef double estimate(self, int side, int32_t node) noexcept nogil
     cdef bint keep_near_entries(self, int side) noexcept nogil
     cdef void join_labels(self) noexcept nogil
     cdef Hub *top_in_label(self, int32_t node) noexcept nogil

@@ -1,12 +1,13 @@
 """The shortest way between two sets of nodes of a hierarchy: `begin`, `offer` each node, `meet`, `trace`.
 
-Some shortest way goes up and then down, so Dijkstra's search climbs from both sides. It stops at labelled
-nodes, whose labels hold the rest of the climb. Where all have labels, a query is one pass over each label.
+Some shortest way goes up and then down, so Dijkstra's search climbs from both sides, or A* if the nodes have
+places. It stops at labelled nodes, whose labels hold the rest of the climb. Where all have labels, a query is
+one pass over each label.
 """
 
 cimport cython
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, nextafter
+from libc.math cimport INFINITY, fabs, nextafter
 from libc.stdint cimport int32_t, int64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memset
@@ -68,20 +69,31 @@ cdef class Query:
     cdef inline void reach(self, int side, int32_t node, int32_t before, double length) noexcept nogil:
         cdef Mark *mark = &self.marks[side][node]
         cdef bint is_new = mark.query != self.number
+        cdef double key
         if is_new or length < mark.length:
             mark[0] = Mark(length, before, self.number)
             if node >= self.hierarchy.labelled:
-                self.out_of_memory |= not push(&self.heap, length, 2 * <int64_t>node + side)
+                key = length + self.estimate(side, node)
+                self.out_of_memory |= not push(&self.heap, key, 2 * <int64_t>node + side)
             elif is_new:
                 prefetch(&self.hierarchy.first_hub[node])
                 self.add(&self.entries[side], node)
 
-    cdef inline void climb(self, int side, int32_t node, double length) noexcept nogil:
+    cdef inline double estimate(self, int side, int32_t node) noexcept nogil:
+        """A little under the straight line to the other end, with no square that could overflow."""
+        if self.hierarchy.places is None:
+            return 0
+        cdef double y = fabs(self.hierarchy.places[node, 0] - self.ends[1 - side][0])
+        cdef double x = fabs(self.hierarchy.places[node, 1] - self.ends[1 - side][1])
+        return max(0.9999 * max(y, x), 0.9238 * max(y, x) + 0.3826 * min(y, x), 0.7071 * (y + x))
+
+    cdef inline void climb(self, int side, int32_t node, double key) noexcept nogil:
         cdef Mark *marks = self.marks[side]
         cdef Mark opposite = self.marks[1 - side][node]
         cdef Arc *arcs = self.hierarchy.arcs
         cdef int64_t first = self.hierarchy.first_arc[node], end = self.hierarchy.first_arc[node + 1], a
-        if length > marks[node].length:
+        cdef double length = marks[node].length
+        if key > length + self.estimate(side, node):
             return
         self.work += 50 + 5 * (end - first)
         if opposite.query == self.number and length + opposite.length < self.best:
@@ -97,10 +109,12 @@ cdef class Query:
     cdef bint keep_near_entries(self, int side) noexcept nogil:
         """Drop those that are too far to improve on the best way. False if none is left."""
         cdef Cells *entries = &self.entries[side]
-        cdef int64_t kept = 0, k
+        cdef int64_t kept = 0, node, k
         for k in range(entries.count):
             entries.items[kept] = entries.items[k]
-            kept += self.marks[side][entries.items[k]].length < self.best
+            node = entries.items[k]
+            if self.best > DBL_MAX or self.marks[side][node].length + self.estimate(side, node) < self.best:
+                kept += 1
         entries.count = kept
         return kept > 0
 

@@ -116,6 +116,9 @@ cdef class SubgoalGraph:
             self, cell + leg.leads * self.offsets[leg.lead], leg.along, leg.alongs
         )
 
+    def points(self):
+        return np.asarray(self.spots) * (self.down, self.across)
+
     def edges(self):
         """The two subgoals of each edge, and its length."""
         cdef Cells pairs = Cells(NULL, 0, 0)

@@ -118,6 +118,8 @@ cdef class SubgoalSearch:
         cdef double length
         cdef int64_t k
         cdef Spot turn
+        self.query.ends[1 - side][0] = other_end.y * self.graph.down
+        self.query.ends[1 - side][1] = other_end.x * self.graph.across
         for k in range(self.found.count):
             turn = spot_of(self.graph, self.found.items[k])
             length = length_between(self.graph, end, turn)
