@@ -4,6 +4,7 @@ Both methods give a way as a polyline, and here it becomes a Route. Cells are fl
 """
 
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +16,8 @@ from gridwave.grid.options import Progress
 from gridwave.waves._polyline import cells_along
 from gridwave.waves.cones._visibility import CornerSearch
 from gridwave.waves.cones.plane import MAX_CELLS, Plane
+from gridwave.waves.fast_marching import wave as marching
+from gridwave.waves.layers import slices
 from gridwave.waves.metric import MAX_SPACING, MIN_SPACING
 from gridwave.waves.route import Route, along
 from gridwave.waves.seeds import Seeds
@@ -34,10 +37,8 @@ def check(terrain: Terrain) -> None:
         raise InputError(
             "`any_angle` does not take longitude and latitude: project the grid, or give `spacing` as numbers"
         )
-    if not _is_plane(terrain):
-        raise InputError("`any_angle` needs a plane with no `cost`")
     height, width = (1, *terrain.hood.shape)[-2:]
-    if (height + 2) * (width + 2) > MAX_CELLS:
+    if _is_plane(terrain) and (height + 2) * (width + 2) > MAX_CELLS:
         raise InputError(
             f"a plane of {height:,} by {width:,} is too large for `any_angle`: "
             f"with a border of one cell, the limit is {MAX_CELLS:,} cells"
@@ -53,6 +54,8 @@ def spread(
     progress: Progress | None,
 ) -> Callable[[int], Route]:
     """As `engines.spread`."""
+    if not _is_plane(terrain):
+        return _march(terrain, seeds, times, ranks, limit, progress)
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
@@ -61,6 +64,10 @@ def spread(
 
 
 def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+    if not _is_plane(terrain):
+        times = np.empty(terrain.passable.shape)
+        wave = marching.spread(terrain, np.array([start], np.int64), times, limit, goal=goal)
+        return _marched_route(wave, goal) if times.item(goal) < np.inf else None
     way = _plane(terrain).route(start, goal, limit * (1 + ROUNDING))
     return None if way is None else route_along(terrain, way[0], min(way[1], limit))
 
@@ -79,6 +86,28 @@ def route_along(terrain: Terrain, polyline: NDArray[np.float64], length: float) 
         axes = np.eye(ndim, dtype=np.int64)[list(hood.axes)]
         points, cells = points @ axes, cells @ axes
     return along(points, cells, length)
+
+
+def _march(
+    terrain: Terrain,
+    seeds: Seeds,
+    times: NDArray[np.float64],
+    ranks: NDArray[np.uint32] | None,
+    limit: float,
+    progress: Progress | None,
+) -> Callable[[int], Route]:
+    order = slice(None) if seeds.ranks is None else np.argsort(seeds.ranks, kind="stable")
+    wave = marching.spread(terrain, seeds.cells[order], times, limit, progress)
+    if ranks is not None and seeds.ranks is not None:
+        rank_of = np.insert(seeds.ranks[order], 0, 0)
+        origins = (times < np.inf).reshape(-1).view(np.uint8) if wave.origins is None else wave.origins
+        for part in slices(ranks.size):
+            ranks.reshape(-1)[part] = rank_of[origins[part]]
+    return partial(_marched_route, wave)
+
+
+def _marched_route(wave: marching.Wave, cell: int) -> Route:
+    return route_along(wave.terrain, wave.trace(cell)[:, wave.terrain.hood.axes], wave.times.item(cell))
 
 
 def _is_plane(terrain: Terrain) -> bool:
