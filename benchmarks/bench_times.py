@@ -1,15 +1,19 @@
 """travel_time and shortest_path beside the peers, in one run, on the 2-D and 3-D grids.
 
-Usage: python -m benchmarks.bench_times [lengths] [costs] [paths]
+Usage: python -m benchmarks.bench_times [lengths] [costs] [paths] [hard] [extras]
   lengths  travel_time(): all neighbours, Euclidean step lengths
   costs    travel_time() with a smooth cost from 1 to 10, all neighbours
   paths    shortest_path() to a cell farther than three quarters of the others, all neighbours, no cost
-Results are compared too, wherever a peer measures the same thing.
+  hard     costs from 1e-9 to 1e9 in 3-D, and routes over a raster that is 60% zeros, beside dijkstra3d
+  extras   what labels and slopes add to a field, and a short query on a large map and a small one
+The first three take several minutes, nearly all of it the peers'. Results are compared too, wherever a peer
+measures the same thing.
 """
 
 import statistics
 import sys
 from collections.abc import Callable
+from functools import partial
 
 import dijkstra3d
 import numpy as np
@@ -88,26 +92,76 @@ def paths(passable: Mask, source: Cell) -> Timings:
 
 # Each comparison: what it times, how, and the least speed-ups in the geometric mean and on any grid.
 COMPARISONS: dict[str, tuple[str, Callable[[Mask, Cell], Timings], int, int]] = {
-    "lengths": ("travel_time, lengths", lengths, 4, 2),
-    "costs": ("travel_time, costs", costs, 2, 0),
+    "lengths": ("travel_time, lengths", lengths, 12, 2),
+    "costs": ("travel_time, costs", costs, 8, 0),
     "paths": ("shortest_path", paths, 3, 0),
 }
 
 
-def main() -> None:
-    cases = [(name, passable, source) for name, passable, source in grids() if passable.ndim <= 3]
-    for comparison in sys.argv[1:] or COMPARISONS:
-        work, measure, mean, least = COMPARISONS[comparison]
-        print(f"{work}, in milliseconds")
-        ratios = []
-        for name, passable, source in cases:
+def compare(comparison: str) -> None:
+    work, measure, mean, least = COMPARISONS[comparison]
+    print(f"{work}, in milliseconds")
+    ratios = []
+    for name, passable, source in grids():
+        if passable.ndim <= 3:
             ours, peers = measure(passable, source)
             ratios.append(min(peers.values()) / ours["gridwave"])
             row = (f"{who} {seconds * 1e3:.2f}" for who, seconds in (ours | peers).items())
             print(f"{name:16}", *row, f"{ratios[-1]:.1f}x", sep="  ", flush=True)
-        target = f"at least {mean}x" + (f", and on no grid below {least}x" if least else "")
-        met = statistics.geometric_mean(ratios) >= mean and min(ratios) >= least
-        report(f"{work}, over the fastest library", summary(ratios), target, met)
+    target = f"at least {mean}x" + (f", and on no grid below {least}x" if least else "")
+    met = statistics.geometric_mean(ratios) >= mean and min(ratios) >= least
+    report(f"{work}, over the fastest library", summary(ratios), target, met)
+
+
+def report_share(work: str, seconds: float, base: float, most: float) -> None:
+    measured = f"{seconds * 1e3:.3g} ms against {base * 1e3:.3g}, {seconds / base:.2f}x the time"
+    report(work, measured, f"at most {most}x", seconds <= most * base)
+
+
+def hard() -> None:
+    """dijkstra3d charges the cell entered, so it is only timed."""
+    rng = np.random.default_rng(0)
+    wild = 10 ** rng.uniform(-9, 9, (100,) * 3)
+    ours = timed(gridwave.travel_time, wild > 0, (0, 0, 0), cost=wild, connectivity=3)[0]
+    theirs = timed(dijkstra3d.distance_field, wild.astype(np.float32).T, (0, 0, 0))[0]
+    report_share("costs from 1e-9 to 1e9 on 100^3, beside dijkstra3d", ours, theirs, 1)
+
+    cost = rng.uniform(1, 10, (1000, 1000)) * (rng.random((1000, 1000)) > 0.6)
+    passable, single, pairs = cost >= 0, cost.astype(np.float32).T, rng.integers(0, 1000, (10, 2, 2))
+    for connectivity, neighbours in ((1, 4), (2, 8)):
+        route = partial(gridwave.shortest_path, passable, cost=cost, connectivity=connectivity)
+        peer = partial(dijkstra3d.dijkstra, single, connectivity=neighbours)
+        ours = timed(lambda call: [call(*pair) for pair in pairs], route)[0]
+        theirs = timed(lambda call: [call(*pair[:, ::-1]) for pair in pairs], peer)[0]
+        report_share(f"10 routes over 60% zeros, {neighbours} neighbours, beside dijkstra3d", ours, theirs, 1)
+
+
+def extras() -> None:
+    rng = np.random.default_rng(0)
+    for shape in ((120,) * 3, (1500, 1500)):
+        cost, seeds = smooth_cost(shape), rng.integers(0, shape, (100, len(shape)))
+        for name, layer in (("no cost", None), ("a cost", cost)):
+            options = {"passable": cost > 0, "cost": layer, "connectivity": len(shape)}
+            labelled = timed(lambda ground, at: ground.spread(at).labels, gridwave.Map(**options), seeds)[0]
+            plain = timed(gridwave.travel_time, sources=seeds, **options)[0]
+            report_share(f"100 labels on {shape} with {name}, beside times alone", labelled, plain, 1.5)
+
+    def walk(**layer: NDArray[np.float64]) -> gridwave.Field:
+        return gridwave.Map(cost > 0, spacing=30, connectivity=2, **layer).spread((0, 0))
+
+    hills = ndimage.gaussian_filter(cost, 10)
+    hills *= 30 * 0.15 / np.diff(hills).std()
+    report_share("slopes, beside a cost", timed(walk, elevation=hills)[0], timed(walk, cost=cost)[0], 2)
+
+    maps = [gridwave.Map(part > 0, cost=part, connectivity=2) for part in (cost, cost[:100, :100])]
+    large, small = (timed(ground.route, (50, 50), (55, 60))[0] for ground in maps)
+    report_share("ten steps with a cost on 1500^2, beside 100^2", large, small, 1.5)
+
+
+def main() -> None:
+    parts = {name: partial(compare, name) for name in COMPARISONS} | {"hard": hard, "extras": extras}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -66,6 +66,7 @@ def test_a_field_cannot_be_changed_under_its_routes():
 @pytest.mark.parametrize("first_turn", [1, 1024])
 def test_lengths_equal_the_fields(first_turn, monkeypatch):
     monkeypatch.setattr(routes, "FIRST_TURN", first_turn)
+    monkeypatch.setattr(routes, "SETTING_UP", 0)
     for seed in range(36):
         passable, cells, options = random_case(seed)
         ground, starts, goals = Map(passable, **options), cells[:4], cells[-6:]

@@ -16,7 +16,7 @@ from tests.waves.terrains import COSTS, solved_case
 METHODS = {
     "as it comes": {},
     "from the goal": {"FIRST_TURN": 1, "GOAL_SHARE": 1, "MAX_WAVE": 0},
-    "by a wave": {"FIRST_TURN": 1},
+    "by a wave": {"FIRST_TURN": 1, "SETTING_UP": 0},
 }
 
 

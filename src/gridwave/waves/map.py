@@ -170,6 +170,7 @@ class Map:
 
         Notes
         -----
+        Of ways that tie it takes one with the fewest steps, so it does not wander on free ground.
         The search heads for the goal and stops there, so a short query takes neither time nor memory in
         proportion to the grid. One that spreads widely goes on as `spread`, at that call's cost.
         """

@@ -37,7 +37,8 @@ def travel_time(
     """The least time from any source to each cell, or with no `cost`, the length of the shortest way.
 
     It is ``inf`` where a cell is blocked or not reached. The other arguments are those of `Map` and
-    `Map.spread`. A C-contiguous `cost` of uint8, uint16, float32 or float64 is not copied.
+    `Map.spread`. A C-contiguous `cost` of uint8, uint16, float32 or float64 is not copied; any other
+    is, and so is the mask if a passable cell has an infinite cost.
 
     Parameters
     ----------

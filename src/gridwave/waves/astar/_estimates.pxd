@@ -25,7 +25,7 @@ cdef inline void locate(Lattice lattice, int64_t cell, int64_t *at) noexcept nog
     at[0] = cell
 
 
-cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal) noexcept nogil:
+cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, double pace) noexcept nogil:
     """`at` may be one cell off a periodic axis."""
     cdef int64_t gaps[33]  # longest first
     cdef double sides[32]
@@ -44,12 +44,12 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal) n
             place -= 1
         gaps[place], sides[place] = gap, graph.sides[axis]
     if graph.connectivity == 1:
-        return Left(min(by_faces * graph.pace, DBL_MAX), all_gaps)
+        return Left(min(by_faces * pace, DBL_MAX), all_gaps)
     gaps[ndim] = 0
-    for place in range(ndim):
+    for place in range(ndim if pace else 0):
         square += sides[place] * sides[place]
         by_diagonals += (gaps[place] - gaps[place + 1]) * sqrt(square)
     if graph.connectivity < ndim:
         by_diagonals = max(by_diagonals, by_faces / sqrt(graph.connectivity))
         gaps[0] = max(gaps[0], (all_gaps + graph.connectivity - 1) // graph.connectivity)
-    return Left(min(by_diagonals * graph.pace, DBL_MAX), gaps[0])
+    return Left(min(by_diagonals * pace, DBL_MAX), gaps[0])

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.neighbourhood import Neighbourhood
+from gridwave.grid.options import Progress
 from gridwave.waves._graph import Graph
 
 class Search:
@@ -20,5 +21,5 @@ class Search:
     def advance(self, settled: int) -> bool: ...
     def trace(self) -> tuple[NDArray[np.int64], NDArray[np.float64]] | None: ...
     def measure(
-        self, starts: NDArray[np.int64], goals: NDArray[np.int64], lengths: NDArray[np.float64], patience: int
-    ) -> int: ...
+        self, starts: NDArray[np.int64], goals: NDArray[np.int64], patience: int, pulse: Progress
+    ) -> NDArray[np.float64]: ...

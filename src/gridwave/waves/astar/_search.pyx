@@ -22,6 +22,7 @@ from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, edges_of, find_neighbours, move_target
+from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.waves._graph cimport Graph, arrival, step_time
 from gridwave.waves._queues cimport Cells, Heap, Keyed, append, pop, push
@@ -57,6 +58,7 @@ cdef class Search:
     cdef int64_t goal  # or -1 for any of several seeds
     cdef int64_t goal_at[32]
     cdef double limit
+    cdef double last_step  # no way into the goal ends with a quicker one
 
     # Only when it is aimed back.
     cdef const double *field
@@ -117,30 +119,34 @@ cdef class Search:
             raise MemoryError()
         return more
 
-    def measure(
-        self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] lengths, int64_t patience
-    ):
-        """Search for the first few pairs, and return how many.
+    def measure(self, const int64_t[::1] starts, const int64_t[::1] goals, int64_t patience, pulse):
+        """The length of each pair. `pulse` is called now and then, and may raise.
 
         A run of pairs with one start may settle `patience` cells in all. Those that this leaves get NaN.
         """
-        cdef int64_t pair = 0, work = 0, left = 0
+        found = np.full(starts.shape[0], NAN)
+        cdef double[::1] lengths = found
+        cdef Watch watch = Watch(pulse)
+        cdef int64_t pair, left = 0, turn = SLICE // (self.lattice.count + 8)
+        cdef bint more
+        watch.total = starts.shape[0]
         with nogil:
-            while pair < starts.shape[0] and not self.out_of_memory:
+            for pair in range(starts.shape[0]):
                 if pair == 0 or starts[pair] != starts[pair - 1]:
-                    if work * (self.lattice.count + 8) > SLICE:
-                        break
                     left = patience
-                lengths[pair] = NAN
-                if left:
-                    self.begin(starts[pair], goals[pair], INFINITY)
-                    if not self.run(left):
-                        lengths[pair] = self.length
-                    left, work = left - self.settled, work + self.settled
-                pair += 1
+                if left == 0 or watch.stopped or self.out_of_memory:
+                    continue
+                self.begin(starts[pair], goals[pair], INFINITY)
+                more = True
+                while more and self.settled < left and not watch.stopped:
+                    more = self.run(min(left, self.settled + turn))
+                    watch.must_stop(min(self.settled, turn) * 30 * self.lattice.count, 0)
+                lengths[pair] = NAN if more else self.length
+                left -= self.settled
+        watch.check()
         if self.out_of_memory:
             raise MemoryError()
-        return pair
+        return found
 
     cdef inline void check(self, bint enough_memory) noexcept nogil:
         self.out_of_memory |= not enough_memory
@@ -148,6 +154,7 @@ cdef class Search:
     cdef void begin(self, int64_t start, int64_t goal, double limit) noexcept nogil:
         self.start, self.goal, self.limit = start, goal, limit
         locate(self.lattice, goal, self.goal_at)
+        self.last_step = 0 if self.field or self.graph.pace else self.least_step_into(goal)
         free_pages(&self.pages)
         self.stack.count = self.tied.count = self.later.count = self.settled = 0
         self.end, self.length = -1, INFINITY
@@ -155,6 +162,17 @@ cdef class Search:
         self.check(page and append(&self.stack, start))
         if page:
             page.time[start % PAGE_CELLS] = page.steps[start % PAGE_CELLS] = 0
+
+    cdef double least_step_into(self, int64_t goal) noexcept nogil:
+        """With no such estimate, all free ground that is quicker than the goal would be searched first."""
+        cdef double least = INFINITY, step
+        cdef int move
+        find_neighbours(self.lattice, self.graph.open, goal, self.found)
+        for move in range(self.lattice.count):
+            if self.found[move] >= 0:
+                step = step_time(&self.graph.steps, self.found[move], goal, self.graph.opposite[move])
+                least = step if step < least else least
+        return least if least < INFINITY else 0
 
     cdef bint run(self, int64_t settled) noexcept nogil:
         while self.end < 0 and self.stack.count + self.tied.count + self.later.count:
@@ -189,12 +207,14 @@ cdef class Search:
     cdef inline Left left(self, const int64_t *at, int move) noexcept nogil:
         """The estimates from the cell that is one move from `at`, or at it if the move is -1."""
         cdef int64_t moved[32]
+        cdef Left left
         cdef int axis
         if self.goal < 0:
             return Left(0, 0)
         for axis in range(self.lattice.ndim):
             moved[axis] = at[axis] + (self.changes[move * self.lattice.ndim + axis] if move >= 0 else 0)
-        return estimate(self.graph, moved, self.goal_at)
+        left = estimate(self.graph, moved, self.goal_at, 0 if self.field else self.graph.pace)
+        return Left(max(left.time, self.last_step), left.steps) if left.steps else left
 
     cdef void settle(self, int64_t cell) noexcept nogil:
         """Offer a cell's way to its neighbours, unless that is done."""
@@ -219,6 +239,7 @@ cdef class Search:
             return
         locate(self.lattice, cell, at)
         cdef Left own = self.left(at, -1)
+        cdef double rounding = own.time * (4 * DBL_EPSILON) if self.graph.pace else 0
         for i in range(count):
             offer = &self.offers[i]
             page, slot = offer.page, offer.cell % PAGE_CELLS
@@ -229,7 +250,7 @@ cdef class Search:
                 continue
             page.time[slot], page.steps[slot], page.move[slot] = offer.time, steps, <uint16_t>offer.move
             if not self.field:
-                keeps_time = offer.step + left.time - own.time <= own.time * (4 * DBL_EPSILON)
+                keeps_time = offer.step + left.time - own.time <= rounding
             else:
                 keeps_time = True
                 if fabs(self.field[offer.cell]) < fabs(self.field[cell]):

@@ -20,6 +20,7 @@ FIRST_TURN = 1024  # cells that A* settles before anything else is tried
 GOAL_SHARE = 8  # cells settled from the start for each one from the goal
 WAVE_SHARE = 96  # A* gives way to a wave once it has settled one in so many of the passable cells
 MAX_WAVE = 1 << 28  # unless the grid is larger than this, and its field would take over 2 GiB
+SETTING_UP = 10_000  # cells that a wave would reach in the time that it takes to start one
 SLACK = 1e-6  # how far past the limit to search, relatively: more than rounding can add up to
 
 
@@ -41,26 +42,23 @@ def way_back(
 
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
     """For pairs in the order of their starts. Those that a wave would measure sooner are left NaN."""
-    search, found, done = _search(terrain), np.empty(len(starts)), 0
     patience = max(FIRST_TURN, int(min(wave_effort(terrain), MAX_WAVE) / WAVE_SHARE))
-    while done < len(found):
-        done += search.measure(starts[done:], goals[done:], found[done:], patience)
-        pulse(done, len(found))
+    found = _search(terrain).measure(starts, goals, patience, pulse)
     if terrain.passable.size > MAX_WAVE:
         for pair in np.flatnonzero(np.isnan(found)):
             best = route(terrain, starts[pair], goals[pair], math.inf)
             found[pair] = math.inf if best is None else best.length
-            pulse(done, len(found))
+            pulse(0, len(found))
     if sys.float_info.max in found:
         raise overflow(found.dtype)
     return found
 
 
 def wave_effort(terrain: Terrain) -> float:
-    """The passable cells, by a sample, and a tenth of the blocked ones, on which a wave spends that much."""
+    """In cells: the passable ones, by a sample, a tenth of the blocked ones, and the wave's setting up."""
     passable = terrain.passable
     sample = passable.reshape(-1)[:: passable.size // 500 | 1]
-    return passable.size * (0.1 + 0.9 * int(np.count_nonzero(sample)) / sample.size)
+    return SETTING_UP + passable.size * (0.1 + 0.9 * int(np.count_nonzero(sample)) / sample.size)
 
 
 def within(steps: Times, limit: float) -> float | None:
@@ -82,6 +80,7 @@ def _find(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
     """A* while it keeps to a small part of the grid, else a wave, which is much quicker for each cell.
 
     A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
+    The wave uses all CPUs and stops at the goal's time.
     """
     search, settled = _search(terrain).aim(start, goal, limit), FIRST_TURN
     if search.advance(settled):

@@ -16,16 +16,30 @@ from gridwave.waves._graph cimport Graph, Steps
 from gridwave.waves._queues cimport Cells
 
 
-cdef extern from "gridwave/waves/delta_stepping/relax.h" nogil:
+cdef extern from "gridwave/waves/delta_stepping/sift.h" nogil:
     enum:
         CELL_BITS "GW_CELL_BITS"
+    const int64_t CELL_MASK "GW_CELL_MASK"
+
+    ctypedef struct Sieve "gw_sieve":
+        const double *field
+        double threshold, horizon, least
+        int64_t *ready
+        int64_t *waiting
+        int64_t *others
+
+    void sift "gw_sift"(Sieve *sieve, const int64_t *entries, int count)
+    void sift_fours "gw_sift_fours"(Sieve *sieve, const int64_t *entries, int count)
+
+
+cdef extern from "gridwave/waves/delta_stepping/relax.h" nogil:
+    enum:
         BATCH "GW_BATCH"
         MAX_ROWS "GW_MAX_ROWS"
-    const int64_t CELL_MASK "GW_CELL_MASK"
 
     ctypedef struct Block "gw_block":
         double halves[MAX_ROWS][4]
-        int64_t offsets[33]
+        int64_t offsets[3 * MAX_ROWS]
         int shorter[MAX_ROWS][2]
         int moves[MAX_ROWS][3]
         int64_t factors[MAX_ROWS][3]

@@ -4,10 +4,9 @@ cimport cython
 from libc.math cimport INFINITY, NAN, fabs, isnan, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
 
 from gridwave.grid._lattice cimport Move, edges_of, find_neighbours, move_target
-from gridwave.grid.intrinsics cimport AVX2, prefetch
+from gridwave.grid.intrinsics cimport AVX2
 from gridwave.waves._graph cimport arrival, step_time
 from gridwave.waves._queues cimport append, reserve
 
@@ -15,7 +14,6 @@ from gridwave.waves._queues cimport append, reserve
 cdef enum:
     SLICE = 1 << 21  # neighbours looked at in one call of `work`
     MAX_CLEARANCE = 127
-    AHEAD = 32  # entries between the prefetch of a time and its use
 
 
 @cython.final
@@ -54,7 +52,7 @@ cdef class Share:
 
     cdef void work(self) noexcept nogil:
         """Go on through this round's front, for a bounded time."""
-        cdef int64_t ready[BATCH]
+        cdef int64_t ready[BATCH + 3]
         cdef uint8_t ties[BATCH]
         cdef int64_t stop = min(self.front.count, self.cursor + SLICE // self.lattice.count)
         cdef int64_t *end
@@ -85,43 +83,34 @@ cdef class Share:
     cdef int sort(self, int count, int64_t *ready) noexcept nogil:
         """Send the next `count` cells of the front their ways. Returns how many are put in `ready`.
 
-        Most either are ready or wait a round, which no branch predictor can guess, so each is written
-        to both lists and counted in one. A ready cell on an edge is relaxed on the spot.
+        A ready cell on an edge is relaxed on the spot.
         """
-        cdef const int64_t *entries = self.front.items + self.cursor
-        cdef const double *field = self.field
-        cdef double threshold = self.threshold, horizon = self.horizon, least = self.least, time
-        cdef int64_t waiting[BATCH]
-        cdef int64_t entry, clearance, prefetchable = self.front.count - self.cursor - AHEAD
-        cdef int i, is_ready, ready_count = 0, waiting_count = 0
-        for i in range(count):
-            if i < prefetchable:
-                prefetch(field + (entries[i + AHEAD] & CELL_MASK))
-            entry = entries[i]
-            time = fabs(field[entry & CELL_MASK])
-            least = time if time < least else least
-            is_ready = time <= threshold
-            if (time > horizon) | (is_ready & (entry <= CELL_MASK)):
-                clearance = self.clearance(entry) if is_ready else -1
-                if clearance < 0:
-                    self.handed.items[self.handed.count] = entry & CELL_MASK
-                    self.handed.count += 1
-                    continue
-                if clearance == 0:
-                    self.relaxed += 1
-                    self.relax(entry)
-                    if not ready_count:  # a thin grid is all edge
-                        self.sample_step(entry)
-                    continue
-                entry |= clearance << CELL_BITS
-            ready[ready_count] = waiting[waiting_count] = entry
-            ready_count += is_ready
-            waiting_count += 1 - is_ready
-        memcpy(self.following.items + self.following.count, waiting, waiting_count * sizeof(int64_t))
-        self.following.count += waiting_count
+        cdef int64_t others[BATCH + 3]
+        cdef int64_t *end = self.following.items + self.following.count
+        cdef Sieve sieve = Sieve(self.field, self.threshold, self.horizon, self.least, ready, end, &others[0])
+        cdef int64_t cell, clearance, i
+        if self.block.rows:
+            sift_fours(&sieve, self.front.items + self.cursor, count)
+        else:
+            sift(&sieve, self.front.items + self.cursor, count)
+        self.following.count += sieve.waiting - end
         self.cursor += count
-        self.least = least
-        return ready_count
+        self.least, count = sieve.least, sieve.ready - ready
+        for i in range(sieve.others - others):
+            cell = others[i] & CELL_MASK
+            clearance = self.clearance(cell) if fabs(self.field[cell]) <= self.threshold else -1
+            if clearance < 0:
+                self.handed.items[self.handed.count] = cell
+                self.handed.count += 1
+            elif clearance:
+                ready[count] = cell | clearance << CELL_BITS
+                count += 1
+            else:
+                self.relaxed += 1
+                self.relax(cell)
+                if not count:  # a thin grid is all edge
+                    self.sample_step(cell)
+        return count
 
     cdef int64_t clearance(self, int64_t cell) noexcept nogil:
         """A cell's clearance, or -1 if it is not this share's to relax."""
@@ -178,12 +167,13 @@ cdef class Share:
             self.out_of_memory |= not append(&self.disputed, target)
 
     cdef void sample_step(self, int64_t cell) noexcept nogil:
-        """Look each way in turn, as uphill and downhill differ. A step round the grid's edge will do."""
-        cdef int move = self.graph.opposite[self.sampled_move]
-        cdef int64_t target = cell + self.lattice.moves[move].offset
+        """With slopes, look each way in turn, as uphill and downhill differ. A step off the edge will do."""
         if self.graph.is_even:
             return
-        if not 0 <= target < self.lattice.size or isnan(self.field[target]):
+        cdef int move = self.graph.opposite[self.sampled_move]
+        cdef int64_t target = cell + self.lattice.moves[move].offset
+        cdef bint has_slopes = self.graph.steps.elevation.values or self.graph.steps.factors
+        if not (has_slopes and 0 <= target < self.lattice.size) or isnan(self.field[target]):
             target = cell
         cdef double step = step_time(&self.graph.steps, cell, target, move)
         self.sampled_move = move

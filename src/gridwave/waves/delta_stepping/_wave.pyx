@@ -13,23 +13,32 @@ the cheapest step they are all final, as in Dijkstra's algorithm, and none needs
 vary, the cheapest step may be tiny or zero, and a round as wide as a few typical steps relaxes some cells
 twice but leaves far fewer waiting. That gamble is paid for by the cells that it reaches, and is dropped
 whenever it is in debt. Cells with long to wait are parked in a heap, so at width zero this is Dijkstra's
-algorithm, and the work is never more than a constant a cell beyond that.
+algorithm, and the work is never more than a constant factor beyond that.
 
 Why threads do not meet. Each owns a slab of the grid, and relaxes only cells whose neighbours are all in
 it. The cells along the seams are handed to the calling thread, which relaxes them after the others stop.
 """
 
 cimport cython
+from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN, fabs, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Task, Team
 from gridwave.waves._graph cimport Graph
-from gridwave.waves._queues cimport Cells, Heap, Keyed, append, extend, pop, push
+from gridwave.waves._queues cimport Cells, Keyed, append, extend, pop, push
+from gridwave.waves.delta_stepping._parking cimport (
+    PILES,
+    Parking,
+    earliest,
+    free_parking,
+    park,
+    start_of,
+    take_from_pile,
+)
 from gridwave.waves.delta_stepping._share cimport CELL_MASK, Share
 from gridwave.waves.delta_stepping._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
 
@@ -48,10 +57,10 @@ cdef enum:
 
     # The account of the wide rounds, in looks at a waiting cell.
     RELAXING = 8
-    PARKING = 32
+    PARKING = 4
+    GIVING_UP = 32
     WIDE_INCOME = 64  # for each cell reached
     NARROW_INCOME = 2
-    MAX_CREDIT = 1 << 24
 
 
 @cython.final
@@ -75,7 +84,7 @@ cdef class Wave:
     cdef double cheapest  # of all steps
     cdef double width
     cdef int64_t credit
-    cdef Heap parked
+    cdef Parking parked
     cdef bint out_of_memory
 
     cdef Team team
@@ -101,10 +110,10 @@ cdef class Wave:
         for index, share in enumerate(self.owned):
             self.shares[index] = <void *>share
         self.rest = self.owned[0]
-        self.rounds_since_cut = CUT_ROUNDS
+        self.rounds_since_cut, self.parked.lowest = CUT_ROUNDS, PILES
 
     def __dealloc__(self):
-        free(self.parked.items)
+        free_parking(&self.parked)
 
     def clear(self, int64_t start, int64_t stop):
         """Mark these cells of the field as blocked or not reached."""
@@ -144,13 +153,15 @@ cdef class Wave:
     def withdraw(self):
         """Forget the times of the cells that are left waiting, all of which are past the limit."""
         cdef int64_t i
+        cdef Keyed late
         cdef Share share
         for share in self.owned:
             for i in range(share.following.count):
                 self.field[share.following.items[i] & CELL_MASK] = INFINITY
-        for i in range(self.parked.count):
-            if self.field[self.parked.items[i].cell] > self.limit:
-                self.field[self.parked.items[i].cell] = INFINITY
+        while earliest(&self.parked) < INFINITY:
+            late = pop(&self.parked.heap) if self.parked.heap.count else take_from_pile(&self.parked)
+            if self.field[late.cell] > self.limit:
+                self.field[late.cell] = INFINITY
 
     def disputed(self):
         """The cells at which two ranks arrived together, with repeats."""
@@ -195,19 +206,26 @@ cdef class Wave:
     cdef int64_t work_on_rest(self) noexcept nogil:
         """Unpark the cells that are due, relax, and park those with long to wait."""
         cdef int64_t popped = 0, i, cell
-        cdef Keyed due
-        while popped < MAX_UNPARKED and self.first_parked() <= self.rest.threshold and self.parked.count:
-            due = pop(&self.parked)
+        cdef Keyed item
+        while popped < MAX_UNPARKED and self.has_due():
+            if start_of(self.parked.lowest) <= self.rest.threshold:
+                item = take_from_pile(&self.parked)
+            else:
+                item = pop(&self.parked.heap)
             popped += 1
-            if self.field[due.cell] == due.key:  # else a better time has brought it back already
-                self.field[due.cell] = -due.key
-                self.check(append(&self.rest.front, due.cell))
+            if self.field[item.cell] != item.key:  # a better time has brought it back already
+                continue
+            if item.key > self.rest.threshold:
+                self.check(push(&self.parked.heap, item.key, item.cell))
+            else:
+                self.field[item.cell] = -item.key
+                self.check(append(&self.rest.front, item.cell))
         self.rest.work()
         self.check(not self.rest.out_of_memory)
         for i in range(self.rest.handed.count):
             cell = self.rest.handed.items[i]
             self.field[cell] = fabs(self.field[cell])
-            self.check(push(&self.parked, self.field[cell], cell))
+            self.check(park(&self.parked, self.field[cell], cell, self.rest.threshold))
         if self.width > self.cheapest:
             self.credit -= PARKING * self.rest.handed.count
         self.rest.handed.count = 0
@@ -215,15 +233,15 @@ cdef class Wave:
             self.deal()
         return popped + self.rest.looked
 
-    cdef inline double first_parked(self) noexcept nogil:
-        return self.parked.items[0].key if self.parked.count else INFINITY
+    cdef inline bint has_due(self) noexcept nogil:
+        return earliest(&self.parked) <= self.rest.threshold
 
     cdef bint round_is_over(self) noexcept nogil:
         cdef int i
         for i in range(self.slabs.count + 1):
             if (<Share>self.shares[i]).cursor < (<Share>self.shares[i]).front.count:
                 return False
-        return not self.parked.count or self.first_parked() > self.rest.threshold
+        return not self.has_due()
 
     cdef bint next_round(self) noexcept nogil:
         """False if there is nothing left to do within the limit."""
@@ -239,15 +257,15 @@ cdef class Wave:
         # A cell that is left either waited, or is a step on from one that was relaxed.
         if floor <= self.rest.threshold:
             floor = min(floor + self.cheapest, self.rest.threshold)
-        floor = min(floor, self.first_parked())
+        floor = min(floor, earliest(&self.parked))
         while self.goals_left > 0 and fabs(self.field[self.goals[self.goals_left - 1]]) < floor:
             self.goals_left -= 1
-        if floor > self.limit or self.goals_left == 0 or not (waiting or self.parked.count):
+        if floor > self.limit or self.goals_left == 0 or not (waiting or earliest(&self.parked) < INFINITY):
             return False
 
         self.choose_width(step, waiting)
         self.balance(waiting, longest)
-        cdef double threshold = min(floor + self.width, self.limit)
+        cdef double threshold = min(floor + self.width, self.limit, DBL_MAX)
         for i in range(self.slabs.count + 1):
             # A width that is lost in rounding does not raise the floor, so no cell may wait on it.
             (<Share>self.shares[i]).begin_round(threshold, floor + PATIENCE * (threshold - floor))
@@ -261,14 +279,13 @@ cdef class Wave:
             self.credit += WIDE_INCOME * share.reached - RELAXING * share.relaxed - share.front.count
         else:
             self.credit += NARROW_INCOME * share.reached
-        self.credit = min(self.credit, MAX_CREDIT)
 
     cdef void choose_width(self, double typical_step, int64_t waiting) noexcept nogil:
         if not self.graph.is_even and self.credit >= 0 and typical_step < INFINITY:
             self.width = max(self.cheapest, WIDE_STEPS * typical_step)
         else:
             if self.width > self.cheapest:
-                self.credit -= PARKING * waiting  # for parking the front, paid before the next try
+                self.credit -= GIVING_UP * waiting  # for parking the front, paid before the next try
             self.width = self.cheapest
 
     cdef void balance(self, int64_t waiting, int64_t longest) noexcept nogil:
