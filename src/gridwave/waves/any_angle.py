@@ -77,11 +77,16 @@ def prepare(terrain: Terrain, progress: Progress) -> Callable[[], CornerSearch] 
     return _plane(terrain).prepare(progress) if _is_plane(terrain) else None
 
 
-def route_along(terrain: Terrain, polyline: NDArray[np.float64], length: float) -> Route:
-    """The polyline's last axes are those of the neighbourhood, which has none of length 1."""
+def route_along(
+    terrain: Terrain, polyline: NDArray[np.float64], length: float, centres: NDArray[np.float64] | None = None
+) -> Route:
+    """The polyline's last axes are those of the neighbourhood, which has none of length 1.
+
+    In space a line may run along an edge of several cells, so `centres` says which of them it is in.
+    """
     hood, ndim = terrain.hood, terrain.passable.ndim
     points = np.ascontiguousarray(polyline[:, -len(hood.shape) :])
-    cells = cells_along(lattice_of(hood), terrain.passable, points)
+    cells = cells_along(lattice_of(hood), terrain.passable, points if centres is None else centres)
     if len(hood.shape) < ndim:
         axes = np.eye(ndim, dtype=np.int64)[list(hood.axes)]
         points, cells = points @ axes, cells @ axes
@@ -107,7 +112,8 @@ def _march(
 
 
 def _marched_route(wave: marching.Wave, cell: int) -> Route:
-    return route_along(wave.terrain, wave.trace(cell)[:, wave.terrain.hood.axes], wave.times.item(cell))
+    bends, centres = wave.trace(cell)
+    return route_along(wave.terrain, bends, wave.times.item(cell), centres)
 
 
 def _is_plane(terrain: Terrain) -> bool:

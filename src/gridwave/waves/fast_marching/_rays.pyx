@@ -130,7 +130,7 @@ cdef Sight find_way(
 
 
 cdef Sight mend(Axes *axes, const Medium *medium, Ray *ray, double cost, double bar) noexcept nogil:
-    """Look back along a ray, and bend it round what is in its way. It is HIDDEN unless it then beats `bar`."""
+    """Look back along a ray, and bend it round what is in its way. It is HIDDEN unless that beats `bar`."""
     cdef int axis
     cdef Place centre
     cdef double last[MAX_AXES]

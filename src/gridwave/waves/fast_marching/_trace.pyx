@@ -29,6 +29,7 @@ cdef Many *axes = NULL
 
 cdef struct Knot:
     int64_t cell
+    int64_t is_bend         # else `pull` has put it on the line between two that are
     double point[MAX_AXES]  # in cells; a trail keeps only the axes that there are
 
 
@@ -52,13 +53,13 @@ cdef class Tracer:
     cdef inline Knot *knot(self, int64_t number) noexcept nogil:
         return <Knot *>(self.trail.knots + number * self.knot_size)
 
-    cdef void add(self, Trail *trail, int64_t cell, const double *point) noexcept nogil:
+    cdef void add(self, Trail *trail, int64_t cell, const double *point, bint is_bend) noexcept nogil:
         if trail.count == trail.room:
             if not enlarge(<void **>&trail.knots, &trail.room, trail.count + 64, self.knot_size):
                 self.watch.out_of_memory()
                 return
         cdef Knot *knot = <Knot *>(trail.knots + trail.count * self.knot_size)
-        knot.cell = cell
+        knot.cell, knot.is_bend = cell, is_bend
         memcpy(knot.point, point, 8 * self.medium.ndim)
         trail.count += 1
 
@@ -95,7 +96,7 @@ cdef class Tracer:
         locate(axes, medium, cell, index)
         for axis in range(medium.ndim):
             point[axis] = index[axis]
-        self.add(&self.trail, cell, point)
+        self.add(&self.trail, cell, point, True)
         while arrivals[cell] and not self.watch.must_stop(100, 0):
             lowest, soonest, cost = min(lowest, times[cell]), INFINITY, cost_of(medium, cell)
             after = cell - offsets[arrivals[cell] - 1]
@@ -116,15 +117,18 @@ cdef class Tracer:
                     due = (index[axis] + 0.5 * sign - point[axis]) / slope[axis]
                     if due < soonest:
                         soonest, after = due, cell + sign * medium.stride[axis]
-            for axis in range(medium.ndim if soonest < INFINITY else 0):
-                point[axis] += soonest * slope[axis]
+            for axis in range(medium.ndim):
+                if is_bent:  # by the gate's middle, since knots that meet at a corner could not slide apart
+                    point[axis] = index[axis]
+                elif soonest < INFINITY:
+                    point[axis] += soonest * slope[axis]
             self.put_on_gate(point, cell, after)
             cell = after
-            self.add(&self.trail, cell, point)
+            self.add(&self.trail, cell, point, True)
             locate(axes, medium, cell, index)
         for axis in range(medium.ndim):
             point[axis] = index[axis]
-        self.add(&self.trail, cell, point)
+        self.add(&self.trail, cell, point, True)
 
     cdef double go_straight(self, int64_t first, int64_t last, Trail *out) noexcept nogil:
         """The time of the line between two knots, or infinity. `out`, if any, gets the knots between."""
@@ -161,7 +165,7 @@ cdef class Tracer:
                 for other in range(medium.ndim):
                     point[other] = start[other] + done * (end[other] - start[other])
                 self.put_on_gate(point, before, walk.cell)
-                self.add(out, walk.cell, point)
+                self.add(out, walk.cell, point, False)
 
     cdef bint is_shortcut(self, int64_t first, int64_t last) noexcept nogil:
         cdef double time = 0, cost
@@ -171,7 +175,7 @@ cdef class Tracer:
             time += cost * self.length(self.knot(i).point, self.knot(i + 1).point)
         return self.go_straight(first, last, NULL) <= time * (1 + 1e-11)
 
-    cdef void pull(self, bint keeps_cells) noexcept nogil:
+    cdef void pull(self) noexcept nogil:
         """From each knot go straight to a far one, where that is no slower. It is found by doubling."""
         cdef int64_t first = 0, last, step, end = self.trail.count - 1
         self.pulled.count = 0
@@ -183,13 +187,13 @@ cdef class Tracer:
                 step //= 2
                 if last + step <= end and self.is_shortcut(first, last + step):
                     last += step
-            self.add(&self.pulled, self.knot(first).cell, self.knot(first).point)
-            if keeps_cells and last > first + 1:
+            self.add(&self.pulled, self.knot(first).cell, self.knot(first).point, True)
+            if last > first + 1:
                 self.go_straight(first, last, &self.pulled)
             if self.watch.must_stop(500 * (last - first), 0):
                 return
             first = last
-        self.add(&self.pulled, self.knot(end).cell, self.knot(end).point)
+        self.add(&self.pulled, self.knot(end).cell, self.knot(end).point, True)
         self.trail, self.pulled = self.pulled, self.trail
 
     cdef void relax(self) noexcept nogil:
@@ -214,15 +218,15 @@ cdef class Tracer:
         cdef int64_t i
         self.pulled.count = 0
         for i in range(self.trail.count - 1, -1, -1):
-            self.add(&self.pulled, self.knot(max(i - 1, 0)).cell, self.knot(i).point)
+            self.add(&self.pulled, self.knot(max(i - 1, 0)).cell, self.knot(i).point, True)
         self.trail, self.pulled = self.pulled, self.trail
 
 
 def trace(terrain, int64_t cell, times, origins, arrivals, offsets):
-    """The points of the way from a seed to a cell that the wave reached. `offsets` are those of its moves."""
+    """The bends and the flat cells of the way from a seed to a reached cell. `offsets` are the moves'."""
     cdef Tracer tracer = Tracer()
     describe(&tracer.medium, terrain)
-    tracer.watch, tracer.knot_size = Watch(None), 8 + 8 * tracer.medium.ndim
+    tracer.watch, tracer.knot_size = Watch(None), 16 + 8 * tracer.medium.ndim
     cdef const double *field = <const double *>address_of(times)
     cdef uint32_t *seeds = NULL if origins is None else <uint32_t *>address_of(origins)
     cdef const uint16_t *moves = <const uint16_t *>address_of(arrivals)
@@ -233,11 +237,11 @@ def trace(terrain, int64_t cell, times, origins, arrivals, offsets):
         for _ in range(ROUNDS):
             if tracer.watch.must_stop(0, 0):
                 break
-            tracer.pull(True)
             tracer.relax()
             tracer.relax()
             tracer.turn_round()
-        tracer.pull(False)
+            tracer.pull()
     tracer.watch.check()
     knots = np.frombuffer(tracer.trail.knots[: tracer.trail.count * tracer.knot_size], np.float64)
-    return knots.reshape(tracer.trail.count, -1)[::-1, 1:]
+    knots = knots.reshape(tracer.trail.count, -1)[::-1]
+    return knots[knots.view(np.int64)[:, 1] != 0, 2:], knots.view(np.int64)[:, 0]

@@ -23,13 +23,11 @@ class Wave:
     arrivals: NDArray[np.uint16]  # flat: 1 + the move by which the wave came, or 0 at a seed
     offsets: NDArray[np.int64]  # of each move
 
-    def trace(self, cell: int) -> NDArray[np.float64]:
-        """The polyline from a seed to a reached flat cell, in the coordinates of the caller's grid."""
-        bends = _trace.trace(self.terrain, cell, self.times, self.origins, self.arrivals, self.offsets)
-        bends = bends[np.append(True, np.diff(bends, axis=0).any(axis=1))]
-        points = np.zeros((len(bends), self.terrain.passable.ndim))
-        points[:, self.terrain.hood.axes] = bends
-        return points
+    def trace(self, cell: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """From a seed to a reached flat cell: the way's bends, and the centres of the cells that hold it."""
+        bends, cells = _trace.trace(self.terrain, cell, self.times, self.origins, self.arrivals, self.offsets)
+        centres = np.stack(np.unravel_index(cells, self.terrain.hood.shape), axis=1).astype(np.float64)
+        return bends[np.append(True, np.diff(bends, axis=0).any(axis=1))], centres
 
 
 def spread(
