@@ -18,4 +18,6 @@ if __name__ == "__main__":
         solid[tuple(slice(start, start + width) for start in corner)] |= grain
     rock = solid[width:-width, width:-width, width:-width] * np.uint8(255)
     voxels = {"axes": "ZYX", "spacing": 2.5, "unit": "um"}
-    tifffile.imwrite("rock.tif", rock, imagej=True, resolution=(0.4, 0.4), metadata=voxels, compression="zlib")
+    tifffile.imwrite(
+        "rock.tif", rock, imagej=True, resolution=(0.4, 0.4), metadata=voxels, compression="zlib"
+    )

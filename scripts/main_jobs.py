@@ -84,5 +84,6 @@ if __name__ == "__main__":
         if "<script" not in Path(folder, "page.html").read_text(encoding="utf-8"):
             sys.exit("the replay's page has no script")
         for extra, jobs in EXTRAS.items():
-            for job in jobs if extra in extras else [(jobs[0][0], 2, f"[{extra}]")]:
+            lacking = "images" if extra == "geo" and "images" not in extras else extra  # geo includes it
+            for job in jobs if extra in extras else [(jobs[0][0], 2, f"[{lacking}]")]:
                 do(folder, *job)

@@ -1,6 +1,7 @@
 """Wherever memory runs out, a call raises MemoryError or still gives the right result."""
 
 import ctypes
+import faulthandler
 import os
 import platform
 import re
@@ -53,19 +54,32 @@ def calls(side):
         "distance in bytes": lambda: gridwave.distance(solid, faces, periodic=True, dtype=np.int8),
         "fill_time": lambda: gridwave.fill_time(flat | True, [0, 0]),
         "nearest": lambda: gridwave.nearest(flat, seeds, workers=2),
+        "many labels": lambda: gridwave.nearest(flat, np.cumsum(seeds).reshape(seeds.shape) * (seeds > 0)),
+        "labels that tie": lambda: gridwave.nearest(flat, seeds, cost=cost > 4, workers=2),
         "descend": lambda: gridwave.descend(field, far),
         "travel_time": lambda: gridwave.travel_time(flat, [0, 0], cost=cost, connectivity=2, workers=2),
         "travel_time in 3-D": lambda: gridwave.travel_time(solid, faces, connectivity=3, workers=2),
         "shortest_path": lambda: gridwave.shortest_path(flat, (0, 0), far, cost=cost).length,
-        "prepared route": lambda: gridwave.Map(flat[:48, -48:]).prepare().route((0, 0), (47, 47)).length,
-        "prepared with costs": lambda: (
-            gridwave.Map(flat[:48, -48:], cost=cost[:48, :48]).prepare().route((0, 0), (47, 47)).length
+        "any angle": lambda: gridwave.shortest_path(flat[:64], (0, 0), (63, side - 1), any_angle=True).cells,
+        "any angle with costs": lambda: (
+            gridwave.shortest_path(flat[:64], (0, 0), (63, side - 1), cost=cost[:64], any_angle=True).cells
         ),
         "best_stack": lambda: gridwave.best_stack(plates).length,
         "survey_stacks": lambda: list(gridwave.survey_stacks(plates[:3]).values()),
         "Swarm": swarm,
         "cheese": tray.answer,
         "reading": lambda: find("tomato").read(text).cells,
+    }
+
+
+def preparing():
+    """These also use parts of NumPy that crash when memory runs out, so only the kernels are refused."""
+    flat = np.random.default_rng(0).random((7, 7)) < 0.8
+    flat[0] = flat[:, -1] = True
+    ways = {"subgoals": {}, "landmarks": {"cost": np.tri(7) + 1}, "corners": {"any_angle": True}}
+    return {
+        name: lambda way=way: gridwave.Map(flat, **way).prepare().route((0, 0), (6, 6)).length
+        for name, way in ways.items()
     }
 
 
@@ -83,6 +97,7 @@ def use_up_the_heap():
 
 def starve():
     """Leave each call no room, and then ever more, until it has enough."""
+    faulthandler.enable()
     starved = set()
     for name, call in (everything := calls(400)).items():
         right = call()
@@ -117,11 +132,11 @@ def refuse_each():
         ctypes.c_long.in_dll(library, "countdown"),
         ctypes.c_char_p.in_dll(library, "refused"),
     )
-    for name, call in calls(200).items():
+    for name, call in (calls(200) | preparing()).items():
         right, number = call(), 0
         while countdown.value <= 0:
             lattice_of.cache_clear()
-            countdown.value = number = number + 1 + number // 16
+            countdown.value = number = number + 1 + number // 32
             with suppress(MemoryError):
                 assert np.array_equal(call(), right), (name, number)
             if countdown.value <= 0:

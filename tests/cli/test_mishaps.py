@@ -27,6 +27,7 @@ PATH = "path grid.txt --start 0,0 --goal 29,29"
 PRINTING = ["--help", "--version", "solve maze --example", CHECK, DISTANCE, PATH]
 WRITING = [
     f"{CHECK} --view out/old.html",
+    "mark cheese broken.py --jobs 1 --budget 0.001 -o out/old.csv",
     "cases cheese out/set",
     "view maze --example -o out/old.html",
     *(f"{DISTANCE} -o out/old{suffix}" for suffix in (".npy", ".tif", ".png")),
@@ -39,7 +40,8 @@ OLD = {f"old{suffix}": b"precious" for suffix in (".html", ".npy", ".tif", ".png
 
 @pytest.fixture
 def folder(tmp_path):
-    (tmp_path / "grid.txt").write_text(("1" * 30 + "\n") * 30)
+    (tmp_path / "grid.txt").write_text(("1 " * 30 + "\n") * 30)
+    (tmp_path / "broken.py").write_text("(")
     (tmp_path / "out").mkdir()
     for name, contents in OLD.items():
         (tmp_path / "out" / name).write_bytes(contents)
@@ -48,7 +50,8 @@ def folder(tmp_path):
 
 
 def assert_unharmed(folder):
-    stores = list(folder.glob("out/*.zarr"))
+    stores = [*folder.glob("out/*.zarr"), *folder.glob("out/*-failures")]
+    assert not list(folder.glob("out/*-failures/*"))
     left = {path.name: path.is_file() and path.read_bytes() for path in {*folder.glob("out/*")} - {*stores}}
     assert left == OLD
     for metadata in folder.glob("out/*.zarr/zarr.json"):
@@ -71,6 +74,9 @@ def with_stream(line, descriptor, kind):
         reader, target = os.pipe()
         os.close(reader)
     os.dup2(target, descriptor)
+    sys.stdout = sys.__stdout__ = os.fdopen(
+        1, "w", closefd=False
+    )  # the old one recalls what it could seek in
     command(line)
 
 
@@ -169,7 +175,7 @@ def with_ctrl_c(line, moment, name="SIGINT"):
 
 
 @pytest.mark.parametrize(
-    ("line", "moment"), [("solve maze --example", None), *((line, 2) for line in WRITING)]
+    ("line", "moment"), [("solve maze --example", None), *((line, 1) for line in WRITING)]
 )
 def test_ctrl_c(line, moment, folder):
     assert capped(folder, with_ctrl_c, line, moment) == (130, "gridwave: interrupted\n")
@@ -178,7 +184,7 @@ def test_ctrl_c(line, moment, folder):
 
 def test_a_kill_leaves_no_draft(folder):
     line = f"{PATH} -o out/old.csv"
-    assert capped(folder, with_ctrl_c, line, 2, "SIGTERM") == (130, "gridwave: interrupted\n")
+    assert capped(folder, with_ctrl_c, line, 1, "SIGTERM") == (130, "gridwave: interrupted\n")
     assert_unharmed(folder)
 
 

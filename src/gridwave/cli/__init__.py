@@ -1,5 +1,6 @@
 """The ``gridwave`` command: it finds the subcommand, and turns errors into messages and exit statuses."""
 
+import errno
 import os
 import signal
 import sys
@@ -100,13 +101,18 @@ def _errors_as_messages() -> Iterator[None]:
         _fail(f"out of memory ({error})")
     except KeyboardInterrupt:
         _fail(_("interrupted"), INTERRUPTED)
-    except BrokenPipeError:
-        _discard(sys.stdout)
-        _discard(sys.stderr)
-        sys.exit(PIPE_CLOSED)
     except OSError as error:
         _discard(sys.stdout)
+        if _is_closed_pipe(error):
+            _discard(sys.stderr)
+            sys.exit(PIPE_CLOSED)
         _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str, status: int = BAD_INPUT) -> NoReturn:

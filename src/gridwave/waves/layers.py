@@ -28,7 +28,8 @@ def as_layer(value: ArrayLike, passable: Mask, name: str, copy: bool) -> tuple[N
         passable = np.logical_and(passable, ~masked, order="C")
     wider = (np.dtype(code) for code in LAYER_TYPES if np.can_cast(array.dtype, code))
     dtype = next(wider, np.dtype(np.float64))
-    if not copy and array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned:
+    is_same_type = array.dtype == dtype and array.dtype.char == dtype.char  # long double may equal float64
+    if not copy and is_same_type and array.flags.c_contiguous and array.flags.aligned:
         return array, passable
     layer = np.empty(array.shape, dtype)
     try:

@@ -45,6 +45,8 @@ VESSEL = "--threshold 0 --invert --start -235.5,-98.4,30.0 --goal -218.8,-180.2,
     [
         (DEPOT, "30.192136", "m"),
         (WAREHOUSE, "57.877316", "m"),
+        (f"{DEPOT} --any-angle", "27.903450", "m"),
+        (f"{WAREHOUSE} --any-angle", "54.559688", "m"),
         (f"{HILLS} --threshold 0", "40638.12", "m"),
         (f"{HILLS} --elevation terrain/jacksboro.tif", "33133.99", "s"),
         (f"{HILLS} --elevation terrain/jacksboro.tif --toward", "33369.97", "s"),

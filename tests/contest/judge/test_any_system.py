@@ -30,7 +30,7 @@ CLASS = {
 def test_a_class_is_marked(invoke, workplace):
     write(workplace / "rows", PAIRS)
     write(workplace / "class", {name: source for name, (source, _) in CLASS.items()})
-    result = invoke("mark", "rows", "class", "-o", "marks.csv", "-t", 60, "-m", 64, "-j", 1)
+    result = invoke("mark", "rows", "class", "-o", "marks.csv", "-t", 60, "--memory", 64, "-j", 1)
     assert result.exit_code == 0, result.stderr
     with Path("marks.csv").open(encoding="utf-8-sig", newline="") as sheet:
         found = {row["file"]: row["verdict"] for row in csv.DictReader(sheet)}

@@ -78,9 +78,9 @@ def _shading(terrain: Terrain) -> NDArray[Any] | None:
     if terrain.cost is not None or terrain.elevation is None:
         return terrain.cost
     lowest = terrain.elevation[terrain.passable].min()
-    return np.subtract(
-        terrain.elevation, lowest, out=np.zeros(terrain.passable.shape, np.float32), where=terrain.passable
-    )
+    heights = np.zeros(terrain.passable.shape, np.float32)
+    np.subtract(terrain.elevation, lowest, out=heights, where=terrain.passable)
+    return heights
 
 
 def _add_routes(

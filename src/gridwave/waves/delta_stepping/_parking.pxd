@@ -40,8 +40,9 @@ cdef inline bint park(Parking *parking, double time, int64_t cell, double thresh
     cdef Heap *pile = &parking.piles[number]
     if start_of(number) <= threshold:
         return push(&parking.heap, time, cell)
-    if pile.count == pile.room and not enlarge(<void **>&pile.items, &pile.room, pile.count + 64, sizeof(Keyed)):
-        return False
+    if pile.count == pile.room:
+        if not enlarge(<void **>&pile.items, &pile.room, pile.count + 64, sizeof(Keyed)):
+            return False
     pile.items[pile.count] = Keyed(time, cell)
     pile.count += 1
     parking.lowest = min(parking.lowest, number)

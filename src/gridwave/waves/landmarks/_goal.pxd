@@ -83,7 +83,7 @@ cdef inline double drop(Table table, const Goal *goal, int64_t cell) noexcept no
 cdef inline Left across_open_grid(Table table, const Goal *goal, int64_t cell) noexcept nogil:
     cdef int64_t at[32]
     locate(table.graph.lattice, cell, at)
-    return estimate(table.graph, at, goal.at)
+    return estimate(table.graph, at, goal.at, table.graph.pace)
 
 
 cdef inline double go_straight(
@@ -100,7 +100,7 @@ cdef inline double go_straight(
     cdef int ndim = table.graph.lattice.ndim, move = 0, axis
     cdef double step, time = 0
     locate(table.graph.lattice, cell, at)
-    cdef Left left = estimate(table.graph, at, goal.at), after
+    cdef Left left = estimate(table.graph, at, goal.at, table.graph.pace), after
     while cell != goal.cell:
         moves = table.moves[rank(&table.ranks[0], cell)]
         while True:
@@ -112,7 +112,7 @@ cdef inline double go_straight(
             target = cell + table.graph.lattice.moves[move].offset
             for axis in range(ndim):
                 ahead[axis] = at[axis] + changes[move * ndim + axis]
-            after = estimate(table.graph, ahead, goal.at)
+            after = estimate(table.graph, ahead, goal.at, table.graph.pace)
             step = step_time(&table.graph.steps, cell, target, move)
             if after.steps < left.steps and step + after.time <= left.time * (1 + 8 * DBL_EPSILON):
                 break

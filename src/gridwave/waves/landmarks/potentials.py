@@ -59,7 +59,8 @@ class _Survey:
     """Waves from one cell of each region. Here a cell is known by its place among the passable ones."""
 
     def __init__(self, terrain: Terrain, regions: NDArray[np.int32], waves: int, progress: Progress) -> None:
-        self.terrain, self.regions, self.waves, self.progress = terrain, regions, waves, progress
+        self.terrain, self.waves, self.progress = terrain, waves, progress
+        self.regions = regions.astype(np.intp)  # NumPy casts other indices, and crashes if memory runs out
         self.cells = np.flatnonzero(terrain.passable)
         self.sizes = np.bincount(regions)
         self.field = np.empty(terrain.passable.size)
