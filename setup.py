@@ -25,7 +25,7 @@ def compiler_flags() -> list[str]:
         return ["/O2"]
     # No -march: a wheel runs on any CPU of its architecture, and kernels choose vector code at run time.
     # No fused multiply-add either, so that every machine and every vector path rounds alike.
-    flags = ["-ffp-contract=off"]
+    flags = ["-ffp-contract=off", "-Wno-unused-function"]  # Cython writes converters that nothing calls
     is_for_checks = any(flag in os.environ.get("CFLAGS", "") for flag in ("-fsanitize", "-O0"))
     return flags if is_for_checks else [*flags, "-O3", "-g0"]
 

@@ -24,7 +24,7 @@ from skimage.graph import MCP_Geometric
 
 import gridwave
 from benchmarks.grids import Cell, Mask, grids, same, summary
-from benchmarks.harness import report, timed
+from benchmarks.harness import in_turns, report, timed
 
 Timings = tuple[dict[str, float], dict[str, float]]  # seconds: ours, and the peers'
 
@@ -113,8 +113,9 @@ def compare(comparison: str) -> None:
     report(f"{work}, over the fastest library", summary(ratios), target, met)
 
 
-def report_share(work: str, seconds: float, base: float, most: float) -> None:
-    measured = f"{seconds * 1e3:.3g} ms against {base * 1e3:.3g}, {seconds / base:.2f}x the time"
+def race(work: str, ours: Callable[[], object], other: Callable[[], object], most: float) -> None:
+    seconds, base = in_turns(ours, other)
+    measured = f"{seconds * 1e3:.4g} ms against {base * 1e3:.4g}, {seconds / base:.2f}x the time"
     report(work, measured, f"at most {most}x", seconds <= most * base)
 
 
@@ -122,40 +123,47 @@ def hard() -> None:
     """dijkstra3d charges the cell entered, so it is only timed."""
     rng = np.random.default_rng(0)
     wild = 10 ** rng.uniform(-9, 9, (100,) * 3)
-    ours = timed(gridwave.travel_time, wild > 0, (0, 0, 0), cost=wild, connectivity=3)[0]
-    theirs = timed(dijkstra3d.distance_field, wild.astype(np.float32).T, (0, 0, 0))[0]
-    report_share("costs from 1e-9 to 1e9 on 100^3, beside dijkstra3d", ours, theirs, 1)
+    ours = partial(gridwave.travel_time, wild > 0, (0, 0, 0), cost=wild, connectivity=3)
+    theirs = partial(dijkstra3d.distance_field, wild.astype(np.float32).T, (0, 0, 0))
+    race("costs from 1e-9 to 1e9 on 100^3, beside dijkstra3d", ours, theirs, 1)
 
     cost = rng.uniform(1, 10, (1000, 1000)) * (rng.random((1000, 1000)) > 0.6)
     passable, single, pairs = cost >= 0, cost.astype(np.float32).T, rng.integers(0, 1000, (10, 2, 2))
+
+    def routes(connectivity: int) -> object:
+        return [gridwave.shortest_path(passable, *at, cost=cost, connectivity=connectivity) for at in pairs]
+
+    def their_routes(neighbours: int) -> object:
+        return [dijkstra3d.dijkstra(single, *at[:, ::-1], connectivity=neighbours) for at in pairs]
+
     for connectivity, neighbours in ((1, 4), (2, 8)):
-        route = partial(gridwave.shortest_path, passable, cost=cost, connectivity=connectivity)
-        peer = partial(dijkstra3d.dijkstra, single, connectivity=neighbours)
-        ours = timed(lambda call: [call(*pair) for pair in pairs], route)[0]
-        theirs = timed(lambda call: [call(*pair[:, ::-1]) for pair in pairs], peer)[0]
-        report_share(f"10 routes over 60% zeros, {neighbours} neighbours, beside dijkstra3d", ours, theirs, 1)
+        work = f"10 routes over 60% zeros, {neighbours} neighbours, beside dijkstra3d"
+        race(work, partial(routes, connectivity), partial(their_routes, neighbours), 1)
 
 
 def extras() -> None:
+    def labels(ground: gridwave.Map, seeds: NDArray[np.int64]) -> object:
+        return ground.spread(seeds).labels
+
     rng = np.random.default_rng(0)
     for shape in ((120,) * 3, (1500, 1500)):
         cost, seeds = smooth_cost(shape), rng.integers(0, shape, (100, len(shape)))
         for name, layer in (("no cost", None), ("a cost", cost)):
             options = {"passable": cost > 0, "cost": layer, "connectivity": len(shape)}
-            labelled = timed(lambda ground, at: ground.spread(at).labels, gridwave.Map(**options), seeds)[0]
-            plain = timed(gridwave.travel_time, sources=seeds, **options)[0]
-            report_share(f"100 labels on {shape} with {name}, beside times alone", labelled, plain, 1.5)
+            labelled = partial(labels, gridwave.Map(**options), seeds)
+            plain = partial(gridwave.travel_time, sources=seeds, **options)
+            race(f"100 labels on {shape} with {name}, beside times alone", labelled, plain, 1.5)
 
     def walk(**layer: NDArray[np.float64]) -> gridwave.Field:
         return gridwave.Map(cost > 0, spacing=30, connectivity=2, **layer).spread((0, 0))
 
     hills = ndimage.gaussian_filter(cost, 10)
     hills *= 30 * 0.15 / np.diff(hills).std()
-    report_share("slopes, beside a cost", timed(walk, elevation=hills)[0], timed(walk, cost=cost)[0], 2)
+    race("slopes, beside a cost", partial(walk, elevation=hills), partial(walk, cost=cost), 2)
 
     maps = [gridwave.Map(part > 0, cost=part, connectivity=2) for part in (cost, cost[:100, :100])]
-    large, small = (timed(ground.route, (50, 50), (55, 60))[0] for ground in maps)
-    report_share("ten steps with a cost on 1500^2, beside 100^2", large, small, 1.5)
+    large, small = (partial(ground.route, (50, 50), (55, 60)) for ground in maps)
+    race("ten steps with a cost on 1500^2, beside 100^2", large, small, 1.5)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -21,6 +22,14 @@ def timed(call: Callable[..., Result], *args: object, **options: object) -> tupl
         result = call(*args, **options)
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def in_turns(*calls: Callable[[], object]) -> list[float]:
+    """The best time of each call. They take turns, so that a slow spell of the machine hits them alike."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 3 or (len(rounds) < 100 and sum(map(sum, rounds)) < 6):
+        rounds.append([timeit.timeit(call, number=1) for call in calls])
+    return list(map(min, zip(*rounds, strict=True)))
 
 
 def report(work: str, measured: str, target: str, met: bool) -> None:

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy import sparse
 
 from gridwave import travel_time
 from gridwave.waves.delta_stepping import fields
@@ -136,6 +137,17 @@ def test_float32_is_rounded_once_and_does_not_drift(fine_grain):
     assert field.dtype == np.float32
     assert field.base is None  # the float64 sums are not kept behind it
     assert_array_equal(field, (np.arange(row.size) / 10).astype(np.float32))
+
+
+def test_costs_over_many_powers_of_ten_give_the_times_of_a_plain_heap():
+    """Enough cells come due together to be sorted."""
+    cost = 10 ** np.random.default_rng(0).uniform(-9, 9, (30, 30, 30))
+    cells = np.arange(cost.size).reshape(cost.shape)
+    ends = np.hstack([[np.delete(cells, end, axis).ravel() for end in (0, -1)] for axis in range(3)])
+    steps = sparse.csr_matrix((cost.flat[ends].mean(axis=0), tuple(ends)))
+    steps.resize(cost.size, cost.size)
+    expected = sparse.csgraph.dijkstra(steps, directed=False, indices=0)
+    assert_array_equal(travel_time(cost > 0, (0, 0, 0), cost=cost).ravel(), expected)
 
 
 def hard_costs(side):

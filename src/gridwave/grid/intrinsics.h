@@ -23,11 +23,16 @@ static inline int gw_cpu_level(void) {
 #define gw_pause() _mm_pause()
 #else
 #define gw_cpu_level() GW_PORTABLE
+#if defined(__GNUC__) && defined(__aarch64__)
+#define gw_pause() __asm__ volatile("isb") /* it takes about as long as x86's pause, and `yield` takes none */
+#else
 #define gw_pause() ((void)0)
+#endif
 #endif
 
 #if defined(__GNUC__)
 #define gw_lowest_bit(word) __builtin_ctzll(word)
+#define gw_highest_bit(word) (63 - __builtin_clzll(word))
 #define gw_prefetch(address) __builtin_prefetch(address)
 #define gw_load(address) __atomic_load_n(address, __ATOMIC_SEQ_CST)
 #define gw_swap(address, value) __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST)
@@ -37,6 +42,11 @@ static inline int gw_cpu_level(void) {
 static inline int gw_lowest_bit(uint64_t word) {
     unsigned long bit;
     _BitScanForward64(&bit, word);
+    return (int)bit;
+}
+static inline int gw_highest_bit(uint64_t word) {
+    unsigned long bit;
+    _BitScanReverse64(&bit, word);
     return (int)bit;
 }
 #define gw_prefetch(address) ((void)0)

@@ -10,6 +10,7 @@ cdef extern from "gridwave/grid/intrinsics.h" nogil:
     int cpu_level "gw_cpu_level"()
 
     int lowest_bit "gw_lowest_bit"(uint64_t word)  # the word must not be 0
+    int highest_bit "gw_highest_bit"(uint64_t word)  # the word must not be 0
     int count_bits "gw_count_bits"(uint64_t word)
     uint64_t rotate_left "gw_rotate_left"(uint64_t word, unsigned by)
     void prefetch "gw_prefetch"(const void *address)

@@ -1,7 +1,8 @@
 from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t
 
-from gridwave.grid._lattice cimport Lattice
+from gridwave.grid._lattice cimport Lattice, find_neighbours
 
 
 cdef extern from "gridwave/waves/step.h" nogil:
@@ -51,3 +52,15 @@ cdef class Graph:
 cdef inline double arrival(double time, double step) noexcept nogil:
     """A sum that overflows is held at the largest number, so that it is not taken for "unreached"."""
     return DBL_MAX if time + step > DBL_MAX else time + step
+
+
+cdef inline double least_step_into(Graph graph, int64_t goal, int64_t *found) noexcept nogil:
+    """Without this bound, a search would first cross all free ground that is quicker than the goal."""
+    cdef double least = INFINITY, step
+    cdef int move
+    find_neighbours(graph.lattice, graph.open, goal, found)
+    for move in range(graph.lattice.count):
+        if found[move] >= 0:
+            step = step_time(&graph.steps, found[move], goal, graph.opposite[move])
+            least = step if step < least else least
+    return least if least < INFINITY else 0

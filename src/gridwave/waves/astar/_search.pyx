@@ -24,7 +24,7 @@ from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, edges_of, find_neighbours, move_target
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
-from gridwave.waves._graph cimport Graph, arrival, step_time
+from gridwave.waves._graph cimport Graph, arrival, least_step_into, step_time
 from gridwave.waves._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.waves.astar._estimates cimport Left, estimate, locate
 from gridwave.waves.astar._pages cimport PAGE_CELLS, Page, Pages, free_pages, page_of
@@ -154,7 +154,9 @@ cdef class Search:
     cdef void begin(self, int64_t start, int64_t goal, double limit) noexcept nogil:
         self.start, self.goal, self.limit = start, goal, limit
         locate(self.lattice, goal, self.goal_at)
-        self.last_step = 0 if self.field or self.graph.pace else self.least_step_into(goal)
+        self.last_step = 0
+        if not (self.field or self.graph.pace):
+            self.last_step = least_step_into(self.graph, goal, self.found)
         free_pages(&self.pages)
         self.stack.count = self.tied.count = self.later.count = self.settled = 0
         self.end, self.length = -1, INFINITY
@@ -162,17 +164,6 @@ cdef class Search:
         self.check(page and append(&self.stack, start))
         if page:
             page.time[start % PAGE_CELLS] = page.steps[start % PAGE_CELLS] = 0
-
-    cdef double least_step_into(self, int64_t goal) noexcept nogil:
-        """With no such estimate, all free ground that is quicker than the goal would be searched first."""
-        cdef double least = INFINITY, step
-        cdef int move
-        find_neighbours(self.lattice, self.graph.open, goal, self.found)
-        for move in range(self.lattice.count):
-            if self.found[move] >= 0:
-                step = step_time(&self.graph.steps, self.found[move], goal, self.graph.opposite[move])
-                least = step if step < least else least
-        return least if least < INFINITY else 0
 
     cdef bint run(self, int64_t settled) noexcept nogil:
         while self.end < 0 and self.stack.count + self.tied.count + self.later.count:

@@ -2,7 +2,7 @@
 #   NaN            blocked; no offer compares below it
 #   inf            not reached yet
 #   sign bit set   in the front: the neighbours have not heard of this time yet
-#   otherwise      relaxed at this time, or parked in the heap with it
+#   otherwise      relaxed at this time, or parked with it
 #
 # An entry of the front is a flat cell with a clearance in its top byte. Clearance c says that all
 # cells fewer than c steps away are off the grid's edges and this share's to relax. A cell hands c - 1

@@ -12,8 +12,8 @@ Why it is fast. A round relaxes the cells within `width` of the least time in th
 the cheapest step they are all final, as in Dijkstra's algorithm, and none needs sorting. Where costs
 vary, the cheapest step may be tiny or zero, and a round as wide as a few typical steps relaxes some cells
 twice but leaves far fewer waiting. That gamble is paid for by the cells that it reaches, and is dropped
-whenever it is in debt. Cells with long to wait are parked in a heap, so at width zero this is Dijkstra's
-algorithm, and the work is never more than a constant factor beyond that.
+whenever it is in debt. Cells with long to wait are parked in a radix heap, so at width zero this is
+Dijkstra's algorithm, and the work is never more than a constant factor beyond that.
 
 Why threads do not meet. Each owns a slab of the grid, and relaxes only cells whose neighbours are all in
 it. The cells along the seams are handed to the calling thread, which relaxes them after the others stop.
@@ -23,21 +23,16 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN, fabs, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Task, Team
-from gridwave.waves._graph cimport Graph
-from gridwave.waves._queues cimport Cells, Keyed, append, extend, pop, push
+from gridwave.waves._graph cimport Graph, least_step_into
+from gridwave.waves._queues cimport Cells, Keyed, append, extend
 from gridwave.waves.delta_stepping._parking cimport (
-    PILES,
-    Parking,
-    earliest,
-    free_parking,
-    park,
-    start_of,
-    take_from_pile,
+    Parking, earliest, extend_in_order, free_parking, park, unpark
 )
 from gridwave.waves.delta_stepping._share cimport CELL_MASK, Share
 from gridwave.waves.delta_stepping._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
@@ -49,17 +44,19 @@ from gridwave.grid._cpu import vector_level
 
 cdef enum:
     SLICE = 1 << 23         # neighbours looked at in one call of `advance`, roughly
-    MAX_UNPARKED = 1 << 16  # in one go
+    MAX_UNPARKED = 1 << 19  # in one go
     MAX_CUT = 1 << 22       # the largest front that is dealt out afresh, which Ctrl-C must wait for
     CUT_ROUNDS = 16         # the fewest rounds between two cuts into slabs
     WIDE_STEPS = 2          # the width of a wide round, in typical steps
+    PLATEAU = 32            # rounds at one floor that show wide free ground, on which a goal may well lie
     PATIENCE = 16           # a cell more than this many widths ahead is parked
 
     # The account of the wide rounds, in looks at a waiting cell.
     RELAXING = 8
     PARKING = 4
     GIVING_UP = 32
-    WIDE_INCOME = 64  # for each cell reached
+    WIDE_INCOME = 28      # for each cell reached
+    UNPARKED_INCOME = 12  # and for each whose turn has come
     NARROW_INCOME = 2
 
 
@@ -82,9 +79,12 @@ cdef class Wave:
     cdef readonly int64_t looked  # at so many cells of a front, in all
 
     cdef double cheapest  # of all steps
+    cdef double floor  # no cell still to be relaxed is below it
+    cdef int64_t standstill  # rounds since it last rose
     cdef double width
     cdef int64_t credit
     cdef Parking parked
+    cdef Cells due
     cdef bint out_of_memory
 
     cdef Team team
@@ -110,10 +110,11 @@ cdef class Wave:
         for index, share in enumerate(self.owned):
             self.shares[index] = <void *>share
         self.rest = self.owned[0]
-        self.rounds_since_cut, self.parked.lowest = CUT_ROUNDS, PILES
+        self.rounds_since_cut = CUT_ROUNDS
 
     def __dealloc__(self):
         free_parking(&self.parked)
+        free(self.due.items)
 
     def clear(self, int64_t start, int64_t stop):
         """Mark these cells of the field as blocked or not reached."""
@@ -159,7 +160,7 @@ cdef class Wave:
             for i in range(share.following.count):
                 self.field[share.following.items[i] & CELL_MASK] = INFINITY
         while earliest(&self.parked) < INFINITY:
-            late = pop(&self.parked.heap) if self.parked.heap.count else take_from_pile(&self.parked)
+            late = unpark(&self.parked, &self.field[0], self.floor)
             if self.field[late.cell] > self.limit:
                 self.field[late.cell] = INFINITY
 
@@ -203,29 +204,32 @@ cdef class Wave:
             self.check(extend(&self.rest.front, &(<Share>self.shares[i]).handed))
         return looked
 
-    cdef int64_t work_on_rest(self) noexcept nogil:
-        """Unpark the cells that are due, relax, and park those with long to wait."""
-        cdef int64_t popped = 0, i, cell
+    cdef int64_t unpark_due(self) noexcept nogil:
+        """Move the cells that are due to the front. Returns how many were looked at."""
+        cdef int64_t popped = 0
         cdef Keyed item
         while popped < MAX_UNPARKED and self.has_due():
-            if start_of(self.parked.lowest) <= self.rest.threshold:
-                item = take_from_pile(&self.parked)
-            else:
-                item = pop(&self.parked.heap)
+            item = unpark(&self.parked, &self.field[0], self.floor)
             popped += 1
-            if self.field[item.cell] != item.key:  # a better time has brought it back already
-                continue
             if item.key > self.rest.threshold:
-                self.check(push(&self.parked.heap, item.key, item.cell))
-            else:
+                self.check(park(&self.parked, item.key, item.cell))
+            elif self.field[item.cell] == item.key:  # else a better time has brought it back already
                 self.field[item.cell] = -item.key
-                self.check(append(&self.rest.front, item.cell))
+                self.check(append(&self.due, item.cell))
+        if self.width > self.cheapest:
+            self.credit += UNPARKED_INCOME * self.due.count - popped
+        self.check(extend_in_order(&self.rest.front, &self.due, self.lattice.size))
+        return popped
+
+    cdef int64_t work_on_rest(self) noexcept nogil:
+        """Unpark the cells that are due, relax, and park those with long to wait."""
+        cdef int64_t popped = self.unpark_due(), i, cell
         self.rest.work()
         self.check(not self.rest.out_of_memory)
         for i in range(self.rest.handed.count):
             cell = self.rest.handed.items[i]
             self.field[cell] = fabs(self.field[cell])
-            self.check(park(&self.parked, self.field[cell], cell, self.rest.threshold))
+            self.check(park(&self.parked, self.field[cell], cell))
         if self.width > self.cheapest:
             self.credit -= PARKING * self.rest.handed.count
         self.rest.handed.count = 0
@@ -246,7 +250,7 @@ cdef class Wave:
     cdef bint next_round(self) noexcept nogil:
         """False if there is nothing left to do within the limit."""
         cdef int64_t waiting = 0, longest = 0
-        cdef double floor = INFINITY, step = INFINITY  # no cell still to be relaxed is below the floor
+        cdef double floor = INFINITY, step = INFINITY
         cdef int i
         for i in range(self.slabs.count + 1):
             self.settle_account(<Share>self.shares[i])
@@ -258,11 +262,13 @@ cdef class Wave:
         if floor <= self.rest.threshold:
             floor = min(floor + self.cheapest, self.rest.threshold)
         floor = min(floor, earliest(&self.parked))
-        while self.goals_left > 0 and fabs(self.field[self.goals[self.goals_left - 1]]) < floor:
+        while self.goals_left > 0 and self.is_final(self.goals[self.goals_left - 1], floor):
             self.goals_left -= 1
         if floor > self.limit or self.goals_left == 0 or not (waiting or earliest(&self.parked) < INFINITY):
             return False
 
+        self.standstill = self.standstill + 1 if floor == self.floor else 0
+        self.floor = floor
         self.choose_width(step, waiting)
         self.balance(waiting, longest)
         cdef double threshold = min(floor + self.width, self.limit, DBL_MAX)
@@ -270,6 +276,11 @@ cdef class Wave:
             # A width that is lost in rounding does not raise the floor, so no cell may wait on it.
             (<Share>self.shares[i]).begin_round(threshold, floor + PATIENCE * (threshold - floor))
         return True
+
+    cdef bint is_final(self, int64_t goal, double floor) noexcept nogil:
+        """Whether no cell that is left can better or equal its time."""
+        cdef double time = fabs(self.field[goal])
+        return time < INFINITY and time < floor + least_step_into(self.graph, goal, self.rest.found)
 
     cdef void settle_account(self, Share share) noexcept nogil:
         # On an even graph no round is wide, so each cell is relaxed just once.
@@ -281,7 +292,9 @@ cdef class Wave:
             self.credit += NARROW_INCOME * share.reached
 
     cdef void choose_width(self, double typical_step, int64_t waiting) noexcept nogil:
-        if not self.graph.is_even and self.credit >= 0 and typical_step < INFINITY:
+        if self.standstill > PLATEAU and self.goals_left > 0:
+            self.width = self.cheapest
+        elif not self.graph.is_even and self.credit >= 0 and typical_step < INFINITY:
             self.width = max(self.cheapest, WIDE_STEPS * typical_step)
         else:
             if self.width > self.cheapest:

@@ -51,7 +51,7 @@ def fill(
 def toward_goals(
     terrain: Terrain, start: int, goals: Cells, limit: float, workers: int, pulse: Progress | None = None
 ) -> tuple[Times, Times]:
-    """A flat field that is right up to the last goal's time, but for its signs; and the goals' times."""
+    """A flat field that is right on the quickest ways to the goals, but for its signs; and their times."""
     field = np.empty(terrain.passable.size)
     wave = Wave(terrain.graph, field, limit, workers, GRAIN, goals=goals)
     _begin(wave, field.size, np.array([start], np.int64))

@@ -59,32 +59,50 @@ GW_INLINE __m256d gw_four(const void *values, int type, int64_t cell) {
     }
 }
 
-/* gw_step_time from a cell to each lane of one row. `halves` are those of its band. */
-GW_INLINE __m256d gw_row_steps(const gw_block *block, int64_t cell, int r, const double *halves,
-                               gw_kind kind) {
-    const gw_steps *steps = &block->steps;
-    const int64_t first = cell + block->offsets[3 * r];
-    const int type = kind.cost_type == GW_IRREGULAR ? steps->cost.type : kind.cost_type;
-    const __m256d own = _mm256_set1_pd(gw_value((gw_layer){steps->cost.values, type}, cell));
-    __m256d half = _mm256_loadu_pd(block->halves[r]);
-    if (kind.cost_type == GW_IRREGULAR && steps->bands > 1) {
-        const int *moves = block->moves[r];
-        half = half * 0 + _mm256_setr_pd(halves[moves[0]], halves[moves[1]], halves[moves[2]], 0);
-    }
-    const __m256d flat = GW_FLAT_TIME(own, gw_four(steps->cost.values, type, first), half);
-    if (kind.cost_type != GW_IRREGULAR) return flat;
-    if (steps->factors) {
-        const double *factors = steps->factors + cell * steps->moves;
-        const int64_t *at = block->factors[r];
-        return flat * _mm256_setr_pd(factors[at[0]], factors[at[1]], factors[at[2]], 0);
-    }
-    if (!steps->elevation.values) return flat;
-    const gw_layer heights = steps->elevation;
-    const __m256d rise = gw_four(heights.values, heights.type, first) - gw_value(heights, cell);
-    const __m256d tilt = gw_abs(GW_TOBLER_TILT(steps->reversed ? -rise : rise, half));
+/* gw_step_time from a cell to each lane of one row, but for its slope. */
+GW_INLINE __m256d gw_flat_steps(const gw_block *block, int64_t cell, int r, __m256d half, int type) {
+    const void *costs = block->steps.cost.values;
+    const __m256d own = _mm256_set1_pd(gw_value((gw_layer){costs, type}, cell));
+    return GW_FLAT_TIME(own, gw_four(costs, type, cell + block->offsets[3 * r]), half);
+}
+
+/* Three rows have eight neighbours, so those of row 0 can ride in the spare lanes of the other two. */
+#define gw_with_left(rows) _mm256_blend_pd((rows)[1], _mm256_permute4x64_pd((rows)[0], 0x00), 8)
+#define gw_with_right(rows) _mm256_blend_pd((rows)[2], _mm256_permute4x64_pd((rows)[0], 0xaa), 8)
+#define gw_riders(left, right) _mm256_permute_pd(_mm256_permute2f128_pd(left, right, 0x31), 15)
+
+GW_INLINE __m256d gw_tobler_four(__m256d rise, __m256d half, int reversed) {
+    const __m256d tilt = gw_abs(GW_TOBLER_TILT(reversed ? -rise : rise, half));
     __m256d factor;
     GW_TOBLER(__m256d, factor, tilt, gw_powers_of_two);
-    return _mm256_or_pd(flat * factor, _mm256_cmp_pd(tilt, _mm256_set1_pd(GW_STEEPEST), _CMP_NLE_UQ));
+    return _mm256_or_pd(factor, _mm256_cmp_pd(tilt, _mm256_set1_pd(GW_STEEPEST), _CMP_NLE_UQ));
+}
+
+/* gw_step_time from a cell to each lane of three rows, with slopes or latitude. */
+GW_INLINE void gw_irregular_steps(const gw_block *block, int64_t cell, __m256d *times) {
+    const gw_steps *steps = &block->steps;
+    const gw_layer heights = steps->elevation;
+    const double *band = gw_halves(steps, cell);
+    __m256d halves[3], rises[3];
+    GW_UNROLL for (int r = 0; r < 3; r++) {
+        const int *moves = block->moves[r];
+        halves[r] = _mm256_loadu_pd(block->halves[r]);
+        if (steps->bands > 1)
+            halves[r] = halves[r] * 0 + _mm256_setr_pd(band[moves[0]], band[moves[1]], band[moves[2]], 0);
+        times[r] = gw_flat_steps(block, cell, r, halves[r], steps->cost.type);
+        if (steps->factors) {
+            const double *factors = steps->factors + cell * steps->moves;
+            const int64_t *at = block->factors[r];
+            times[r] *= _mm256_setr_pd(factors[at[0]], factors[at[1]], factors[at[2]], 0);
+        }
+    }
+    if (!heights.values) return;
+    const double own = gw_value(heights, cell);
+    GW_UNROLL for (int r = 0; r < 3; r++)
+        rises[r] = gw_four(heights.values, heights.type, cell + block->offsets[3 * r]) - own;
+    const __m256d left = gw_tobler_four(gw_with_left(rises), gw_with_left(halves), steps->reversed);
+    const __m256d right = gw_tobler_four(gw_with_right(rises), gw_with_right(halves), steps->reversed);
+    times[0] *= gw_riders(left, right), times[1] *= left, times[2] *= right;
 }
 
 GW_INLINE void gw_prefetch_value(const void *values, int type, int64_t cell) {
@@ -115,6 +133,7 @@ typedef struct {
     uint8_t *ties;  /* for each entry, whether it equals the time of a neighbour with another rank */
     int64_t *joined; /* the end of the entries that join the front */
     __m256i reached;
+    __m256d (*irregular)[3]; /* the steps of GW_AHEAD cells, whose long sums overlap in a loop of their own */
 } gw_batch;
 
 /* Relax one cell. All loads come before all stores, so none waits to learn whether a store overlaps it. */
@@ -125,7 +144,6 @@ GW_INLINE void gw_relax_block(const gw_block *block, gw_batch *batch, int i, gw_
     uint32_t *const centre_rank = kind.has_ranks ? block->ranks + cell : NULL;
     const __m256d flagged = _mm256_broadcast_sd(centre); /* offers are negative too, as in the front */
     const __m128i rank = _mm_set1_epi32(kind.has_ranks ? (int)*centre_rank : 0);
-    const double *halves = kind.cost_type == GW_IRREGULAR ? gw_halves(&block->steps, cell) : NULL;
     __m256d results[GW_MAX_ROWS], boxes[GW_MAX_ROWS], ties = _mm256_setzero_pd();
     __m128i ranks[GW_MAX_ROWS];
     unsigned joining[GW_MAX_ROWS];
@@ -133,7 +151,10 @@ GW_INLINE void gw_relax_block(const gw_block *block, gw_batch *batch, int i, gw_
     GW_UNROLL for (int r = 0; r < kind.rows; r++) {
         const int64_t offset = block->offsets[3 * r];
         __m256d old = _mm256_loadu_pd(centre + offset);
-        const __m256d offer = flagged - gw_row_steps(block, cell, r, halves, kind);
+        const __m256d half = _mm256_loadu_pd(block->halves[r]);
+        const __m256d offer = flagged - (kind.cost_type == GW_IRREGULAR
+                                             ? batch->irregular[i % GW_AHEAD][r]
+                                             : gw_flat_steps(block, cell, r, half, kind.cost_type));
         const __m256d to_beat = _mm256_or_pd(old, sign);
         __m256d better = _mm256_cmp_pd(offer, to_beat, _CMP_GT_OQ);
         if (!kind.cut_corners) {
@@ -176,6 +197,9 @@ GW_INLINE void gw_relax_batch(const gw_block *restrict block, gw_batch *batch, g
     for (int i = 0; i < count && i < GW_AHEAD; i++) gw_prefetch_block(block, batch->entries[i], kind);
     for (int i = 0; i < count; i++) {
         if (i + GW_AHEAD < count) gw_prefetch_block(block, batch->entries[i + GW_AHEAD], kind);
+        if (kind.cost_type == GW_IRREGULAR && i % GW_AHEAD == 0)
+            for (int j = i; j < count && j < i + GW_AHEAD; j++)
+                gw_irregular_steps(block, batch->entries[j] & GW_CELL_MASK, batch->irregular[j - i]);
         gw_relax_block(block, batch, i, kind);
     }
 }
@@ -208,7 +232,8 @@ GW_INLINE void gw_relax_typed(const gw_block *block, gw_batch *batch, int has_ra
 static GW_TARGET_AVX2 __attribute__((unused)) int64_t *gw_relax_rows(
     const gw_block *restrict block, const int64_t *entries, int count, int64_t *out, int64_t *reached,
     uint8_t *ties) {
-    gw_batch batch = {entries, count, ties, out, {0}};
+    __m256d irregular[GW_AHEAD][3];
+    gw_batch batch = {entries, count, ties, out, {0}, irregular};
     block->ranks ? gw_relax_typed(block, &batch, 1) : gw_relax_typed(block, &batch, 0);
     *reached += batch.reached[0] + batch.reached[1] + batch.reached[2];
     return batch.joined;
