@@ -162,3 +162,12 @@ def sources() -> Iterator[bytes]:
     text = "/* public class No */ // public class Nor\npublic final class Yes { }"
     yield text.encode()
     yield text.encode("utf-16")
+
+
+def contest_inputs() -> Iterator[bytes]:
+    yield b"2 3\n010\n1a0\n"
+    yield b"2\n3\n-1 20 300\n1\n7\n0 0\n"
+
+
+def folder_metadata() -> Iterator[bytes]:
+    yield b"timeLimitMs: 500\nmemoryLimitMb: 12.5\noutputOnly: false\ncodes:\n  correct.cpp: cpp17\n"

@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from fuzz import seeds
 from gridwave.blocks.solver import solve as solve_in_blocks
 from gridwave.cli import distance, path, solve
 from gridwave.contest.judge import sources, steps
+from gridwave.contest.judge.folders import metadata, moves
 from gridwave.contest.judge.step_report import describe_steps
 from gridwave.contest.problems import NAMES, find
 from gridwave.contest.problems.task import ExamTask
@@ -187,6 +189,16 @@ def _source(data: bytes, _folder: Path) -> None:
     assert "/" not in sources.public_class(sources.as_utf8(data))
 
 
+def _shrinking(data: bytes, _folder: Path) -> None:
+    for move in moves.MOVES:
+        assert all(isinstance(offer, bytes) for offer in islice(move(data), 50))
+
+
+def _metadata(data: bytes, folder: Path) -> None:
+    (folder / "metadata.yaml").write_bytes(data)
+    assert metadata.read_metadata(folder / "metadata.yaml").megabytes > 0
+
+
 TARGETS = {
     "problem": Target(_problem, seeds.problems),
     "table": Target(_grid_file, seeds.tables),
@@ -205,4 +217,6 @@ TARGETS = {
     "zarr": Target(_store, seeds.stores, is_json=True),
     "field": Target(_field, seeds.fields, is_json=True),
     "source": Target(_source, seeds.sources),
+    "shrinking": Target(_shrinking, seeds.contest_inputs),
+    "metadata": Target(_metadata, seeds.folder_metadata),
 }

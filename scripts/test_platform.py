@@ -30,7 +30,7 @@ LIBRARY = [
     "contest/replay/test_page.py",
 ]
 
-CLUSTER = "tests/blocks/test_cluster.py"  # Dask's own processes hang under wine, and take minutes under qemu
+CLUSTER = "test_cluster"  # Dask's own processes hang under wine, and take minutes under qemu
 
 
 class Platform(NamedTuple):
@@ -44,6 +44,7 @@ class Platform(NamedTuple):
     include: str
     site: str
     tests: list[str]
+    left_out: list[str]  # words of the tests that its emulator cannot run
 
 
 WINDOWS = Platform(
@@ -58,6 +59,7 @@ WINDOWS = Platform(
     "include",
     "Lib/site-packages",
     [*LIBRARY, "contest/judge/test_any_system.py"],
+    [CLUSTER],
 )
 ARM = Platform(
     "arm",
@@ -70,6 +72,8 @@ ARM = Platform(
     f"include/python{VERSION}",
     f"lib/python{VERSION}/site-packages",
     LIBRARY,
+    # qemu aborts at a new thread after a fork, and takes no limit on the address space.
+    [CLUSTER, "after_a_fork", "ulimit_counts", "no_memory_for_a_thread"],
 )
 
 
@@ -180,7 +184,7 @@ if __name__ == "__main__":
     chosen = sys.argv[2:] or [
         "-n",
         "auto",
-        f"--ignore={CLUSTER}",
+        f"-k=not ({' or '.join(platform.left_out)})",
         *(f"tests/{part}" for part in platform.tests),
     ]
     run(launcher(platform, home), "-m", "pytest", "-q", "-rfE", "-p", "no:cacheprovider", *chosen)

@@ -239,7 +239,8 @@ static GW_TARGET_AVX2 __attribute__((unused)) int64_t *gw_relax_rows(
     return batch.joined;
 }
 #else
-#define gw_relax_rows(block, entries, count, out, reached, ties) (out) /* never called: the level is portable */
+/* Never called, as the level is portable. */
+#define gw_relax_rows(block, entries, count, out, reached, ties) (memset(ties, 0, GW_BATCH), (out))
 #endif
 
 #endif
