@@ -162,8 +162,10 @@ def launcher(platform: Platform, home: Path) -> Path:
     """A script that runs that Python. Under qemu it is `sys.executable`, so children are emulated too."""
     if platform is WINDOWS:
         script = home.with_name("run")
-        # NumPy needs Microsoft's C runtime, which conda-forge brings, in place of wine's.
-        settings = f"WINEPREFIX='{home.with_name('wine')}' WINEDEBUG=-all WINEDLLOVERRIDES='ucrtbase=n,b'"
+        # NumPy and ITK need the runtimes of Microsoft, which conda-forge brings, in place of those of wine.
+        # Wine's debugger would start at a crash, and count towards the program's memory.
+        overrides = "ucrtbase,msvcp140=n,b;winedbg.exe=d"
+        settings = f"WINEPREFIX='{home.with_name('wine')}' WINEDEBUG=-all WINEDLLOVERRIDES='{overrides}'"
         # Under wine, Python does not start if its output is a plain file.
         wine = f"{settings} WINEPATH='{home}' wine '{home}/python.exe' \"$@\" 2>&1 | cat"
         script.write_text(f"#!/bin/bash\nset -o pipefail\n{wine}\n")

@@ -39,7 +39,9 @@ def test_a_class_is_marked(invoke, workplace):
 
 def test_a_generated_counterexample_is_found(invoke, workplace):
     write(workplace, {"rows/correct.py": CORRECT, "rows/generator.py": GENERATOR, "wrong.c": NO_SEVENS})
-    found = json.loads(invoke("check", "rows", "wrong.c", "--json", "-t", 60).stdout)
+    result = invoke("check", "rows", "wrong.c", "--json", "-t", 60)
+    assert result.exit_code == 1, result.stderr
+    found = json.loads(result.stdout)
     assert found["verdict"] == "WA"
     assert "7" in found["input"]
 

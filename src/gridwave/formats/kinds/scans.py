@@ -1,6 +1,8 @@
 """NIfTI, NRRD and MetaImage, through SimpleITK. Sizes are x, y, z, arrays z, y, x, and points LPS."""
 
+import locale
 import math
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,11 +62,22 @@ def _reader(path: Path, kind: str) -> Iterator[Any]:
     reader = itk.ImageFileReader()
     reader.SetImageIO(_READERS[kind])
     reader.SetFileName(str(path))
-    with decoding(str(path), f"{kind} file"):
+    with decoding(str(path), f"{kind} file"), _paths_in_utf8():
         try:
             yield reader
         except RuntimeError as error:
             raise ValueError(_cause(error)) from error
+
+
+@contextmanager
+def _paths_in_utf8() -> Iterator[None]:
+    """ITK hands them so to the C library, which on Windows reads them in the encoding of its locale."""
+    before = locale.setlocale(locale.LC_CTYPE)
+    locale.setlocale(locale.LC_CTYPE, ".UTF-8" if os.name == "nt" else before)
+    try:
+        yield
+    finally:
+        locale.setlocale(locale.LC_CTYPE, before)
 
 
 def _cause(error: RuntimeError) -> str:
@@ -145,9 +158,9 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         _place(image, layer.geometry, kind)
         notes += [f"{kind} holds no reference system"] if layer.geometry.crs else []
     try:
-        itk.WriteImage(
-            image, str(path), useCompression=path.suffix not in (".mhd", ".nhdr"), compressionLevel=1
-        )
+        with _paths_in_utf8():
+            is_packed = path.suffix not in (".mhd", ".nhdr")
+            itk.WriteImage(image, str(path), useCompression=is_packed, compressionLevel=1)
     except RuntimeError as error:
         raise OSError(_cause(error)) from error
     finally:
