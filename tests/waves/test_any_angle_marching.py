@@ -122,7 +122,7 @@ def test_a_thin_diagonal_tube_is_as_long_as_the_diagonal():
 def test_errors_shrink_as_the_grid_is_refined():
     """Where the speed rises evenly with depth, rays are arcs of circles."""
     errors = []
-    for side in 20, 60, 180:
+    for side in 20, 100, 540:
         rows, columns = np.indices((side, side))
         speed = 1 + 2 * rows / side
         truth = side / 2 * np.arccosh(1 + 2 * (rows**2 + (columns - side // 2) ** 2) / side**2 / speed)

@@ -12,7 +12,7 @@ from gridwave.waves.fast_marching import _march, _trace
 from gridwave.waves.layers import slices
 from gridwave.waves.terrain import Terrain, overflow
 
-BUCKETS_A_STEP = 16
+BUCKETS_A_STEP = 4  # more would be a little closer, and would scatter each over more of the memory
 
 
 @dataclass(frozen=True, eq=False)
