@@ -43,7 +43,7 @@ class Platform(NamedTuple):
     suffix: str
     include: str
     site: str
-    tests: list[str]
+    judge: list[str]  # the judge's tests, which run apart: under wine they can hang pytest's workers
     left_out: list[str]  # words of the tests that its emulator cannot run
 
 
@@ -58,7 +58,7 @@ WINDOWS = Platform(
     ".pyd",
     "include",
     "Lib/site-packages",
-    [*LIBRARY, "contest/judge/test_any_system.py"],
+    ["tests/contest/judge/test_any_system.py"],
     [CLUSTER],
 )
 ARM = Platform(
@@ -71,7 +71,7 @@ ARM = Platform(
     ".so",
     f"include/python{VERSION}",
     f"lib/python{VERSION}/site-packages",
-    LIBRARY,
+    [],
     # qemu aborts at a new thread after a fork, and takes no limit on the address space.
     [CLUSTER, "after_a_fork", "ulimit_counts", "no_memory_for_a_thread"],
 )
@@ -183,10 +183,8 @@ if __name__ == "__main__":
     install_tools(platform)
     install_python(platform, home)
     build(platform, home)
-    chosen = sys.argv[2:] or [
-        "-n",
-        "auto",
-        f"-k=not ({' or '.join(platform.left_out)})",
-        *(f"tests/{part}" for part in platform.tests),
-    ]
-    run(launcher(platform, home), "-m", "pytest", "-q", "-rfE", "-p", "no:cacheprovider", *chosen)
+    pytest = launcher(platform, home), "-m", "pytest", "-q", "-rfE", "-p", "no:cacheprovider"
+    left_out = f"-k=not ({' or '.join(platform.left_out)})"
+    run(*pytest, *sys.argv[2:] or ["-n", "auto", left_out, *(f"tests/{part}" for part in LIBRARY)])
+    if platform.judge and not sys.argv[2:]:
+        run(*pytest, *platform.judge)
