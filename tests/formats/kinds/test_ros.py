@@ -19,7 +19,7 @@ free_thresh: 0.196
 @pytest.fixture
 def read(tmp_path):
     Image.fromarray(GREYS).save(tmp_path / "m.pgm")
-    Image.fromarray(GREYS.astype(np.uint16) * 257).save(tmp_path / "deep.pgm")
+    (tmp_path / "deep.pgm").write_bytes(b"P5 3 2 65535\n" + GREYS.repeat(2).tobytes())
     Image.fromarray(np.dstack([GREYS] * 3 + [np.uint8([[255, 255, 9], [255] * 3])])).save(tmp_path / "m.png")
 
     def read(old="", new="", encoding="utf-8"):
