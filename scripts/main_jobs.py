@@ -20,6 +20,7 @@ FILES = {
     "lazy.py": "print(0)\n",
     "grid.txt": "1 1 1\n0 0 1\n1 1 1\n",
     "grid.asc": "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 1 1\n",
+    "grid.prj": 'LOCAL_CS["site",UNIT["metre",1]]',
     "map.pgm": "P2 3 1 255 254 254 254\n",
     "map.yaml": "image: map.pgm\nresolution: 0.5\norigin: [0, 0, 0]\nnegate: 0\n"
     "occupied_thresh: 0.65\nfree_thresh: 0.2\n",
@@ -84,6 +85,5 @@ if __name__ == "__main__":
         if "<script" not in Path(folder, "page.html").read_text(encoding="utf-8"):
             sys.exit("the replay's page has no script")
         for extra, jobs in EXTRAS.items():
-            lacking = "images" if extra == "geo" and "images" not in extras else extra  # geo includes it
-            for job in jobs if extra in extras else [(jobs[0][0], 2, f"[{lacking}]")]:
+            for job in jobs if extra in extras else [(jobs[0][0], 2, f"[{extra}]")]:
                 do(folder, *job)
