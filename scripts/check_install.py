@@ -5,6 +5,7 @@ python scripts/check_install.py all      # that, the sdist and a git URL, with n
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,9 +25,21 @@ def run(folder: Path, *command: str | Path) -> None:
         sys.exit(f"{' '.join(map(str, command))}\nended with status {done.returncode}:\n{done.stdout}")
 
 
+def copy_checkout(to: Path) -> None:
+    """Building an sdist writes beside the source, where the linters and tests may be running."""
+    listed = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], cwd=ROOT, encoding="utf-8"
+    )
+    for name in listed.split("\0"):
+        if (ROOT / name).is_file():
+            (to / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, to / name)
+
+
 def wheels(folder: Path, is_all: bool) -> dict[str, Path]:
     """What pip makes of each origin, built once. The sdist and the git URL build in isolation."""
-    run(folder, sys.executable, "-m", "build", "--no-isolation", "--outdir", "wheel", ROOT)
+    copy_checkout(folder / "source")
+    run(folder, sys.executable, "-m", "build", "--no-isolation", "--outdir", "wheel", "source")
     url = ROOT.as_uri().replace("file://", "git+file://localhost", 1)  # an older pip insists on a host
     others = {"sdist": next(folder.glob("wheel/*.tar.gz")), "git": url} if is_all else {}
     for name, origin in others.items():
