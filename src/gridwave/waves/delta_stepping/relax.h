@@ -105,24 +105,27 @@ GW_INLINE void gw_irregular_steps(const gw_block *block, int64_t cell, __m256d *
     times[0] *= gw_riders(left, right), times[1] *= left, times[2] *= right;
 }
 
-GW_INLINE void gw_prefetch_value(const void *values, int type, int64_t cell) {
-    if (type != GW_ONES) gw_prefetch((const char *)values + (cell << (type - GW_UINT8)));
+/* Both ends, as a row may lie in two cache lines, and the far one is just where the wave has not been. */
+GW_INLINE void gw_prefetch_row(const void *values, int size, int64_t first) {
+    if (!size) return;
+    gw_prefetch((const char *)values + first * size);
+    gw_prefetch((const char *)values + (first + 3) * size);
 }
+#define gw_size_of(type) (1 << (type) >> 1)
 
 GW_INLINE void gw_prefetch_block(const gw_block *block, int64_t entry, gw_kind kind) {
     const gw_steps *steps = &block->steps;
     const int64_t cell = entry & GW_CELL_MASK;
     GW_UNROLL for (int r = 0; r < kind.rows; r++) {
         const int64_t first = cell + block->offsets[3 * r];
-        gw_prefetch(block->field + first);
-        gw_prefetch(block->field + first + 3);
-        if (kind.has_ranks) gw_prefetch(block->ranks + first + 2);
+        gw_prefetch_row(block->field, sizeof(double), first);
+        if (kind.has_ranks) gw_prefetch_row(block->ranks, sizeof(uint32_t), first);
         if (kind.cost_type != GW_IRREGULAR) {
-            gw_prefetch_value(steps->cost.values, kind.cost_type, first + 2);
+            gw_prefetch_row(steps->cost.values, gw_size_of(kind.cost_type), first);
             continue;
         }
-        gw_prefetch_value(steps->cost.values, steps->cost.type, first + 2);
-        gw_prefetch_value(steps->elevation.values, steps->elevation.type, first + 2);
+        gw_prefetch_row(steps->cost.values, gw_size_of(steps->cost.type), first);
+        gw_prefetch_row(steps->elevation.values, gw_size_of(steps->elevation.type), first);
         if (steps->factors) gw_prefetch(steps->factors + cell * steps->moves + block->factors[r][2]);
     }
 }
