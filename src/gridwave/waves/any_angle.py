@@ -104,10 +104,10 @@ def _march(
     order = slice(None) if seeds.ranks is None else np.argsort(seeds.ranks, kind="stable")
     wave = marching.spread(terrain, seeds.cells[order], times, limit, progress)
     if ranks is not None and seeds.ranks is not None:
+        assert wave.origins is not None  # ranks take two seeds
         rank_of = np.insert(seeds.ranks[order], 0, 0)
-        origins = (times < np.inf).reshape(-1).view(np.uint8) if wave.origins is None else wave.origins
         for part in slices(ranks.size):
-            ranks.reshape(-1)[part] = rank_of[origins[part]]
+            ranks.reshape(-1)[part] = rank_of[wave.origins[part]]
     return partial(_marched_route, wave)
 
 

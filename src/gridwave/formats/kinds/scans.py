@@ -4,6 +4,7 @@ import locale
 import math
 import os
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,7 @@ itk: Any = SimpleITK  # it has no annotations
 _READERS = {"NIfTI": "NiftiImageIO", "NRRD": "NrrdImageIO", "MetaImage": "MetaImageIO"}
 _UNIT_KEY = "gridwave_unit"  # ITK writes no unit of its own in NRRD or MetaImage
 _HEADER_BYTES = 1 << 16
+_LOCALE = threading.RLock()  # all threads share one locale
 
 
 class _Scan(LazyGrid):
@@ -72,12 +74,16 @@ def _reader(path: Path, kind: str) -> Iterator[Any]:
 @contextmanager
 def _paths_in_utf8() -> Iterator[None]:
     """ITK hands them so to the C library, which on Windows reads them in the encoding of its locale."""
-    before = locale.setlocale(locale.LC_CTYPE)
-    locale.setlocale(locale.LC_CTYPE, ".UTF-8" if os.name == "nt" else before)
-    try:
+    if os.name != "nt":
         yield
-    finally:
-        locale.setlocale(locale.LC_CTYPE, before)
+        return
+    with _LOCALE:
+        before = locale.setlocale(locale.LC_CTYPE)
+        locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+        try:
+            yield
+        finally:
+            locale.setlocale(locale.LC_CTYPE, before)
 
 
 def _cause(error: RuntimeError) -> str:
