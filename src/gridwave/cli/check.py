@@ -68,7 +68,8 @@ def command(
         program = _program(source, shell)
         if view and not name_of(problem):
             raise InputError(_("--view is for the built-in problems only: --save keeps the failing input"))
-        _check_outputs([source] if source else list(map(Path, words_of(str(shell)))), inputs, save, view)
+        parts = [source] if source else list(map(Path, words_of(str(shell))))
+        _check_outputs(task, parts, inputs, save, view)
         own = [_own_case(task, path) for path in inputs]
         try:
             report = check(task, program, Settings(**settings), own, progress_bar)
@@ -101,12 +102,12 @@ def _program(source: Path | None, shell: str | None) -> Path | str:
     return program
 
 
-def _check_outputs(program: list[Path], inputs: tuple[Path, ...], *outputs: Path | None) -> None:
+def _check_outputs(task: Task, program: list[Path], inputs: tuple[Path, ...], *outputs: Path | None) -> None:
     files = filter(os.path.exists, program)  # Path.exists fails on a word that is too long for a name
     taken = {path.resolve(): _("it is part of the program") for path in files}
     taken |= {path.resolve(): _("it is also given to --input") for path in inputs}
     for path in filter(None, outputs):
-        check_output(path, taken)
+        check_output(path, task, taken)
         taken[path.resolve()] = _("it is also given to --save")
 
 

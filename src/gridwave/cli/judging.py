@@ -13,7 +13,7 @@ import click
 
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import PROBLEM_TABLE, Command, say_note
-from gridwave.contest.judge.languages import STANDARDS
+from gridwave.contest.judge.languages import STANDARDS, language_of
 from gridwave.contest.problems import find, name_of, no_such_problem
 from gridwave.errors import InputError
 from gridwave.formats.output import check_writable
@@ -119,11 +119,15 @@ def open_task(key: str, jobs: int | None = None) -> Iterator[Task]:
         yield task
 
 
-def check_output(path: Path, taken: dict[Path, str]) -> None:
+def check_output(path: Path, task: Task, taken: dict[Path, str]) -> None:
     """Refuse before the work, and not after it. `taken` says why each other resolved path will not do."""
     check_writable(path)
     why = taken.get(path.resolve())
     if not path.parent.is_dir():
         why = _("there is no folder {path}").format(path=path.parent)
+    elif path.exists() and any(map(path.samefile, task.files)):
+        why = _("it is part of the problem")
+    elif path.exists() and language_of(path):
+        why = why or _("it is a program's source")
     if why:
         raise InputError(_("{path}: cannot write: {cause}").format(path=path, cause=why))

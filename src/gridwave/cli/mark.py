@@ -47,7 +47,11 @@ def command(problem: str, paths: tuple[Path, ...], output: Path | None, **option
         ours = [Path(problem), *([output, failures_folder(output)] if output else [])]
         sources = find_sources(paths, ours, say_note)
         if output:
-            check_output(output, {path.resolve(): _("it is one of the sources") for path in sources.values()})
+            taken = {path.resolve(): _("it is one of the sources") for path in sources.values()}
+            check_output(output, task, taken)
+            if output.suffix.lower() != ".csv":
+                message = _("{path}: the table is CSV, expected a name that ends in .csv")
+                raise InputError(message.format(path=output))
             if failures_folder(output).is_file():
                 raise InputError(
                     _("{path}: found a file, expected a folder").format(path=failures_folder(output))

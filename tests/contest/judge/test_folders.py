@@ -76,6 +76,47 @@ def test_files_saved_on_windows_read_like_clean_ones(check):
     assert "passed 7 of 7" in check(WHOLE | files, in_c()).stdout
 
 
+def test_old_line_ends_and_ctrl_z_are_no_part_of_a_case(check):
+    files = {"1.in": "2 1\r3\r4\r\x1a", "1.out": "3\r4\r", "2.in": "1 1\n5\n", "2.out": "5\r\n\x1a\r\n"}
+    assert "passed 2 of 2" in check(files, CORRECT, source="a.py").stdout
+
+
+def test_a_header_is_decoded_like_its_source(check):
+    reference = '#include <stdio.h>\n#include "odd.h"\nint main() { puts(ODD); }'
+    files = {"1.in": "1", "odd.h": '#define ODD "홀수"\n'.encode("cp949"), "correct.c": reference}
+    assert check(files, "print('홀수')", source="a.py").exit_code == 0
+
+
+def test_a_tab_in_an_answer_is_seen(check):
+    assert "Expected:\n    3\\t4\n" in check({"1.in": "2 1\n3\n4\n", "1.out": "3\t4"}, in_c()).stdout
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "2.IN 2.OUT",
+        "a.in a.out",
+        "2.inp 2.out",
+        "x.in.2 x.out.2",
+        "2.in.txt 2.ans.txt",
+        "testcase testcase.out",
+    ],
+)
+def test_an_input_finds_its_answer(tmp_path, pair):
+    text, answer = pair.split()
+    contents = read_contents(write(tmp_path, dict.fromkeys((text, answer), "1")))
+    assert (contents.answers, contents.strays) == ({tmp_path / text: tmp_path / answer}, [])
+
+
+def test_what_looks_like_part_of_the_problem_and_is_not_used_is_noted(check):
+    strays = ["1.in.bak", "Validator.py", "a.out", "metadata.yaml.txt", "tests/2.in"]
+    files = dict.fromkeys((*strays, "problem.info"), "?") | {"metadata.yaml": "title: a\ntimeLimitMS: 100"}
+    result = check(SAMPLE | files, in_c())
+    assert "passed 1 of 1" in result.stdout
+    assert f"check their names and places: {', '.join(strays)}\n" in result.stderr
+    assert "the key timeLimitMS is not used" in result.stderr and "title" not in result.stderr
+
+
 def test_the_limits_and_the_standard_are_the_folders(invoke, workplace):
     write(workplace / "rows", SAMPLE | {"metadata.yaml": "title: 합\ntimeLimitMs: 30000\nmemoryLimitMb: 77"})
     write(workplace, {"a.c": in_c(), "a.cpp": f"static_assert(__cplusplus > 202002);{in_c()}"})
@@ -170,6 +211,11 @@ def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
         ({"generator.py": GENERATOR}, (), "rows: found no reference solution"),
         ({"correct.py": CORRECT}, (), "rows: found no cases"),
         ({**SAMPLE, "2.in": "1 1\n1"}, (), "2.in: found no answer to it"),
+        ({**SAMPLE, "2.txt": "1 1\n1", "2.out": "1"}, (), "2.out: found no input to this answer"),
+        ({**SAMPLE, "sample_1.out": "7\r\n".encode("utf-16-le")}, (), "UTF-16 without its mark"),
+        (WHOLE, ("--save", "rows/correct.c"), "it is part of the problem"),
+        (SAMPLE, ("--save", "rows/../rows/sample_1.in"), "it is part of the problem"),
+        ({**SAMPLE, "other.py": ""}, ("--save", "rows/other.py"), "it is a program's source"),
         ({**SAMPLE, "metadata.yaml": "a: ["}, (), "cannot read it as YAML"),
         ({**SAMPLE, "metadata.yaml": "- 1"}, (), "expected lines such as"),
         (
@@ -226,4 +272,5 @@ def test_the_published_folders_are_understood(shared, invoke):
     robot, seek = read_contents(shelf / "14503"), read_contents(shelf / "13913")
     assert [len(files) for files in (robot.references, robot.generators, robot.answers)] == [2, 2, 2]
     assert (seek.checker.name, seek.metadata.megabytes, len(seek.inputs)) == ("checker.cpp", 512, 1)
+    assert robot.strays == seek.strays == robot.metadata.unknown_keys == []
     assert list(seek.source(seek.checker).headers) == ["testlib.h"]

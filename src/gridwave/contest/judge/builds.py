@@ -145,7 +145,7 @@ def _refusal(source: Source, run: Run) -> CompileError:
     if run.stop:
         lines.append(_("The compiler {deed}.").format(deed=ending(run, BUILD_LIMITS)))
     else:
-        lines.append(excerpt(errors, first=30, last=0, width=200))
+        lines.append(excerpt(errors.expandtabs(4), first=30, last=0, width=200))
     if found := _VISUAL_C.search(errors):
         hint = _(
             "{function} is Visual C++'s own, and online judges do not have it. Call {standard}, and put "

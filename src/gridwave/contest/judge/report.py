@@ -120,4 +120,4 @@ def _exhibits(report: Report, failure: Trial) -> Iterator[str]:
     yield _("Expected:") + "\n" + excerpt(failure.case.expected, first=8, last=2)
     yield _("Output:") + "\n" + excerpt(output, first=8, last=2) if output.strip() else _("Output: none")
     if errors := crash_errors(report, failure):
-        yield _("Errors:") + "\n" + excerpt(errors, first=8, last=8)
+        yield _("Errors:") + "\n" + excerpt(errors.expandtabs(4), first=8, last=8)

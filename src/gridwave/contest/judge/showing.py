@@ -24,11 +24,11 @@ def visible(line: str) -> str:
 
 
 def excerpt(data: bytes, *, first: int, last: int, width: int = 100) -> str:
-    """The first and the last lines, indented."""
+    """The first and the last lines, indented. A tab is spelt out, so expand those of a message first."""
     lines = decoded(data).replace("\r\n", "\n").rstrip("\n").split("\n")
     if (hidden := len(lines) - first - last) > 1:
         lines[first : first + hidden] = [_("[{count:,} more lines]").format(count=hidden)]
-    shown = (visible(line[: width + 1].expandtabs(4)) for line in lines)
+    shown = (visible(line[: width + 1]) for line in lines)
     return "\n".join(f"    {line if len(line) <= width else line[:width] + '...'}".rstrip() for line in shown)
 
 

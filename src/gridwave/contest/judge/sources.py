@@ -3,7 +3,6 @@
 import re
 import shutil
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,15 +56,26 @@ def read_source(path: Path, standard: str) -> Source:
             ).format(path=path, suffixes=", ".join(suffix for one in LANGUAGES for suffix in one.suffixes))
         )
     declares_encoding = language.name == "Python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=]", code)
-    with suppress(InputError):  # what is no text is left for the compiler to refuse
-        code = code if declares_encoding else as_utf8(code)
+    code = code if declares_encoding else as_code(code)
     name = (public_class(code) if language.name == "Java" else "main") + path.suffix.lower()
     return Source(visible(path.name), language, code, name, "11" if language.name == "C" else standard)
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Text as Windows editors save it. Unlike a puzzle's, it keeps every character."""
-    return data if data.isascii() else decode(data).encode()
+    """Text as any editor saves it, with LF for each line end. Unlike a puzzle's, it keeps its look-alikes."""
+    if not data.isascii() or b"\0" in data:
+        data = decode(data).encode()
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    ctrl_z = data.find(b"\x1a", len(data.rstrip(b"\x1a \t\n")))
+    return data if ctrl_z < 0 else data[:ctrl_z]
+
+
+def as_code(data: bytes) -> bytes:
+    """What is no text is left for the compiler to refuse."""
+    try:
+        return as_utf8(data)
+    except InputError:
+        return data
 
 
 def read_utf8(path: Path) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
@@ -99,6 +100,7 @@ class Task(Protocol):
     seconds: float
     megabytes: int
     standard: str  # of C++, unless the user chooses
+    files: Sequence[Path] = ()  # that it is made of
     time_hint: str = ""
     memory_hint: str = ""
     has_many_answers: bool = False  # whether `compare` may accept another output than the expected one

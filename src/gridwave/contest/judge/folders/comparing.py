@@ -23,7 +23,9 @@ def compare(output: bytes, expected: bytes) -> Ruling:
     if output.replace(b"\n", b" ") == expected.replace(b"\n", b" "):
         return Ruling(True)
     if output.split() == expected.split():
-        remark = _("Only spaces or empty lines differ. An online judge calls that a presentation error.")
+        remark = _(
+            "Only spaces, tabs or empty lines differ. An online judge calls that a presentation error."
+        )
         return Ruling(False, remark, is_slip=True)
     if not output or all(len(one) <= WIDTH and one.count(b"\n") < SHORT_LINES for one in (output, expected)):
         return Ruling(False)

@@ -1,13 +1,14 @@
 """Find a problem's folder, and tell from the names of its files what each is for."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gridwave.contest.judge.folders.metadata import Metadata, read_metadata
 from gridwave.contest.judge.languages import language_of
-from gridwave.contest.judge.sources import Source, read_source
+from gridwave.contest.judge.sources import Source, as_code, read_source
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
 from gridwave.language import _
@@ -15,10 +16,16 @@ from gridwave.language import _
 ROOT_VARIABLE = "GRIDWAVE_PROBLEMS"
 STANDARD = "23"  # of C++, by the format's specification
 TESTLIB = "testlib.h"
+METADATA = "metadata.yaml"
 
 SHELVES = ("testcase/boj", "testcase", "boj", ".")  # where a problem may lie below the root
 CASE_FOLDERS = ("data", "sample", "secret")  # of an ICPC package
 UNSUPPORTED = (".cs",)  # the specification has it, and we do not
+
+_INPUT = re.compile(r"\.in(?:p|put)?(?![a-z])", re.IGNORECASE)
+_ANSWER = re.compile(r"\.(?:out|output|ans)(?![a-z])", re.IGNORECASE)
+_BACKUP = re.compile(r"(?:\.(?:bak|old|orig|swp|tmp)|~)$", re.IGNORECASE)
+_ROLE = re.compile(r"correct|generator|singlegen|testcase|validator|checker|metadata", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,23 @@ class Contents:
     checker: Path | None
     inputs: list[Path]
     answers: dict[Path, Path]  # of those inputs and singles that have one
+
+    @property
+    def files(self) -> list[Path]:
+        """All that the problem is made of."""
+        programs = [*self.references, *self.generators, *self.singles, self.validator, self.checker]
+        data = [*self.inputs, *self.answers.values(), *self.folder.glob(METADATA), *self.folder.glob("*.h")]
+        return [path for path in (*programs, *data) if path]
+
+    @property
+    def strays(self) -> list[Path]:
+        """The files that are named much like the problem's, and are not among them."""
+        near = {*_visible_files(self.folder, "*"), *_visible_files(self.folder, "*/*"), *_nested(self.folder)}
+        return sorted(
+            path
+            for path in near.difference(self.files)
+            if _ROLE.match(path.name) or _INPUT.search(path.name) or _ANSWER.search(path.name)
+        )
 
     def source(self, path: Path) -> Source:
         """One of the folder's programs, with the headers that it names."""
@@ -47,7 +71,11 @@ class Contents:
         return replace(
             source,
             standard=self.metadata.standards.get(path.name, source.standard),
-            headers={name: read_bytes(one) for name, one in headers.items() if name.encode() in source.code},
+            headers={
+                name: as_code(read_bytes(one))
+                for name, one in headers.items()
+                if name.encode() in source.code
+            },
         )
 
 
@@ -80,12 +108,17 @@ def read_contents(folder: Path) -> Contents:
     }
     # The specification has these two only in C++, which therefore wins.
     only = {path.stem: path for path in sorted(sources, key=lambda path: path.suffix == ".cpp")}
-    nested = [path for name in CASE_FOLDERS for path in _visible_files(folder, f"{name}/**/*")]
-    inputs = [path for path in (*files, *nested) if path not in sources and _is_input(path.name)]
-    answers = {path: found for path in (*inputs, *named["singlegen"]) if (found := _answer_file(path))}
+    data = [path for path in (*files, *_nested(folder)) if not (path in sources or _BACKUP.search(path.name))]
+    inputs = [path for path in data if _is_input(path.name)]
+    outputs = {_case_of(path, _ANSWER): path for path in data if _ANSWER.search(path.name)}
+    answers = {
+        path: found
+        for path in (*inputs, *named["singlegen"])
+        if (found := outputs.get(_case_of(path, _INPUT)))
+    }
     contents = Contents(
         folder,
-        read_metadata(folder / "metadata.yaml"),
+        read_metadata(folder / METADATA),
         named["correct"],
         named["generator"],
         named["singlegen"],
@@ -94,7 +127,7 @@ def read_contents(folder: Path) -> Contents:
         inputs,
         answers,
     )
-    _check_enough(contents)
+    _check_enough(contents, outputs.values())
     return contents
 
 
@@ -102,20 +135,20 @@ def _visible_files(folder: Path, pattern: str) -> list[Path]:
     return sorted(path for path in folder.glob(pattern) if path.is_file() and not path.name.startswith("."))
 
 
+def _nested(folder: Path) -> list[Path]:
+    return [path for name in CASE_FOLDERS for path in _visible_files(folder, f"{name}/**/*")]
+
+
 def _is_input(name: str) -> bool:
-    is_answer = ".out" in name or name.endswith(".ans")
-    return (name.startswith("testcase") or ".in" in name) and not is_answer and not name.endswith(".ini")
+    return bool(name.startswith("testcase") or _INPUT.search(name)) and not _ANSWER.search(name)
 
 
-def _answer_file(path: Path) -> Path | None:
-    if ".in" in path.name:
-        names = [path.name.replace(".in", suffix, 1) for suffix in (".out", ".ans")]
-    else:
-        names = [f"{path.name}.out"]
-    return next(filter(Path.is_file, map(path.with_name, names)), None)
+def _case_of(path: Path, mark: re.Pattern[str]) -> Path:
+    """What an input's name and its answer's have in common."""
+    return path.with_name(mark.sub("", path.name, count=1))
 
 
-def _check_enough(contents: Contents) -> None:
+def _check_enough(contents: Contents, outputs: Iterable[Path]) -> None:
     providers = [*contents.inputs, *contents.singles, *contents.generators]
     unanswered = [path for path in providers if path not in contents.answers]
     if not contents.references and not contents.answers:
@@ -127,6 +160,11 @@ def _check_enough(contents: Contents) -> None:
     if not contents.references and unanswered:
         message = _("{path}: found no answer to it, and no reference solution, named like correct.py")
         raise InputError(message.format(path=unanswered[0]))
+    # a.out is what a compiler leaves.
+    unasked = sorted(set(outputs) - {*contents.answers.values(), contents.folder / "a.out"})
+    if not contents.references and unasked:
+        message = _("{path}: found no input to this answer, expected pairs of files like 1.in and 1.out")
+        raise InputError(message.format(path=unasked[0]))
     if not providers and not contents.metadata.output_only:
         message = _(
             "{folder}: found no cases, expected a program named like generator.py, or files like 1.in"

@@ -89,7 +89,7 @@ class Jury:
         deed = ending(run, self._program(path).limits)
         lines = [_("{program} {deed}, on the case {name}.").format(program=path.name, deed=deed, name=name)]
         if run.errors.strip():
-            lines.append(excerpt(self._builds[path].in_own_words(run.errors), first=4, last=4))
+            lines.append(excerpt(self._builds[path].in_own_words(run.errors).expandtabs(4), first=4, last=4))
         return "\n".join(lines)
 
     def broken(self, fault: str, text: bytes = b"") -> BrokenFolderError:

@@ -14,6 +14,8 @@ from gridwave.errors import InputError
 from gridwave.language import _
 
 DEFAULT_MILLISECONDS, DEFAULT_MEGABYTES = 2000, 256  # as on testcase.ac
+KEYS = ("timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "codes")
+SITE_KEYS = ("title", "externalLink", "authors")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Metadata:
     is_special: bool  # whether several answers may be right
     output_only: bool  # whether there is no input
     standards: dict[str, str]  # of C or C++, by the name of a source
+    unknown_keys: list[str]
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -50,4 +53,5 @@ def read_metadata(path: Path) -> Metadata:
         value("isSpecialJudge", False, (bool,), _("true or false")),
         value("outputOnly", False, (bool,), _("true or false")),
         {name: tag[-2:] for name, tag in tags if isinstance(tag, str) and re.fullmatch(r"c(pp)?\d\d", tag)},
+        [visible(str(key)[:40]) for key in values if key not in (*KEYS, *SITE_KEYS)],
     )

@@ -8,11 +8,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from gridwave.contest.judge.folders import comparing, moves
-from gridwave.contest.judge.folders.contents import STANDARD, Contents, read_contents
+from gridwave.contest.judge.folders.contents import METADATA, STANDARD, Contents, read_contents
 from gridwave.contest.judge.folders.jury import BrokenFolderError, Jury
 from gridwave.contest.judge.folders.making import Drawing, Input, fixed_inputs, plain_lines, tidy
+from gridwave.contest.judge.folders.metadata import KEYS
 from gridwave.contest.judge.running.runner import open_runner
-from gridwave.contest.judge.showing import excerpt
+from gridwave.contest.judge.showing import excerpt, visible
 from gridwave.contest.judge.sources import as_utf8
 from gridwave.contest.judge.task import Plan, ProgressBar, Ruling, Shrinking, Task, no_bar
 from gridwave.errors import InputError
@@ -21,6 +22,7 @@ from gridwave.language import N_, _
 
 SPARE_OUTPUT = 8 * 2**20  # bytes that a program may print beyond twice the answer
 ORDER = ("sample", "fixed", "random", "largest")
+STRAYS_SHOWN = 8
 
 
 class FolderCase:
@@ -38,6 +40,7 @@ class FolderTask(Task):
         self._contents, self._jury, self._note, self._bar = contents, jury, note, bar
         self._planned: list[FolderCase] = []
         self.name, self.standard = str(contents.folder), STANDARD
+        self.files = contents.files
         self.seconds, self.megabytes = contents.metadata.seconds, contents.metadata.megabytes
         self.has_many_answers = contents.checker is not None
         if contents.validator and contents.references:
@@ -142,5 +145,12 @@ def open_folder(
         note(_("the programs in {folder} run with all your rights").format(folder=folder))
     if contents.metadata.is_special and not contents.checker:
         note(_("several answers may be right, but there is no checker: only the reference's is accepted"))
+    if strays := [visible(path.relative_to(folder).as_posix()) for path in contents.strays]:
+        names = ", ".join(strays[:STRAYS_SHOWN]) + (", ..." if strays[STRAYS_SHOWN:] else "")
+        message = _("{folder}: these files are not used, so check their names and places: {names}")
+        note(message.format(folder=folder, names=names))
+    for key in contents.metadata.unknown_keys:
+        message = _("{path}: the key {key} is not used, expected one of {keys}")
+        note(message.format(path=folder / METADATA, key=key, keys=", ".join(KEYS)))
     with open_runner(jobs) as runner:
         yield FolderTask(contents, Jury(contents, runner, bar), note, bar)
