@@ -171,3 +171,17 @@ def test_the_published_terrain(shared):
     hills = Map(**options, elevation=heights)
     assert hills.lengths(ends, ends[::-1]).round(2).tolist() == [33_133.99, 33_369.97]
     assert round(hills.spread(here, toward=True).times[tuple(there)], 2) == 33_369.97
+
+
+@pytest.mark.parametrize("place", [{"crs": "EPSG:2227"}, {"unit": "km"}])
+def test_the_default_walk_needs_metres(place):
+    options = {"passable": np.ones((2, 2), bool), "elevation": np.eye(2)}
+    with pytest.raises(ValueError, match="a walk in metres"):
+        Map(**options, geometry=Geometry(np.eye(3), **place))
+    Map(**options, geometry=Geometry(np.eye(3), **place), slope_cost=np.abs)
+    Map(**options, geometry=Geometry(np.eye(3), unit="metre"))
+
+
+def test_a_periodic_axis_of_one_cell_gives_no_gentler_diagonal():
+    ground = Map([[1, 1]], elevation=[[0, 2]], connectivity=2, periodic=[True, False])
+    assert_allclose(ground.spread((0, 0)).times, [[0, 0.6 * np.exp(3.5 * 2.05)]])

@@ -57,6 +57,7 @@ class Map:
         Takes an array of slopes, and gives the factor of each: 0 or more, or ``inf`` to forbid the step.
         Its answers are stored, at 8 bytes a cell for each neighbour. The default needs no such memory. It is
         Tobler's walk in seconds a metre, ``0.6 * exp(3.5 * abs(slope + 0.05))``, on slopes up to 170.
+        It refuses a `geometry` in another unit.
 
     Examples
     --------

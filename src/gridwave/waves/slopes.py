@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask
+from gridwave.grid.geometry import Geometry, length_unit
 from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.waves.metric import Lengths
 
@@ -24,8 +25,14 @@ class Slopes(NamedTuple):
     greatest: float
 
 
-def toblers_walk(elevation: NDArray[Any]) -> Slopes:
+def toblers_walk(elevation: NDArray[Any], geometry: Geometry | None) -> Slopes:
     """The kernels work its factors out as they go, up to the slope at which step.h stops."""
+    unit = None if geometry is None else length_unit(geometry)
+    if unit and unit.lower().removesuffix("s") not in ("m", "metre", "meter"):
+        raise InputError(
+            f"`elevation` times a walk in metres, and the grid's cells are in {unit}: "
+            "give heights in metres, and the size of a cell in metres with `spacing`"
+        )
     return Slopes(elevation, None, 0.6, 1e259)
 
 

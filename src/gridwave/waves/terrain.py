@@ -131,7 +131,7 @@ def as_terrain(
         if not all(map(math.isfinite, extremes(heights, mask))):
             _refuse("elevation", heights, mask & ~np.isfinite(heights), origin, "finite, or masked to block")
         if slope_cost is None:
-            slopes = toblers_walk(heights)
+            slopes = toblers_walk(heights, geometry)
         else:
             slopes = tabulate(slope_cost, heights, mask, metric.hood, lengths)
     return Terrain(metric, lengths, mask, costs, *cost_range, slopes)
