@@ -130,3 +130,9 @@ def test_points_arrive_in_the_system_of_the_grid(read, text, geometry, expected)
 def test_bad_points(read, text, options, message):
     with pytest.raises(InputError, match=f"p.txt: .*{message}"):
         read(text, **options)
+
+
+def test_a_number_among_names_is_a_name(read):
+    points = read("label,x,y\nSt Mary,1,1\n7,2,2\n")
+    assert points.labels.tolist() == [1, 2]
+    assert points.notes[0].endswith("2 is '7'")

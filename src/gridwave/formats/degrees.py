@@ -1,10 +1,13 @@
 """Between a grid's reference system and the longitude and latitude that GeoJSON holds."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.grid.geometry import Geometry, reference_system
+from gridwave.formats.lazy import Shape
+from gridwave.grid.geometry import Geometry, is_geographic, reference_system
 
 WGS84 = "OGC:CRS84"
 
@@ -22,6 +25,17 @@ def to_degrees(points: NDArray[np.float64], geometry: Geometry) -> NDArray[np.fl
         raise InputError("the route leaves the part of the earth that the grid's reference system covers")
     degrees[:, 0] -= 360 * np.rint(degrees[:, 0] / 360)
     return degrees
+
+
+def wrapped(points: NDArray[np.float64], geometry: Geometry, shape: Shape) -> NDArray[np.float64]:
+    """With longitudes as the grid counts them, which may be from 0 to 360, or on past 180."""
+    if not is_geographic(geometry):
+        return points
+    turn = round(math.tau / reference_system(str(geometry.crs)).axis_info[0].unit_conversion_factor, 9)
+    middle = geometry.point(np.subtract(shape, 1) / 2)[0]
+    moved = points.copy()
+    moved[..., 0] -= turn * np.clip(np.floor((points[..., 0] - middle) / turn + 0.5), -1, 1)
+    return moved
 
 
 def reproject(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.formats.degrees import WGS84, is_on_earth, reproject
+from gridwave.formats.degrees import WGS84, is_on_earth, reproject, wrapped
 from gridwave.formats.lazy import LazyGrid
 from gridwave.formats.point_files import Listing, read_csv, read_geojson
 from gridwave.formats.text import NUMBER, as_number, naming, quoted, text_of
@@ -65,15 +65,10 @@ def _in_system(
             )
         return points
     source, target = str(listing.crs), str(geometry.crs)
-    middle = geometry.point(np.divide(grid.shape, 2))
 
     def moved(given: NDArray[np.float64]) -> NDArray[np.float64]:
-        if not is_geographic(geometry):
-            return reproject(given, source, target)
-        found = reproject(given, source, target) if is_json else given.copy()
-        with np.errstate(invalid="ignore"):  # a grid may count its longitudes from 0 to 360
-            found[:, 0] -= 360 * np.rint((found[:, 0] - middle[0]) / 360)
-        return found
+        is_own = is_geographic(geometry) and not is_json
+        return wrapped(given if is_own else reproject(given, source, target), geometry, grid.shape)
 
     def inside(found: NDArray[np.float64]) -> NDArray[np.bool_]:
         finite = np.asarray(np.isfinite(found).all(axis=1))
@@ -94,13 +89,13 @@ def _in_system(
 
 
 def _labels(listing: Listing) -> NDArray[np.int64] | None:
-    """Whole numbers as they are. Names are numbered in the order in which they first come."""
+    """Whole numbers as they are. If any is a name, all are, and are numbered as they first come."""
     if not any(listing.labels):
         return None
     for label, place in zip(listing.labels, listing.places, strict=True):
         if not label:
             raise InputError(f"{place}: expected a label, as other points have one")
-    if not any(NUMBER.fullmatch(label) for label in listing.labels):
+    if not all(NUMBER.fullmatch(label) for label in listing.labels):
         numbers = {name: number for number, name in enumerate(dict.fromkeys(listing.labels), 1)}
         key = ", ".join(
             f"{number} is {quoted(name)}" for name, number in list(numbers.items())[:_NAMES_SHOWN]
