@@ -28,8 +28,8 @@ FLAT, VOLUME = noise((6, 7), np.float64) / 7, noise((3, 6, 4), np.int32) - 9
 def test_what_is_written_is_read_again(tmp_path, suffixes, values, geometry):
     for suffix in suffixes.split():
         for _twice in range(2):
-            gridwave.write(str(tmp_path / f"지도 #1{suffix}"), values, geometry)
-        found = gridwave.read(str(tmp_path / f"지도 #1{suffix}"))
+            gridwave.write(str(tmp_path / f"지도 #{suffix[1:3]}{suffix}"), values, geometry)
+        found = gridwave.read(str(tmp_path / f"지도 #{suffix[1:3]}{suffix}"))
         np.testing.assert_array_equal(found.values, values, strict=True)
         assert not np.ma.is_masked(found.values)
         if geometry is None:
@@ -126,3 +126,14 @@ def test_real_files(shared, name, point, cell, count):
     values, geometry = gridwave.read(shared / "data" / name)
     assert geometry.cell(point).tolist() == cell
     assert np.count_nonzero(values < 0 if "vessel" in name else values) == count
+
+
+@pytest.mark.filterwarnings("ignore:.*only gridwave")
+@pytest.mark.parametrize("name", ["a.tif", "a.ome.tif"])
+@pytest.mark.parametrize("shape", [(1, 3, 5), (3, 1, 5), (3, 5, 1), (1, 5, 1)])
+def test_a_tiff_keeps_a_side_of_one_cell(tmp_path, name, shape):
+    values = np.arange(np.prod(shape), dtype=np.uint8).reshape(shape)
+    place = gridwave.Geometry([[0, 0.3, -0.4, 5], [0, 0.4, 0.3, -7], [2, 0, 0, 11], [0, 0, 0, 1]], unit="mm")
+    gridwave.write(tmp_path / name, values, place)
+    found = gridwave.read(tmp_path / name)
+    assert (found.values.tolist(), found.geometry) == (values.tolist(), place)

@@ -6,7 +6,7 @@ from pathlib import Path
 from gridwave.errors import InputError
 from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import LazyGrid, sides
-from gridwave.formats.table import KINDS, RAW, SLICES, kind_of
+from gridwave.formats.table import KINDS, RAW, SLICES, Kind, kind_of
 from gridwave.grid.neighbourhood import MAX_AXES
 
 MAX_CELLS = 10**14  # about as many as the most blocks hold; a few bytes of Zarr can claim any number
@@ -27,12 +27,14 @@ def open_grid(path: Path, hints: Hints | None = None, *, labels: bool = False) -
     return grid
 
 
+def source_kind(path: Path, grid: LazyGrid, hints: Hints) -> Kind:
+    """The format of an opened grid, or that of its slices."""
+    return kind_of(grid.files[-1], hints) if (kind := kind_of(path, hints)) is SLICES else kind
+
+
 def check_hints(hints: Hints, grids: dict[Path, LazyGrid]) -> None:
     """Refuse hints that none of these files has a use for, unless they only repeat what the first says."""
-    kinds = {
-        kind_of(grid.files[-1], hints) if (kind := kind_of(path, hints)) is SLICES else kind
-        for path, grid in grids.items()
-    }
+    kinds = {source_kind(path, grid, hints) for path, grid in grids.items()}
     path, grid = next(iter(grids.items()))
     other_type = hints.dtype is not None and hints.dtype.name != grid.dtype.name
     if RAW not in kinds and (other_type or hints.shape not in (None, grid.shape)):

@@ -46,6 +46,11 @@ class LazyGrid(ABC):
     geometry: Geometry | None = None
     lacks_extra = False  # it has a geometry, but reading that needs the 'geo' extra
     files: tuple[Path, ...] = ()  # all that it is read from
+    scaling = (
+        1.0,
+        0.0,
+    )  # a stored value times the first, plus the second, is the quantity that it stands for
+    value_unit: str | None = None  # of that quantity, as the file spells it
 
     def __init__(self, name: str, shape: Shape, dtype: DTypeLike, grain: Shape | None = None) -> None:
         self.name = name
@@ -61,6 +66,7 @@ class LazyGrid(ABC):
         """Take over the traits of the grid that this one is made from."""
         self.is_picture, self.is_compressed = other.is_picture, other.is_compressed
         self.notes, self.chunks = other.notes, other.chunks
+        self.scaling, self.value_unit = other.scaling, other.value_unit
         self.geometry, self.lacks_extra, self.files = other.geometry, other.lacks_extra, other.files
 
     def required_geometry(self) -> Geometry:

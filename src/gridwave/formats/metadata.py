@@ -19,16 +19,17 @@ class Unit(NamedTuple):
 
 
 UNITS = {
-    "km": Unit(1e3, "kilometer", "km"),
+    "km": Unit(1e3, "kilometer", "km", ("kilometre",)),
     "m": Unit(1, "meter", "m", ("metre",)),
-    "cm": Unit(1e-2, "centimeter", "cm"),
+    "dm": Unit(1e-1, "decimeter", "dm", ("decimetre",)),
+    "cm": Unit(1e-2, "centimeter", "cm", ("centimetre",)),
     "mm": Unit(1e-3, "millimeter", "mm", ("millimetre",)),
     "um": Unit(1e-6, "micrometer", "\u00b5m", ("micron", "micrometre", "\u03bcm", "\\u00b5m")),
     "nm": Unit(1e-9, "nanometer", "nm"),
     "angstrom": Unit(1e-10, "angstrom", "\u00c5", ("\u00e5", "\\u00c5")),
     "pm": Unit(1e-12, "picometer", "pm"),
     "inch": Unit(0.0254, "inch", "in", ("inche",)),
-    "ft": Unit(0.3048, "foot", "ft"),
+    "ft": Unit(0.3048, "foot", "ft", ("feet",)),
 }
 
 

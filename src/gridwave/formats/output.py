@@ -37,11 +37,11 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
-def whole_file(path: Path, *, folder: bool = False, stale: Sequence[str] = ()) -> Iterator[Path]:
+def whole_file(path: Path, *, folder: bool = False, stale: Sequence[Path] = ()) -> Iterator[Path]:
     """Give a draft to write, which replaces `path` only if the block ends without an error.
 
-    Files written beside the draft go beside `path`. Those whose names add one of `stale` to its name describe
-    the file that is replaced, and are removed. With `folder`, the draft is to be one, and may replace one.
+    Files written beside the draft go beside `path`. The `stale` ones go with the file that is replaced, and
+    are removed. With `folder`, the draft is to be one, and may replace one.
     """
     if not folder:
         check_writable(path)
@@ -52,8 +52,8 @@ def whole_file(path: Path, *, folder: bool = False, stale: Sequence[str] = ()) -
         target = path.resolve()  # write through a symbolic link, not over it
         with _drafts_of(target) as drafts:
             yield drafts / path.name
-            for ending in stale:
-                target.with_name(target.name + ending).unlink(missing_ok=True)
+            for old in stale:
+                old.unlink(missing_ok=True)
             for companion in set(drafts.iterdir()) - {drafts / path.name}:
                 companion.replace(target.with_name(companion.name))
             _replace(drafts / path.name, target)

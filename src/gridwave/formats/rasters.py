@@ -15,6 +15,7 @@ from gridwave.formats.colours import is_colour
 from gridwave.formats.grids import check_hints, open_grid
 from gridwave.formats.kind import Hints, Layer
 from gridwave.formats.lazy import ArrayGrid, check_grid
+from gridwave.formats.quantities import declared, metres_in
 from gridwave.formats.saving import Outputs
 from gridwave.grid.geometry import Geometry
 
@@ -37,8 +38,8 @@ def read(
     """Read a grid file of any format that the commands take, with its geometry.
 
     `time` and `channel` pick from a file that has several. `shape` and `dtype` describe a raw file. A colour
-    is a record of ``r``, ``g``, ``b`` and ``a``. Whatever had to be guessed is a warning, and a bad file
-    raises ValueError.
+    is a record of ``r``, ``g``, ``b`` and ``a``. A declared scale and offset are applied. Whatever had to be
+    guessed is a warning, and a bad file raises ValueError.
     """
     hints = Hints(
         None if shape is None else tuple(map(operator.index, shape)),
@@ -48,7 +49,10 @@ def read(
     grid = open_grid(Path(path), hints)
     check_hints(hints, {Path(path): grid})
     _warn(grid.notes)
-    return Raster(grid.load(), grid.geometry)
+    metres = metres_in(grid.value_unit)
+    if metres not in (None, 1) and grid.geometry and metres != metres_in(grid.geometry.unit):
+        _warn([f"{path}: its values are in {grid.value_unit}: for metres, multiply them by {metres:.10g}"])
+    return Raster(declared(grid).load(), grid.geometry)
 
 
 def write(path: str | os.PathLike[str], values: ArrayLike, geometry: Geometry | None = None) -> None:

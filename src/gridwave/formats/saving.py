@@ -1,6 +1,7 @@
 """The outputs of a run: checked before the work, and written after it, all of them or none."""
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from gridwave.formats import routes
 from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import LazyGrid, Shape
 from gridwave.formats.output import check_writable, whole_file
-from gridwave.formats.table import ZARR, is_zarr, kind_to_write, unknown_suffix
+from gridwave.formats.table import KINDS, ZARR, is_zarr, kind_to_write, unknown_suffix
 from gridwave.formats.text import Note, naming
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
@@ -19,11 +20,35 @@ def is_plain_zarr(path: Path) -> bool:
     return is_zarr(path) and not path.name.lower().endswith(".ome.zarr")
 
 
+def companions_of(path: Path) -> list[Path]:
+    """The other files that writing a grid makes or removes. They lie where a symbolic link leads."""
+    kind = next((kind for kind in KINDS if kind.writes and kind.names(path)), None)
+    listed = getattr(kind.code("writing"), "companions", None) if kind else None
+    places = [path.resolve(), path.resolve().with_name(path.name)] if path.is_symlink() else [path]
+    return [other for place in places for other in listed(place)] if listed else []
+
+
+def check_apart(paths: Sequence[Path]) -> None:
+    """Two outputs may not share a companion."""
+    owners: dict[Path, Path] = {}
+    for path in paths:
+        for other in companions_of(path):
+            if (owner := owners.setdefault(other.resolve(), path)).resolve() != path.resolve():
+                raise InputError(f"{owner} and {path} would share {other}: give one of them another name")
+
+
 def check_field_output(path: Path, shape: Shape, geometry: Geometry | None, *, field: bool = True) -> None:
     kind = kind_to_write(path, field)
     with naming(path):
         kind.code("writing").check(path, shape, geometry)
     _check_place(path, folder=kind is ZARR)
+    for other in filter(Path.exists, companions_of(path)):
+        check_writable(other)
+        if not path.exists() and not other.name.startswith(path.name):  # a.prj may be that of a.shp
+            raise InputError(
+                f"{path}: the output would replace {other}, which may belong to another file: "
+                "give it another name, or delete that"
+            )
 
 
 def check_route_output(path: Path, grid: LazyGrid) -> None:
@@ -54,10 +79,9 @@ class Outputs(ExitStack):
         is_field = layer.largest is not None
         check_field_output(path, layer.grid.shape, layer.geometry, field=is_field)
         kind = kind_to_write(path, is_field)
-        code = kind.code("writing")
-        draft = self.enter_context(whole_file(path, folder=kind is ZARR, stale=getattr(code, "STALE", ())))
+        draft = self.enter_context(whole_file(path, folder=kind is ZARR, stale=companions_of(path)))
         with naming(path):
-            notes = code.write(draft, layer, progress)
+            notes = kind.code("writing").write(draft, layer, progress)
         for note in notes:
             self._note(f"{path}: {note}")
 

@@ -3,7 +3,8 @@
 A module has ``read(path, hints)``, which gives a `LazyGrid`: the file's metadata at once, and its cells on
 demand. If the format is written, it also has ``check(path, shape, geometry)``, which refuses before any work
 what the format cannot hold, and ``write(path, layer, progress)``, which returns notes on what it could not
-keep. Their errors and notes do not name the file.
+keep. Their errors and notes do not name the file. ``companions(path)``, if it has that, lists the other files
+that writing one makes or removes.
 """
 
 import re

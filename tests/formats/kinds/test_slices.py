@@ -107,3 +107,12 @@ def test_a_slice_that_does_not_belong(tmp_path, name, layer, message):
 def test_an_empty_folder(tmp_path):
     with pytest.raises(InputError, match="holds no slices"):
         open_grid(tmp_path)
+
+
+@pytest.mark.parametrize("unit", ["um", "pixel"])
+def test_a_cell_size_that_slices_declare_is_pointed_out(tmp_path, unit):
+    for z in range(2):
+        tifffile.imwrite(
+            tmp_path / f"{z}.tif", np.ones((2, 2), np.uint8), imagej=True, metadata={"unit": unit}
+        )
+    assert ["give `spacing`" in note for note in open_grid(tmp_path).notes] == [True] * (unit == "um")

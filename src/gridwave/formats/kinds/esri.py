@@ -21,11 +21,10 @@ from gridwave.formats.text import as_number, has_decimal_commas, line_at, quoted
 from gridwave.grid.geometry import Geometry, point_unit, reference_system
 from gridwave.grid.options import Progress
 
-STALE = (".aux.xml",)
-
 _ENTRY = re.compile(
     rb"(?i)\s*(n(?:cols|rows)|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata_value)[ \t]+(\S+)"
 )
+_PRJ = (".prj", ".PRJ")
 _NODATA = -9999  # the format's custom, since it has no infinity
 
 
@@ -40,13 +39,15 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         cells = narrow(_cells(text, end, shape))
     nodata = header.get("nodata_value")
     grid = ArrayGrid(str(path), cells if nodata is None else masked_value(cells, nodata))
-    grid.files = tuple(filter(Path.is_file, map(path.with_suffix, (".prj", ".PRJ"))))[:1]
+    grid.files = tuple(filter(Path.is_file, map(path.with_suffix, _PRJ)))[:1]
     if not grid.files:
         grid.geometry = geometry
     elif find_spec("rasterio") is None:
         grid.lacks_extra, grid.notes = True, (f"{path}: {UNPLACED}",)
     else:
         grid.geometry = _in_system(geometry, grid.files[0])
+        axes = reference_system(str(grid.geometry.crs)).axis_info
+        grid.value_unit = next((axis.unit_name for axis in axes if axis.direction == "up"), None)
     return grid
 
 
@@ -106,6 +107,10 @@ def _in_system(geometry: Geometry, prj: Path) -> Geometry:
         except ValueError:
             raise InputError(f"expected a reference system as WKT, found {quoted(text)}") from None
     return Geometry(geometry.affine, crs, point_unit(Geometry(geometry.affine, crs)))
+
+
+def companions(path: Path) -> list[Path]:
+    return [*map(path.with_suffix, _PRJ), path.with_name(f"{path.name}.aux.xml")]
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:

@@ -124,6 +124,10 @@ def _geometry(entries: dict[str, Any], rows: int) -> Geometry:
     return Geometry(pose @ [[0, size, size / 2], [-size, 0, (rows - 0.5) * size], [0, 0, 1]], unit="m")
 
 
+def companions(path: Path) -> list[Path]:
+    return [path.with_suffix(".pgm")]
+
+
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     check_axes("a ROS map", shape, 2, 2)
     if geometry is None or geometry.unit not in (None, *UNITS):

@@ -30,6 +30,7 @@ itk: Any = SimpleITK  # it has no annotations
 
 _READERS = {"NIfTI": "NiftiImageIO", "NRRD": "NrrdImageIO", "MetaImage": "MetaImageIO"}
 _UNIT_KEY = "gridwave_unit"  # ITK writes no unit of its own in NRRD or MetaImage
+_DETACHED = (".mhd", ".nhdr")
 _HEADER_BYTES = 1 << 16
 _LOCALE = threading.RLock()  # all threads share one locale
 
@@ -137,6 +138,10 @@ def _data_files(path: Path, header: str, scan: _Scan) -> tuple[Path, ...]:
     return () if data == path else (data,)
 
 
+def companions(path: Path) -> list[Path]:
+    return [path.with_suffix(".raw")] if path.suffix in _DETACHED else []
+
+
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     kind = kind_to_write(path, field=True).name
     check_axes(kind, shape, 2, 3)
@@ -165,7 +170,7 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         notes += [f"{kind} holds no reference system"] if layer.geometry.crs else []
     try:
         with _paths_in_utf8():
-            is_packed = path.suffix not in (".mhd", ".nhdr")
+            is_packed = path.suffix not in _DETACHED
             itk.WriteImage(image, str(path), useCompression=is_packed, compressionLevel=1)
     except RuntimeError as error:
         raise OSError(_cause(error)) from error

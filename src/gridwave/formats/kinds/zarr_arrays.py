@@ -15,7 +15,7 @@ from zarr.codecs import BloscCodec
 from zarr.storage import LocalStore
 
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.kind import Hints, Layer, check_axes, pick
+from gridwave.formats.kind import Hints, Layer, NoSuchAxisError, check_axes, pick
 from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.ome_zarr import Level, image_attributes, levels, role_of
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, check_grid, sides
@@ -91,7 +91,7 @@ def _picks(path: Path, shape: Shape, roles: list[str], hints: Hints) -> dict[int
         if role in roles:
             picks[roles.index(role)] = pick(str(path), role, index, shape[roles.index(role)])
         elif index is not None:
-            raise InputError(f"{path} has no {role} axis, so `{role}` does not apply")
+            raise NoSuchAxisError(f"{path} has no {role} axis, so `{role}` does not apply", role)
     if len(picks) == len(shape):
         raise InputError(f"{path} has no spatial axis")
     return picks
@@ -162,6 +162,11 @@ def _is_image(path: Path) -> bool:
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     if _is_image(path):
         check_axes("OME-Zarr", shape, 2, 3, ".zarr")
+    if (path / "zarr.json").is_file() and b'"gridwave":' in (path / "zarr.json").read_bytes():
+        raise InputError(
+            "it holds a field that was measured in blocks; it is left untouched: "
+            "choose another output, or delete it"
+        )
     if not _is_replaceable(path):
         raise InputError("it is there already, and gridwave did not write it, so it is left untouched")
 

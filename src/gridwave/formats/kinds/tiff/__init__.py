@@ -17,10 +17,10 @@ from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.raw import RawGrid
 from gridwave.formats.kinds.tiff import calibration, colours, geo
 from gridwave.formats.kinds.tiff.pages import Pages, check_chain
-from gridwave.formats.kinds.tiff.writing import STALE, check, write
+from gridwave.formats.kinds.tiff.writing import check, companions, write
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, box_shape, sides
 
-__all__ = ["STALE", "check", "read", "write"]
+__all__ = ["check", "companions", "read", "write"]
 
 
 class _Stack(NamedTuple):
@@ -40,6 +40,9 @@ def read(path: Path, hints: Hints) -> LazyGrid:
     check_chain(path)
     with decoding(str(path), "TIFF file"), TiffFile(path, _multifile=False) as file:
         stack = _plain_stack(path, file) if hints.is_slice else _find_stack(path, file)
+        if len(stack.shape) == 2 and not hints.is_slice and calibration.recorded(file, 3):
+            # ImageJ and OME do not tell a volume of one slice from a picture.
+            stack = stack._replace(shape=(1, *stack.shape), axes=f"Z{stack.axes}")
         notes = list(_notes(stack.pages))
         is_placed = not hints.is_slice and geo.is_georeferenced(path, stack.page)
         if is_placed and _is_bands(stack) and (band := geo.open_band(path, hints)):
@@ -50,6 +53,10 @@ def read(path: Path, hints: Hints) -> LazyGrid:
                 grid = geo.placed(path, grid, stack.page, notes)
             elif not hints.is_slice:
                 grid.geometry = calibration.read(file, grid.ndim, notes)
+            elif calibration.is_stated(file):
+                notes.append("the cell size that a slice declares is not used in a folder: give `spacing`")
+            if not (is_placed and grid.geometry):
+                notes += geo.unread_scaling(stack.page)
         if stack.page.is_tiled and grid.shape[-2:] == (stack.page.imagelength, stack.page.imagewidth):
             tile = stack.page.tiledepth, stack.page.tilelength, stack.page.tilewidth
             grid.chunks = ((1,) * grid.ndim + tile)[-grid.ndim :]

@@ -7,16 +7,26 @@ from xml.etree import ElementTree
 import numpy as np
 from tifffile import TiffFile
 
-from gridwave.formats.metadata import UNITS, as_record, calibrated, recorded_geometry
+from gridwave.formats.metadata import UNITS, as_record, calibrated, recorded_geometry, unit_symbol
 from gridwave.grid.geometry import Geometry
 
 _RECORD_TAG = 65483  # in the range that TIFF leaves for private use
 _MICRONS = UNITS["um"].ome  # OME's default
 
 
-def read(file: TiffFile, ndim: int, notes: list[str]) -> Geometry | None:
+def recorded(file: TiffFile, ndim: int) -> Geometry | None:
+    """From our own record, if that has so many axes."""
     record = file.pages.first.tags.valueof(_RECORD_TAG)
-    if str(record).startswith('{"format"') and (geometry := recorded_geometry(json.loads(record), ndim)):
+    return recorded_geometry(json.loads(record), ndim) if str(record).startswith('{"format"') else None
+
+
+def is_stated(file: TiffFile) -> bool:
+    unit = unit_symbol((file.imagej_metadata or {}).get("unit"))
+    return bool(unit or "PhysicalSizeX" in (file.ome_metadata or "") or file.pages.first.is_geotiff)
+
+
+def read(file: TiffFile, ndim: int, notes: list[str]) -> Geometry | None:
+    if geometry := recorded(file, ndim):
         return geometry
     if ndim not in (2, 3):
         return None

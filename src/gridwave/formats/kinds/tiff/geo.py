@@ -1,5 +1,6 @@
 """GeoTIFF, through rasterio."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,14 +35,14 @@ def is_installed() -> bool:
     return find_spec("rasterio") is not None
 
 
-def _companions(path: Path) -> tuple[Path, ...]:
+def files_beside(path: Path) -> tuple[Path, ...]:
     """The files beside it in which GDAL looks for a place, no-data or a mask."""
     added = [path.with_name(path.name + ending) for ending in ("w", ".aux.xml", ".msk")]
     return tuple(filter(Path.is_file, [*map(path.with_suffix, (".tfw", ".TFW", ".wld")), *added]))
 
 
 def is_georeferenced(path: Path, page: TiffPage) -> bool:
-    return any(tag in page.tags for tag in _PLACING_TAGS) or bool(_companions(path))
+    return any(tag in page.tags for tag in _PLACING_TAGS) or bool(files_beside(path))
 
 
 @contextmanager
@@ -83,7 +84,10 @@ class _Band(LazyGrid):
         self.has_mask = [flag.name for flag in dataset.mask_flag_enums[band - 1]] in ([], ["per_dataset"])
         self.nodata = dataset.nodatavals[band - 1]
         self.is_masked = bool(self.alpha or self.has_mask or self.nodata is not None)
-        self.files = _companions(path)
+        self.files = files_beside(path)
+        if not is_colour(dtype):
+            self.scaling = dataset.scales[band - 1] or 1, dataset.offsets[band - 1]
+            self.value_unit = dataset.units[band - 1]
         if not dataset.transform.is_identity:
             affine = np.reshape(dataset.transform[:9], (3, 3)) @ _TO_CORNERS
             crs = crs_text(dataset.crs) if dataset.crs else None
@@ -153,12 +157,20 @@ def placed(path: Path, cells: LazyGrid, page: TiffPage, notes: list[str]) -> Laz
         is_beside = path.with_name(f"{path.name}.msk").exists()
         if is_beside or any(other.aspage().is_mask for other in page.parent.pages):
             notes.append("without the 'geo' extra, its mask band is not applied")
-        cells.lacks_extra = True
+        cells.lacks_extra, cells.files = True, files_beside(path)
     elif band := _band(path, None, cells):
         return band
     elif page.is_geotiff:
         notes.append("where it lies is not read, since it is a stack or has only control points")
     return cells
+
+
+def unread_scaling(page: TiffPage) -> list[str]:
+    """A note for a file that rasterio does not open, if it declares a scale, an offset or a unit."""
+    stated = re.findall(r'role="(scale|offset|unittype)">([^<]*)', str(page.tags.valueof("GDAL_METADATA")))
+    if set(stated) <= {("scale", "1"), ("offset", "0")}:
+        return []
+    return ["its values are read as stored: a scale or a unit is read from one GeoTIFF, with the 'geo' extra"]
 
 
 def is_for(geometry: Geometry | None) -> bool:

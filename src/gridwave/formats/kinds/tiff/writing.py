@@ -15,8 +15,6 @@ from gridwave.formats.metadata import is_upright
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
-STALE = (".aux.xml", ".msk", ".ovr")  # GDAL would apply them to the new file
-
 _EXACT_IN_FLOAT32 = 1 << 24
 _CLASSIC_TIFF_BYTES = 2**32 - 2**25  # past this, ImageJ wants one page header and then all the pixels
 _IMAGEJ_TYPES = ("uint8", "uint16", "int16", "float32")
@@ -26,6 +24,12 @@ _NODATA_TAG = 42113
 
 def _asks_for_ome(path: Path) -> bool:
     return path.stem.lower().endswith(".ome")
+
+
+def companions(path: Path) -> list[Path]:
+    """GDAL would apply them to the new file. A .wld is left, since a picture of the same stem may own it."""
+    found = [other for other in geo.files_beside(path) if other.suffix != ".wld"] if path.exists() else []
+    return found + [path.with_name(path.name + ending) for ending in (".aux.xml", ".msk", ".ovr")]
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
@@ -39,15 +43,20 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     is_geo = geo.is_for(geometry) and not _asks_for_ome(path)
     dtype, notes = _stored_type(layer, is_geo), []
     if dtype.kind == "f" == grid.dtype.kind and dtype.itemsize < grid.dtype.itemsize:
-        notes.append("ImageJ has no float64, so the times are rounded to float32")
+        notes.append("the times are rounded to float32")
     is_large = grid.size * dtype.itemsize > _CLASSIC_TIFF_BYTES
     if is_geo and (layer.tiled or is_large or dtype.name not in _IMAGEJ_TYPES):
         geo.write_tiled(path, layer, dtype, progress)
         return notes
     shape = image_shape("a TIFF", grid.shape)
+    if geometry is not None and len(shape) != grid.ndim:
+        notes.append("a TIFF holds the geometry of 2 or 3 axes only")
     geometry = geometry if not is_geo and len(shape) == grid.ndim else None
     options = _options(layer, geometry, dtype, _asks_for_ome(path), is_large)
-    options["metadata"]["axes"] = "ZYX"[-len(shape) :]
+    axes = "ZYX"[-len(shape) :]
+    if options["imagej"]:  # tifffile would take a last side of 1 for the samples of a pixel
+        shape, axes = (*shape, 1), f"{axes}S"
+    options["metadata"]["axes"] = axes
     place = tifffile.imwrite(
         path, shape=shape, dtype=dtype, photometric="minisblack", returnoffset=True, **options
     )
