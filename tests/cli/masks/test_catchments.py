@@ -54,6 +54,8 @@ def test_points_keep_their_labels(facts, refusal, room):
         ("--goal-face 1:last", [1, 8, 8, 8, 8 / 6]),
         ("--goal-face 0:last --spacing 2,1", [7, 4, 7, 10, 7 / 4]),
         ("--goal-face 0:last --cost room.npy", [7, 2, 5, 8, None]),
+        ("--goal-face 1:last --periodic 1", [2, 1, 2, 3, None]),
+        ("--goal-face 0:last --source-face 1:last", [7, 0, 15 / 7, 4, None]),
         ("--goal-face 1:last --limit 3", [0, None, None, None, None]),
     ],
 )
@@ -91,4 +93,22 @@ def test_clearance_blocks_what_is_nearer_to_a_wall(facts, radius, periodic):
 def test_the_border_is_no_wall_and_a_start_needs_its_clearance(facts, refusal, room):
     np.save("open.npy", np.ones((3, 3), bool))
     assert facts("path open.npy --start 0,0 --goal 2,2 --clearance 9")["length"] == 4
-    assert "at least 1.5 from a wall" in refusal("path room.npy --start 0,1 --goal 0,0 --clearance 1.5")
+    message = refusal("path room.npy --start 0,1 --goal 0,0 --clearance 1.5")
+    assert "start 0,1 is free, but nearer to a wall than --clearance" in message
+    assert "at least 1.5 from a wall" in message
+    assert "Remember" not in message
+    assert "is in a wall" in refusal("path room.npy --start 0,2 --goal 0,0 --clearance 1.5")
+
+
+@pytest.mark.parametrize(
+    ("flags", "lost"),
+    [
+        ("--labels seeds.npy", "1 label (9)"),
+        ("--labels seeds.npy --clearance 1.5", "2 labels (7, 9)"),
+        ("--source 0,0 --source-mask walls.npy --nearest a.npy", "1 label (2)"),
+    ],
+)
+def test_a_label_whose_seeds_are_all_blocked_is_named(invoke, room, flags, lost):
+    np.save("seeds.npy", np.pad([[3, 7, 9], [0, 0, 3]], ((0, 1), (0, 4))))
+    np.save("walls.npy", ~room)
+    assert f"no wave starts for {lost}" in invoke(*f"distance room.npy {flags}".split()).stderr

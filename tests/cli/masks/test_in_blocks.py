@@ -181,3 +181,12 @@ def test_a_third_value_far_from_the_source_leaves_no_output(refusal, monkeypatch
     values[-1, -1, -1] = 4
     np.save("a.npy", values)
     assert "found 0, 4, 9" in refusal(f"distance a.npy {SOURCE} -o out.zarr")
+
+
+def test_a_store_from_memory_and_one_from_blocks_do_not_replace_each_other(facts, refusal, volume):
+    line = f"distance a.npy {SOURCE}"
+    facts(f"{line} -o blocks.zarr")
+    assert "measured in blocks; it is left untouched" in refusal(f"{line} --any-angle -o blocks.zarr")
+    for _ in range(2):
+        facts(f"{line} --any-angle -o memory.zarr")
+    assert "written from memory" in refusal(f"{line} -o memory.zarr")

@@ -136,7 +136,7 @@ def test_tortuosity_on_the_ellipsoid(facts):
         ("room.tif --source-mask moved.tif", "moved.tif: first cell at (500045, 3999985)"),
         ("sheared.tif --source 0,0 --spacing file", "right angles"),
         ("degrees.tif --source 0,0 --clearance 1", "--clearance needs cells of one size"),
-        ("feet.tif --source 0,0 --elevation feet.tif", "in metres, and feet.tif is in ftUS"),
+        ("feet.tif --source 0,0 --elevation feet.tif", "in metres, and the grid's cells are in ftUS"),
     ],
 )
 def test_refusals(refusal, placed, line, message):
@@ -147,3 +147,23 @@ def test_refusals(refusal, placed, line, message):
     geotiff("feet.tif", cells, "EPSG:2263")
     Path("far.csv").write_text(f"x,y\n{BEHIND}\n1,2\n")
     assert message in refusal(f"distance {line}")
+
+
+@pytest.mark.parametrize(("west", "typed", "column"), [(0, -75, 28), (0, 2, 0), (0, 360, 0), (170, -175, 1)])
+def test_longitudes_wrap_in_flags_and_files(facts, west, typed, column):
+    geotiff("a.tif", np.ones((2, 36 if west == 0 else 2), np.uint8), "EPSG:4326", (10, 0, west, 0, -10, 50))
+    for heading in ("lon,lat", "x,y"):
+        Path("a.csv").write_text(f"{heading}\n{typed},45\n")
+        assert facts(f"path a.tif --world --source-points a.csv --goal {typed},45")["cells"] == [[0, column]]
+
+
+def test_a_band_is_picked_from_the_file_that_has_bands(facts, refusal, placed):
+    with (
+        rasterio.open("room.tif") as room,
+        rasterio.open("two.tif", "w", **room.profile | {"count": 2}) as two,
+    ):
+        two.write(np.uint8([placed, 3 * placed]))
+    line = "distance room.tif --source 0,0"
+    assert facts(f"{line} --cost two.tif --channel 1")["farthest"]["distance"] == 24
+    assert "two.tif: --channel must be from 0 to 1" in refusal(f"{line} --cost two.tif --channel 2")
+    assert "room.tif: --channel must be from 0 to 0" in refusal(f"{line} --cost room.npy --channel 1")

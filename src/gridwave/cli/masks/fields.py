@@ -2,7 +2,10 @@
 
 import math
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from gridwave.cli.masks import in_blocks, in_memory
 from gridwave.cli.masks.inputs import Inputs
@@ -10,11 +13,11 @@ from gridwave.cli.masks.question import Answer, Question
 from gridwave.cli.masks.request import Face, Machines, Request, Terminal, check_axis
 from gridwave.cli.masks.scale import scale_of, unit_of
 from gridwave.cli.masks.sources import MaskFile, PointFile, Source, Sources
-from gridwave.cli.masks.stores import clear_draft, store_among
+from gridwave.cli.masks.stores import clear_draft, draft_of, store_among
 from gridwave.cli.masks.summary import Summary, add_goal_face, add_reach, grid_summary
 from gridwave.errors import InputError
 from gridwave.formats.kind import Layer
-from gridwave.formats.saving import Outputs, check_field_output
+from gridwave.formats.saving import Outputs, check_apart, check_field_output, companions_of
 
 
 def ask(
@@ -38,7 +41,10 @@ def ask(
     masks = [source.path for source in given if isinstance(source, MaskFile)]
     inputs = Inputs(request, terminal, masks, labels)
     points = [source.path for source in given if isinstance(source, PointFile)]
-    inputs.check_spared([*request.outputs, *filter(None, [nearest])], points)
+    outputs = [*request.outputs, *filter(None, [nearest])]
+    drafts = [draft_of(request.outputs)] if request.outputs else []
+    inputs.check_spared([*outputs, *chain(*map(companions_of, outputs)), *drafts], points)
+    check_apart(outputs)
     return Question(inputs, scale_of(inputs), Sources(inputs, given), nearest, machines)
 
 
@@ -62,7 +68,7 @@ def measure_field(question: Question, goal_face: Face | None) -> Summary:
         summary = grid_summary(inputs.shape, answer.rule, answer.passable_cells, unit)
         add_reach(summary, question, answer.reach)
         if goal_face:
-            straight = None if request.is_timed else scale.across(inputs.shape, goal_face.axis)
+            straight = _thickness(question, answer, goal_face)
             add_goal_face(summary, goal_face, answer.distances[goal_face.box(inputs.shape)], straight)
         with Outputs(inputs.terminal.note) as outputs:
             for path, is_labels in holds_labels.items():
@@ -70,6 +76,22 @@ def measure_field(question: Question, goal_face: Face | None) -> Summary:
                     outputs.field(path, _layer(question, answer, is_labels, is_in_blocks), progress)
     clear_draft(request.outputs)
     return summary
+
+
+def _thickness(question: Question, answer: Answer, goal: Face) -> float | None:
+    """None unless the field holds the lengths of ways that cross the whole grid to this face."""
+    inputs, field = question.inputs, answer.distances
+    if inputs.request.is_timed:
+        return None
+    opposite = Face(goal.axis, not goal.is_last)
+    sources = sum(np.count_nonzero(part == 0) for _, part in field.parts())
+    if sources > np.count_nonzero(field[opposite.box(inputs.shape)] == 0):
+        inputs.terminal.note(f"there is no tortuosity, since not all sources lie on the face {opposite}")
+    elif inputs.request.moves(inputs.shape)["periodic"][goal.axis]:
+        inputs.terminal.note(f"there is no tortuosity, since axis {goal.axis} is periodic")
+    else:
+        return question.scale.across(inputs.shape, goal.axis)
+    return None
 
 
 def _layer(question: Question, answer: Answer, is_labels: bool, is_in_blocks: bool) -> Layer:

@@ -145,7 +145,7 @@ _OPTIONS = [
         "--elevation",
         type=FILE,
         metavar="FILE",
-        help="A grid of heights in metres: time a walk over them, in seconds.",
+        help="A grid of heights, in metres unless it says otherwise: time a walk over them, in seconds.",
     ),
     click.option("--toward", is_flag=True, help="Go toward the sources or starts, which differs on slopes."),
     click.option("--any-angle", is_flag=True, help="Go in any direction, and not only from cell to cell."),

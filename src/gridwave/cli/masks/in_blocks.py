@@ -12,9 +12,10 @@ from gridwave.cli.masks.question import Answer, Question, Reach
 from gridwave.cli.masks.request import first_given, for_each_axis, refuse
 from gridwave.cli.masks.stores import draft_store
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.costs import NumberGrid, OpenGrid, SharedGrid
+from gridwave.formats.costs import OpenGrid, SharedGrid
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.passable import PassableGrid
+from gridwave.formats.quantities import as_costs
 from gridwave.formats.table import is_zarr
 from gridwave.formats.unpacked import UnpackedCosts, UnpackedMask
 
@@ -53,7 +54,7 @@ def measure(question: Question, store: Path | None) -> Iterator[Answer]:
     inputs, sources, machines = question.inputs, question.sources, question.machines
     chunks = machines.chunks and for_each_axis(machines.chunks, inputs.shape, "--chunks")
     ruled, rule = inputs.passable, inputs.passable.words + blocked_by_values(inputs)
-    cost = None if inputs.cost is None else NumberGrid(inputs.cost, "costs")
+    cost = None if inputs.cost is None else as_costs(inputs.cost)
     check_open(sources.places[:FEW_PLACES], OpenGrid(ruled, cost), rule)
     if not sources.places and not any(cells.any() for _, cells in ruled.parts()):
         raise ruled.nothing_passable()
@@ -135,6 +136,6 @@ def _quick_to_read(
 
     return (
         unpacked(passable, UnpackedMask),
-        cost and unpacked(NumberGrid(cost, "costs"), UnpackedCosts),
+        cost and unpacked(as_costs(cost), UnpackedCosts),
         [unpacked(marks, UnpackedMask) for marks in inputs.source_masks],
     )

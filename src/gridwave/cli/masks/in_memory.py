@@ -9,6 +9,7 @@ import gridwave
 from gridwave.cli.masks.loading import footprint, load, load_labels, load_terrain
 from gridwave.cli.masks.question import Answer, Question, Reach
 from gridwave.cli.masks.request import first_given
+from gridwave.cli.masks.summary import counted
 from gridwave.formats.lazy import ArrayGrid, sides
 from gridwave.formats.memory import require_memory
 from gridwave.grid.arrays import Mask
@@ -20,6 +21,7 @@ from gridwave.waves.times import FLOAT64, fill_times
 
 # Bytes a cell, beside the inputs: the field with the wave's own state, and what labels add.
 _STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 16, 12
+_LISTED = 5
 
 
 def measure(question: Question, wants_labels: bool) -> Answer:
@@ -29,9 +31,13 @@ def measure(question: Question, wants_labels: bool) -> Answer:
     starts: NDArray[Any]
     if inputs.labels is not None:
         starts = load_labels(inputs, inputs.labels)
+        _note_lost_labels(question, starts, terrain.passable)
         starts = starts if wants_labels else starts != 0
+    elif wants_labels:
+        starts = _seeds(question)
+        _note_lost_labels(question, starts, terrain.passable)
     else:
-        starts = _seeds(question) if wants_labels else _starts(question)
+        starts = _starts(question)
     spread = _count_steps if question.counts_steps else _take_times
     distances, labels = spread(question, terrain, starts, wants_labels)
     return Answer(
@@ -42,6 +48,18 @@ def measure(question: Question, wants_labels: bool) -> Answer:
         reach_of(distances),
         None if labels is None else ArrayGrid("labels", labels),
         0 if labels is None else int(labels.max()),
+    )
+
+
+def _note_lost_labels(question: Question, seeds: NDArray[Any], passable: Mask) -> None:
+    is_seed = seeds != 0
+    labels, is_open = seeds[is_seed], passable[is_seed]
+    if is_open.all() or not (lost := np.setdiff1d(labels[~is_open], labels[is_open]).tolist()):
+        return
+    shown = ", ".join(map(str, lost[:_LISTED])) + ", ..." * (len(lost) > _LISTED)
+    near = "" if question.inputs.request.clearance is None else " or within --clearance of a wall"
+    question.inputs.terminal.note(
+        f"no wave starts for {counted(len(lost), 'label')} ({shown}), whose seeds are all blocked{near}"
     )
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gridwave.cli.masks.request import Request, Terminal
 from gridwave.errors import InputError
-from gridwave.formats.grids import check_hints, open_grid
+from gridwave.formats.grids import check_hints, open_grid, source_kind
+from gridwave.formats.kind import Hints, NoSuchAxisError
 from gridwave.formats.lazy import LazyGrid, kept, sides
 from gridwave.formats.passable import PassableGrid, Rule
 from gridwave.grid.geometry import Geometry, agree, describe
@@ -21,12 +22,17 @@ class Inputs:
         self, request: Request, terminal: Terminal, masks: Sequence[Path] = (), labels: Path | None = None
     ) -> None:
         self.request, self.terminal = request, terminal
-        self.grid = open_grid(request.grid, request.hints)
+        self._lacking: list[NoSuchAxisError] = []
+        self._picked: set[str] = set()
+        self.grid = self._open_picking(request.grid, request.hints, labels=False)
         self.shape = self.grid.shape
         self._opened = {request.grid: self.grid}
         self.cost, self.elevation = self._beside(request.cost), self._beside(request.elevation)
         self._masks = [grid for grid in map(self._beside, masks) if grid is not None]
         self.labels = self._beside(labels, labels=True)
+        for error in self._lacking:
+            if error.axis not in self._picked:
+                raise error
         check_hints(request.hints, self._opened)
         self.geometry = self.grid.geometry = self._common_geometry()
         for grid in self._opened.values():
@@ -47,13 +53,25 @@ class Inputs:
         return grid
 
     def _open(self, path: Path, labels: bool) -> LazyGrid:
-        """A file beside the grid has the grid's times and channels, or none."""
+        """A file beside the grid is taken whole if it fits so."""
         hints = self.request.hints
         if (unpicked := replace(hints, time=None, channel=None)) != hints:
             with suppress(InputError):
                 if (grid := open_grid(path, unpicked, labels=labels)).shape == self.shape:
                     return grid
-        return open_grid(path, hints, labels=labels)
+        return self._open_picking(path, hints, labels)
+
+    def _open_picking(self, path: Path, hints: Hints, labels: bool) -> LazyGrid:
+        """A time or a channel is picked from the files that have several."""
+        try:
+            grid = open_grid(path, hints, labels=labels)
+        except NoSuchAxisError as error:
+            self._lacking.append(error)
+            rest = replace(hints, time=None) if error.axis == "time" else replace(hints, channel=None)
+            return self._open_picking(path, rest, labels)
+        if source_kind(path, grid, hints).picks:
+            self._picked.update(axis for axis in ("time", "channel") if getattr(hints, axis) is not None)
+        return grid
 
     def _common_geometry(self) -> Geometry | None:
         """A file that declares none is taken to lie where the others do."""

@@ -12,6 +12,7 @@ from gridwave.errors import InputError
 from gridwave.formats.costs import NumberGrid
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.passable import PassableGrid
+from gridwave.formats.quantities import as_costs, as_heights, metres_in
 from gridwave.grid.arrays import Mask
 from gridwave.waves import engines
 from gridwave.waves._graph import LAYER_TYPES
@@ -26,9 +27,14 @@ class Loaded(NamedTuple):
     floor: Mask  # the passable cells, whatever the clearance
 
 
+def _layers(inputs: Inputs) -> dict[str, LazyGrid]:
+    layers = {"cost": as_costs(inputs.cost)} if inputs.cost else {}
+    return layers | ({"elevation": as_heights(inputs.elevation)} if inputs.elevation else {})
+
+
 def footprint(inputs: Inputs) -> int:
     """The bytes a cell of the mask and the values. Those of a type that no kernel reads are also copied."""
-    values = [grid for grid in (inputs.cost, inputs.elevation) if grid is not None]
+    values = _layers(inputs).values()
     copies = sum(8 * (grid.dtype.char not in LAYER_TYPES) + 2 * grid.is_masked for grid in values)
     clearance = 0 if inputs.request.clearance is None else 9 + 16 * len(inputs.shape)
     return 1 + sum(grid.dtype.itemsize for grid in values) + copies + clearance
@@ -49,11 +55,9 @@ def load_passable(inputs: Inputs, ruled: PassableGrid) -> Mask:
 def load_terrain(inputs: Inputs, scale: Scale, places: list[Place]) -> Loaded:
     """The `places` must be open."""
     request, ruled = inputs.request, inputs.passable
-    values = {
-        name: load(inputs, NumberGrid(grid, what))
-        for name, what, grid in (("cost", "costs", inputs.cost), ("elevation", "heights", inputs.elevation))
-        if grid is not None
-    }
+    if (heights := inputs.elevation) and heights.value_unit and not metres_in(heights.value_unit):
+        inputs.terminal.note(f"{heights.name}: its unit, {heights.value_unit!r}, is taken to be the metre")
+    values = {name: load(inputs, grid) for name, grid in _layers(inputs).items()}
     if ruled.rule.any_value:  # the grid is among the values, and need not be decoded again
         own = values["cost" if inputs.grid is inputs.cost else "elevation"]
         ruled = PassableGrid(ArrayGrid(inputs.grid.name, own), ruled.rule)
@@ -67,7 +71,8 @@ def load_terrain(inputs: Inputs, scale: Scale, places: list[Place]) -> Loaded:
             mask = clear_of_walls(terrain, request.clearance)
         rule += f", at least {request.clearance:g} from a wall"
         terrain = as_terrain(mask, **options)
-    check_open(places, ArrayGrid(inputs.grid.name, terrain.passable), rule + blocked_by_values(inputs))
+    name = inputs.grid.name
+    check_open(places, ArrayGrid(name, terrain.passable), rule + blocked_by_values(inputs), floor)
     return Loaded(terrain, int(np.count_nonzero(mask)), rule, floor)
 
 

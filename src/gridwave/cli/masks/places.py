@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from gridwave.cli.masks.inputs import Inputs
 from gridwave.errors import InputError
+from gridwave.formats.degrees import wrapped
 from gridwave.formats.lazy import Box, LazyGrid, Shape, box_shape, boxes, sides
 from gridwave.formats.points import read_points
-from gridwave.grid.arrays import Cell
+from gridwave.grid.arrays import Cell, Mask
 from gridwave.grid.geometry import Geometry
 
 MAX_SEARCHED = 1 << 28  # cells looked at for the nearest open one
@@ -61,22 +62,23 @@ def locate(numbers: Numbers, shape: Shape, name: str, geometry: Geometry | None 
         )
     if geometry is None and not all(isinstance(x, int) for x in numbers):
         raise InputError(f"{said}: expected whole numbers, which are a cell's indices, or else --world")
-    place = Place(_cell(numbers, geometry), name, numbers, geometry)
+    place = Place(_cell(numbers, geometry, shape), name, numbers, geometry)
     if _is_inside(place.cell, shape):
         return place
     if geometry is None:
         raise InputError(
             f"{said} is outside the grid of {sides(shape)}: coordinates count from 0, and {_order(place)}"
         )
-    if swapped := next((other for other in _swaps(place) if _is_inside(_cell(other, geometry), shape)), None):
+    if swapped := [other for other in _swaps(place) if _is_inside(_cell(other, geometry, shape), shape)]:
         raise InputError(
             f"{said} is outside the grid, and seems to have its axes swapped: {_order(place)}, "
-            f"as in {spell(swapped)}"
+            f"as in {spell(swapped[0])}"
         )
     raise InputError(f"{said} is outside the grid, which spans {_extent(geometry, shape)}")
 
 
-def check_open(places: Sequence[Place], passable: LazyGrid, rule: str) -> None:
+def check_open(places: Sequence[Place], passable: LazyGrid, rule: str, floor: Mask | None = None) -> None:
+    """`floor` is what would be passable without a clearance."""
     if (place := next((place for place in places if not _is_open(place.cell, passable)), None)) is None:
         return
     found = "no cell near it is open"
@@ -87,14 +89,23 @@ def check_open(places: Sequence[Place], passable: LazyGrid, rule: str) -> None:
             else f"at {spell(place.geometry.point(nearest).tolist())}"
         )
         found = f"the nearest open cell is {where}"
-    swapped = [other for other in _swaps(place) if _is_open(_cell(other, place.geometry), passable)]
+    if floor is not None and floor[place.cell]:
+        raise InputError(
+            f"{place.name} {place} is free, but nearer to a wall than --clearance; {found}. Passable: {rule}"
+        )
+    swapped = [
+        other for other in _swaps(place) if _is_open(_cell(other, place.geometry, passable.shape), passable)
+    ]
     if swapped or place.geometry is None:
         found += f". Remember that {_order(place)}" + (f" ({spell(swapped[0])} is open)" if swapped else "")
     raise InputError(f"{place.name} {place} is in a wall; {found}. Passable: {rule}")
 
 
-def _cell(numbers: Numbers, geometry: Geometry | None) -> Cell:
-    return tuple(map(int, numbers if geometry is None else geometry.cell(numbers)))
+def _cell(numbers: Numbers, geometry: Geometry | None, shape: Shape) -> Cell:
+    cell = tuple(map(int, numbers if geometry is None else geometry.cell(numbers)))
+    if geometry is None or _is_inside(cell, shape):
+        return cell
+    return tuple(geometry.cell(wrapped(np.array(numbers, float), geometry, shape)).tolist())
 
 
 def _swaps(place: Place) -> list[Numbers]:

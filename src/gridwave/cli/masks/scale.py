@@ -62,12 +62,8 @@ def _chosen(inputs: Inputs) -> Scale:
 
 def unit_of(inputs: Inputs, scale: Scale) -> str | None:
     """A cost's unit is not known. The walk over slopes is in seconds a metre."""
-    length = None if scale.geometry is None else length_unit(scale.geometry)
-    if inputs.elevation is None:
-        return None if inputs.cost else length
-    if length not in (None, "m"):
-        raise InputError(
-            f"--elevation times a walk in metres, and {inputs.grid.name} is in {length}: "
-            "give heights in metres, and the size of a cell in metres with --spacing"
-        )
-    return None if inputs.cost else "s"
+    if inputs.cost:
+        return None
+    if inputs.elevation:
+        return "s"
+    return None if scale.geometry is None else length_unit(scale.geometry)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 from gridwave.errors import InputError, MissingExtraError, require_extra
+from gridwave.formats.metadata import RECORD
 from gridwave.formats.saving import is_plain_zarr
 from gridwave.formats.table import is_zarr
 
@@ -20,6 +21,11 @@ def store_among(outputs: Sequence[Path]) -> Path | None:
         raise InputError("give at most one Zarr output that is a plain array")
     if stores and not stores[0].parent.is_dir():
         raise InputError(f"{stores[0]}: cannot write: there is no folder {stores[0].parent}")
+    if stores and _is_from_memory(stores[0]):
+        raise InputError(
+            f"{stores[0]} holds a grid that was written from memory, which blocks cannot resume; "
+            "it is left untouched: choose another output, or delete it"
+        )
     return stores[0] if stores else None
 
 
@@ -27,7 +33,7 @@ def store_among(outputs: Sequence[Path]) -> Path | None:
 def draft_store(outputs: Sequence[Path]) -> Iterator[Path]:
     """Beside the first output, where it stays until `clear_draft`, so that the same command can resume."""
     if outputs:
-        yield _draft_of(outputs)
+        yield draft_of(outputs)
         return
     import locket  # type: ignore[import-untyped]
 
@@ -42,15 +48,21 @@ def draft_store(outputs: Sequence[Path]) -> Iterator[Path]:
 
 def clear_draft(outputs: Sequence[Path]) -> None:
     """Whichever run left it, unless another is writing it now."""
-    if outputs and _draft_of(outputs).exists():
+    if outputs and draft_of(outputs).exists():
         with suppress(InputError, MissingExtraError):
             from gridwave.blocks.output import Output
 
-            Output(_draft_of(outputs)).remove()
+            Output(draft_of(outputs)).remove()
 
 
-def _draft_of(outputs: Sequence[Path]) -> Path:
+def draft_of(outputs: Sequence[Path]) -> Path:
     return outputs[0].with_name(f"{outputs[0].name}.unfinished.zarr")
+
+
+def _is_from_memory(path: Path) -> bool:
+    metadata = path / "zarr.json"
+    text = metadata.read_bytes() if metadata.is_file() else b""
+    return f'"{RECORD}":'.encode() in text and b'"gridwave":' not in text
 
 
 def _holds_a_field(path: Path) -> bool:

@@ -60,7 +60,7 @@ def add_reach(summary: Summary, question: Question, reach: Reach) -> None:
 
 
 def add_goal_face(summary: Summary, face: Face, distances: NDArray[Any], straight: float | None) -> None:
-    """`straight` is the length of the face's axis, or None where the field is no length."""
+    """`straight` is the length of the face's axis, or None where there is no tortuosity."""
     reached = distances[(distances >= 0) & (distances < math.inf)]
     facts: dict[str, Any] = {
         "reached": reached.size,

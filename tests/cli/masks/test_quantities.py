@@ -1,0 +1,61 @@
+"""Costs and heights are what their file declares. The rule of what is passable sees the stored values."""
+
+import numpy as np
+import pytest
+import rasterio
+import tifffile
+
+import gridwave
+from tests.cli.masks.maps import geotiff
+from tests.formats.samples import UTM
+
+STORED = np.int16([[10, 40, 90], [20, -1, 70]])
+FEET = "EPSG:26910+6360"
+
+
+def band(path, **declared):
+    geotiff(path, STORED, nodata=-1)
+    with rasterio.open(path, "r+") as file:
+        for name, value in declared.items():
+            setattr(file, name, (value,))
+
+
+def farthest(facts, name, flags):
+    return facts(f"distance {name} {flags} {name} --source 0,0")["farthest"]["distance"]
+
+
+@pytest.mark.parametrize("flags", ["--cost", "--chunks 2 --cost", "--elevation"])
+def test_scale_and_offset(facts, flags):
+    band("packed.tif", scales=0.1, offsets=5)
+    values = np.ma.masked_less(STORED, 0) * 0.1 + 5
+    geotiff("plain.tif", values.filled(-1), nodata=-1)
+    assert farthest(facts, "packed.tif", flags) == farthest(facts, "plain.tif", flags)
+    assert gridwave.read("packed.tif").values.tolist() == values.tolist()
+    assert facts("distance packed.tif --threshold 40 --source 0,1")["passable"] == 3
+
+
+def test_a_scale_that_is_not_applied_is_said():
+    item = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'
+    tifffile.imwrite("a.tif", STORED, extratags=[(42112, "s", 0, item)])
+    with pytest.warns(UserWarning, match="read as stored"):
+        gridwave.read("a.tif")
+
+
+@pytest.mark.parametrize(
+    ("name", "metres"), [("feet.tif", 0.3048), ("system.tif", 1200 / 3937), ("system.asc", 1200 / 3937)]
+)
+def test_heights_in_feet(facts, name, metres):
+    band("feet.tif", units="feet")
+    geotiff("system.tif", STORED, FEET, nodata=-1)
+    gridwave.write("system.asc", np.ma.masked_less(STORED, 0), gridwave.Geometry(UTM.affine, FEET))
+    geotiff("plain.tif", np.where(STORED < 0, -1, STORED * metres), nodata=-1)
+    expected = farthest(facts, "plain.tif", "--elevation")
+    assert farthest(facts, name, "--elevation") == pytest.approx(expected, rel=1e-9)
+    with pytest.warns(UserWarning, match="for metres, multiply them by 0.3048"):
+        gridwave.read(name)
+
+
+def test_an_unknown_unit_of_heights_is_said(invoke):
+    band("a.tif", units="fathom")
+    result = invoke("distance", "a.tif", "--elevation", "a.tif", "--source", "0,0")
+    assert "'fathom', is taken to be the metre" in result.stderr
