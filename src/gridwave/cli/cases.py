@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from gridwave.cli.judging import TASK_LIST, open_task, seed_option
+from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import say_note
 from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.judge.testset import LAYOUTS, write_test_set
@@ -29,7 +30,7 @@ def command(problem: str, folder: Path, layout: str, seed: int) -> None:
     It holds the cases that `check` runs. No file is ever overwritten.
     """
     with open_task(problem) as task:
-        count = write_test_set(task, folder, LAYOUTS[layout], seed)
+        count = write_test_set(task, folder, LAYOUTS[layout], seed, progress_bar)
     message = ngettext(
         "wrote {count} case of {problem} in {path}", "wrote {count} cases of {problem} in {path}", count
     )

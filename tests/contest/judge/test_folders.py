@@ -14,6 +14,7 @@ import sys
 _, output, answer = (sorted(open(name).read().split()) for name in sys.argv[1:])
 sys.exit(0 if output == answer else "wrong answer: other sums")
 """
+UNSTEADY = "import random; print(random.random())"
 SAMPLE = {"sample_1.in": "1 2\n3 4\n", "sample_1.out": "7\n"}
 
 
@@ -167,11 +168,13 @@ def test_blanks_count_as_on_the_online_judge(output, right, remark):
         ),
         ({**SAMPLE, "sample_1.out": "8"}, "correct.c and the answer's file disagree on the case sample_1"),
         ({"correct_2.c": NO_SEVENS}, "correct_2.c and correct.c disagree"),
+        ({"correct.c": "int main() {}"}, "Every answer is empty"),
+        ({"correct.c": None, "correct.py": UNSTEADY}, "correct.py does not always give the same answer"),
         ({"generator.py": "1 / 0"}, "ZeroDivisionError"),
         ({"generator.py": "pass"}, "generator.py printed nothing"),
-        ({"generator.py": "print('1 1\\nx')"}, "refuses the input of generator.py 1: FAIL expected a digit"),
+        ({"generator.py": "print('1 1\\nx')"}, "refuses, the input of generator.py 1: FAIL expected a digit"),
         ({"singlegen.py": "exit(5)"}, "singlegen.py exited with status 5"),
-        ({"testcase_1.txt": "1 1\n10\n"}, "refuses the input of testcase_1.txt"),
+        ({"testcase_1.txt": "1 1\n10\n"}, "refuses, the input of testcase_1.txt"),
         ({"checker.py": "1 / 0"}, "checker.py exited with status 1"),
         ({"checker.c": "int main() { return 3; }"}, "checker.c exited with status 3"),
         ({"checker.c": "int main() { return 1; }"}, "The checker refuses the answer"),
@@ -182,6 +185,50 @@ def test_a_broken_folder_is_never_the_fault_of_the_program(check, files, message
     assert (result.exit_code, result.stdout) == (2, "")
     assert "rows: the problem is broken, and the program is not at fault" in result.stderr
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("command", ["mark rows a.py -o marks.csv", "cases rows set"])
+@pytest.mark.parametrize(
+    "files", [{"correct_2.py": "print(0)"}, {"correct.py": UNSTEADY}, {"correct.py": ""}], ids=str
+)
+def test_no_mark_and_no_answer_comes_of_a_broken_folder(invoke, workplace, command, files):
+    write(workplace / "rows", {"1.in": "1 1\n5\n", "correct.py": CORRECT} | files)
+    write(workplace, {"a.py": CORRECT})
+    result = invoke(*command.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "the problem is broken" in result.stderr
+    assert sorted(path.name for path in workplace.iterdir()) == ["a.py", "rows"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "deed"), [("timeLimitMs: 0.001", "took more than"), ("memoryLimitMb: 1", "used more than")]
+)
+def test_a_limit_that_the_reference_misses_is_noted(check, limit, deed):
+    reference = f"import time\nheld = b'x' * 10**8\ntime.sleep(0.1)\n{CORRECT}"
+    result = check({"1.in": "1 1\n7\n", "correct.py": reference, "metadata.yaml": limit}, NO_SEVENS)
+    assert result.stderr.count(f"may be too tight: its own correct.py {deed}") == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "text", "message", "is_broken"),
+    [
+        ({"correct.py": CORRECT}, "abc", "own.txt: this input may be illegal", False),
+        ({"correct.py": "print("}, "1 1\n5", "does not compile", True),
+        ({"correct.py": CORRECT, "validator.py": "import absent"}, "1 1\n5", "No module named", True),
+    ],
+)
+def test_an_own_input_is_doubted_only_with_cause(check, workplace, files, text, message, is_broken):
+    write(workplace, {"own.txt": text})
+    result = check(files | {"generator.py": GENERATOR}, in_c(), "--input", "own.txt")
+    assert result.exit_code == 2 and message in result.stderr
+    assert ("the problem is broken" in result.stderr) == is_broken
+
+
+def test_a_checker_that_fails_only_on_the_output_clears_nobody(check):
+    checker = "import sys\nint(open(sys.argv[2]).read())"
+    result = check(SAMPLE | {"checker.py": checker}, "print('hi')", source="a.py")
+    assert result.exit_code == 2 and "may be malformed:\n    hi\n" in result.stderr
+    assert "not at fault" not in result.stderr
 
 
 def test_a_further_reference_that_gives_no_answer_is_noted(check):
@@ -202,7 +249,9 @@ def test_a_generator_that_fails_on_a_rare_seed_is_noted(check):
 
 def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
     result = found(check(WHOLE, in_c(), "--json", "--budget", 1e-9))
-    assert [result[key] for key in ("verdict", "cases", "planned", "complete")] == ["AC", 1, 6, False]
+    assert [result[key] for key in ("verdict", "cases", "planned", "complete")] == ["AC", 1, 1, False]
+    text = check(WHOLE, in_c(), "--budget", 1e-9).stdout
+    assert "passed 1 of 1 case" in text and "no time for 5 more random draws" in text
 
 
 @pytest.mark.parametrize(

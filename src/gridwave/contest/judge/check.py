@@ -39,6 +39,7 @@ class Report:
     limits: Limits
     planned: int
     searched: list[Trial]  # in order
+    unmade: int = 0  # as in the plan
     failure: Trial | None = None  # the first of those that failed, shrunk
     fully_shrunk: bool = True
     steady: bool = True  # whether the failure's input always gave the same output
@@ -85,7 +86,7 @@ def check(
         if not build.source and last.case is cases[0] and last.run.status in system.SHELL_CANNOT_RUN:
             why = "\n" + excerpt(last.run.errors, first=5, last=0)
             raise InputError(_("cannot run {program}: {why}").format(program=build.label, why=why))
-        report = Report(task, build, tester.program.limits, len(cases) + plan.unmade, list(tester.trials))
+        report = Report(task, build, tester.program.limits, len(cases), list(tester.trials), plan.unmade)
         if last.verdict != "AC":
             explain(report, last, tester, cases, settings, bar)
     return report

@@ -1,6 +1,5 @@
 """Judge the programs of a whole class on the same cases, each to the end."""
 
-import math
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from gridwave.contest.judge.builds import CompileError
 from gridwave.contest.judge.check import Report, Settings, explain, open_tester
 from gridwave.contest.judge.languages import language_of
-from gridwave.contest.judge.task import Case, ProgressBar, Task, no_bar
+from gridwave.contest.judge.task import Case, ProgressBar, Task, no_bar, vouched_cases
 from gridwave.errors import InputError
 from gridwave.formats.text import Note
 from gridwave.language import N_, _
@@ -61,12 +60,7 @@ def _files_below(folder: Path, ours: Sequence[Path]) -> Iterator[Path]:
 def mark_each(
     task: Task, sources: dict[Path, Path], settings: Settings, bar: ProgressBar = no_bar
 ) -> Iterator[Mark]:
-    cases = task.plan(settings.seed, math.inf).cases
-    with bar(N_("Answering the cases")) as advance:  # so that a broken reference is found before any marking
-        for done, case in enumerate(cases, 1):
-            _answer = case.expected
-            if advance:
-                advance(done, len(cases))
+    cases = vouched_cases(task, settings.seed, bar)
     for name, source in sources.items():
         try:
             yield Mark(name, len(cases), _run_to_the_end(task, source, cases, settings, bar))

@@ -25,7 +25,7 @@ def as_json(result: Report | CompileError) -> dict[str, object]:
         "mistakes": result.mistakes,
         "candidates": result.candidates,
         "planned": result.planned,
-        "complete": len(result.searched) == result.planned,
+        "complete": len(result.searched) == result.planned and not result.unmade,
         "time": round(result.seconds, 3),
         "memory": result.megabytes and round(result.megabytes, 1),
     }
@@ -80,6 +80,14 @@ def _acceptance(report: Report) -> Iterator[str]:
             "The time budget left out {count:,} cases. Raise --budget to run all.",
             left,
         ).format(count=left)
+    if report.unmade:
+        yield wrap(
+            ngettext(
+                "There was no time for {count:,} more random draw, which may be a new case. Raise --budget.",
+                "There was no time for {count:,} more random draws, which may be new cases. Raise --budget.",
+                report.unmade,
+            ).format(count=report.unmade)
+        )
 
 
 def _deed(report: Report, trial: Trial) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
+from gridwave.language import N_
 
 if TYPE_CHECKING:
     from gridwave.contest.judge.trials import Deadline, Tester
@@ -48,7 +50,7 @@ class Case(Protocol):
 
 class Plan(NamedTuple):
     cases: Sequence[Case]  # in the order in which they run
-    unmade: int = 0  # those that there was no time to make
+    unmade: int = 0  # draws that there was no time for, which might have been new cases
 
 
 class Ruling(NamedTuple):
@@ -123,3 +125,14 @@ class Task(Protocol):
     def vouch_for(self, case: Any) -> None:  # noqa: ANN401
         """Make sure of the expected answer, before a program is blamed for another."""
         return
+
+
+def vouched_cases(task: Task, seed: int, bar: ProgressBar) -> Sequence[Case]:
+    """All of the seed's cases, so that a fault in any answer is found before one is used."""
+    cases = task.plan(seed, math.inf).cases
+    with bar(N_("Answering the cases")) as advance:
+        for done, case in enumerate(cases, 1):
+            task.vouch_for(case)
+            if advance:
+                advance(done, len(cases))
+    return cases

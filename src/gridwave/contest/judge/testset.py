@@ -1,11 +1,10 @@
 """Write a problem's cases, with their answers, for another judge to use."""
 
-import math
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gridwave.contest.judge.task import Task
+from gridwave.contest.judge.task import ProgressBar, Task, vouched_cases
 from gridwave.errors import InputError
 from gridwave.language import _
 
@@ -21,10 +20,10 @@ class Layout(NamedTuple):
 LAYOUTS = {"icpc": Layout("data/sample/", "data/secret/", ".ans"), "oj": Layout("sample-", "secret-", ".out")}
 
 
-def write_test_set(task: Task, folder: Path, layout: Layout, seed: int) -> int:
+def write_test_set(task: Task, folder: Path, layout: Layout, seed: int, bar: ProgressBar) -> int:
     """Write all of the set or none of it, and give the number of cases. No file is ever overwritten."""
     _refuse_to_mix(folder, layout)
-    cases = task.plan(seed, math.inf).cases
+    cases = vouched_cases(task, seed, bar)
     digits = max(3, len(str(len(cases))))  # other judges run the files in the order of their names
     with ExitStack() as undo:
         for prefix, is_sample in ((layout.sample, True), (layout.secret, False)):

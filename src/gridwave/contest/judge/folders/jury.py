@@ -34,6 +34,7 @@ class Jury:
 
     def __init__(self, contents: Contents, runner: Runner, bar: ProgressBar) -> None:
         self._contents, self._runner, self._bar = contents, runner, bar
+        self.has_checker = contents.checker is not None
         self._builds: dict[Path, Build] = {}
         self._environment = system.offer_dev_stdin(runner.folder)
 
@@ -63,11 +64,16 @@ class Jury:
         runs = (run for _text, run in self._runner.run_each(texts, lambda text: (program, text)))
         return ["" if run.ended_well else _comment(run) or ending(run, program.limits) for run in runs]
 
-    def answer(self, text: bytes, name: str, reference: Path | None = None) -> bytes:
+    def solve(self, text: bytes, name: str, reference: Path | None = None) -> Run:
         reference = reference or self.references[0]
         if not (run := self._runner.run(self._program(reference), text)).ended_well:
             raise self.broken(self.failure(reference, run, name), text)
-        return run.output
+        return run
+
+    def limits_of(self, path: Path) -> Limits:
+        """Those that the problem sets for a submission in this program's language."""
+        allowance, metadata = self.build(path).allowance, self._contents.metadata
+        return Limits(allowance.seconds(metadata.seconds), allowance.megabytes(metadata.megabytes) * 2**20)
 
     def check(self, text: bytes, output: bytes, expected: bytes, name: str) -> Ruling:
         """The checker's ruling."""
@@ -96,8 +102,10 @@ class Jury:
         shown = f"\n{_('Input')}:\n{excerpt(text, first=10, last=0)}" if text.strip() else ""
         return BrokenFolderError(self._contents.folder, fault + shown)
 
-    def _build(self, wanted: Path) -> None:
-        """Build all that every check needs, side by side with the program that is `wanted`."""
+    def build(self, wanted: Path) -> Build:
+        """All that every check needs is built side by side with the first program that is `wanted`."""
+        if wanted in self._builds:
+            return self._builds[wanted]
         contents = self._contents
         needed = [contents.validator, contents.checker, *contents.generators, *contents.singles]
         paths = [path for path in dict.fromkeys((*needed, *self.references[:1], wanted)) if path]
@@ -111,15 +119,11 @@ class Jury:
                 self._builds |= zip(paths, cached_builds(sources, self._runner, advance), strict=True)
         except CompileError as error:
             raise self.broken(str(error)) from None
+        return self._builds[wanted]
 
     def _program(self, path: Path) -> Program:
-        if path not in self._builds:
-            self._build(path)
-        build = self._builds[path]
-        seconds = LIMITS.seconds + build.allowance.seconds(self._contents.metadata.seconds)
-        return Program(
-            build.command, self._runner.folder, replace(LIMITS, seconds=seconds), self._environment
-        )
+        limits = replace(LIMITS, seconds=LIMITS.seconds + self.limits_of(path).seconds)
+        return Program(self.build(path).command, self._runner.folder, limits, self._environment)
 
 
 def _comment(run: Run) -> str:

@@ -114,9 +114,8 @@ class Drawing:
 
 
 def _illegal(origin: str, objection: str) -> str:
-    return _("The validator refuses the input of {origin}: {objection}").format(
-        origin=origin, objection=objection
-    )
+    message = _("The validator crashes on, or refuses, the input of {origin}: {objection}")
+    return message.format(origin=origin, objection=objection)
 
 
 def _name(path: Path) -> str:

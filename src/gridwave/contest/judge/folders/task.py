@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
-from gridwave.contest.judge.folders import comparing, moves
+from gridwave.contest.judge.folders import moves
+from gridwave.contest.judge.folders.case import FolderCase
 from gridwave.contest.judge.folders.contents import METADATA, STANDARD, Contents, read_contents
 from gridwave.contest.judge.folders.jury import BrokenFolderError, Jury
-from gridwave.contest.judge.folders.making import Drawing, Input, fixed_inputs, plain_lines, tidy
+from gridwave.contest.judge.folders.making import Drawing, Input, fixed_inputs, tidy
 from gridwave.contest.judge.folders.metadata import KEYS
+from gridwave.contest.judge.folders.vouching import Voucher
 from gridwave.contest.judge.running.runner import open_runner
 from gridwave.contest.judge.showing import excerpt, visible
 from gridwave.contest.judge.sources import as_utf8
@@ -23,26 +25,18 @@ from gridwave.language import N_, _
 SPARE_OUTPUT = 8 * 2**20  # bytes that a program may print beyond twice the answer
 ORDER = ("sample", "fixed", "random", "largest")
 STRAYS_SHOWN = 8
-
-
-class FolderCase:
-    def __init__(self, jury: Jury, given: Input) -> None:
-        self._jury = jury
-        self.text, self.name, self.phase, self.answer = given
-
-    @cached_property
-    def expected(self) -> bytes:
-        return plain_lines(self._jury.answer(self.text, self.name)) if self.answer is None else self.answer
+MOMENT = 0.01  # seconds, in which a plan draws little more than its one legal input
 
 
 class FolderTask(Task):
     def __init__(self, contents: Contents, jury: Jury, note: Note, bar: ProgressBar) -> None:
         self._contents, self._jury, self._note, self._bar = contents, jury, note, bar
+        self._voucher = Voucher(jury, note)
         self._planned: list[FolderCase] = []
         self.name, self.standard = str(contents.folder), STANDARD
         self.files = contents.files
         self.seconds, self.megabytes = contents.metadata.seconds, contents.metadata.megabytes
-        self.has_many_answers = contents.checker is not None
+        self.has_many_answers = jury.has_checker
         if contents.validator and contents.references:
             edits = [partial(self._offers, move) for move in moves.MOVES]
             self.shrinking = Shrinking([self._later_cases, *edits], _size, self._is_legal)
@@ -57,8 +51,8 @@ class FolderTask(Task):
         """Within each phase the shortest come first, so that the first failure is the smallest."""
         fixed = [FolderCase(self._jury, one) for one in fixed_inputs(self._contents, self._jury)]
         for case in fixed:
-            for reference in self._jury.references[:1] if case.answer is not None else ():
-                self._check_reference(reference, case, self._jury.answer(case.text, case.name))
+            if case.answer is not None:
+                self._voucher.ask_first_reference(case)
         drawing = Drawing(self._contents, self._jury, self._note)
         with self._bar(N_("Making cases")) as advance:
             unmade = drawing.draw(seed, seconds, advance)
@@ -69,6 +63,8 @@ class FolderTask(Task):
         for case in cases:
             by_text.setdefault(case.text, case)
         self._planned = list(by_text.values())
+        if not any(case.expected.strip() for case in self._planned):
+            raise self._jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
         return Plan(self._planned, unmade)
 
     def own_case(self, data: bytes, name: str) -> FolderCase:
@@ -76,43 +72,33 @@ class FolderTask(Task):
             raise InputError(_("the problem has no reference solution to answer it"))
         text = tidy(as_utf8(data), self._contents)
         if objection := self._jury.objections([text])[0]:
+            self.plan(0, MOMENT)  # a validator that takes none of the folder's own inputs is what is wrong
             raise InputError(_("the validator refuses it: {objection}").format(objection=objection))
-        return FolderCase(self._jury, Input(text, name, "own"))
+        case = FolderCase(self._jury, Input(text, name, "own"))
+        if not self._contents.validator:
+            self._jury.build(self._jury.references[0])  # no input is to blame if this fails
+            try:
+                self.vouch_for(case)
+            except BrokenFolderError as error:
+                doubt = _("this input may be illegal: the problem fails on it, and has no validator to tell.")
+                raise InputError(f"{doubt}\n{error.fault}") from None
+        return case
 
     def output_limit(self, case: FolderCase) -> int:
         return 2 * len(case.expected) + SPARE_OUTPUT
 
     def compare(self, case: FolderCase, output: bytes) -> Ruling:
-        if output == case.expected:
-            return Ruling(True)
-        if self._contents.checker:
-            return self._jury.check(case.text, output, case.expected, case.name)
-        return comparing.compare(output, case.expected)
+        try:
+            return case.rule_on(output)
+        except BrokenFolderError as error:
+            self.vouch_for(case)
+            doubt = _(
+                "the checker takes the problem's answer, but fails on this output, which may be malformed:"
+            )
+            raise InputError(f"{doubt}\n{excerpt(output, first=5, last=0)}\n{error.fault}") from None
 
     def vouch_for(self, case: FolderCase) -> None:
-        """The checker must accept the answer itself, and every other reference must agree with it."""
-        if self._contents.checker:
-            ruling = self._jury.check(case.text, case.expected, case.expected, case.name)
-            if not ruling.right:
-                fault = _("The checker refuses the answer to the case {name}.").format(name=case.name)
-                raise self._jury.broken(f"{fault} {ruling.remark}", case.text)
-        for reference in self._jury.references[1:] if case.answer is None else ():
-            try:
-                output = self._jury.answer(case.text, case.name, reference)
-            except BrokenFolderError as error:  # it gives no answer, so it casts no doubt on the first's
-                self._jury.references.remove(reference)
-                self._note(_("a further reference solution is not used: {fault}").format(fault=error.fault))
-            else:
-                self._check_reference(reference, case, output)
-
-    def _check_reference(self, reference: Path, case: FolderCase, output: bytes) -> None:
-        if not self.compare(case, output).right:
-            other = self._jury.references[0].name if case.answer is None else _("the answer's file")
-            fault = _("{one} and {other} disagree on the case {name}.")
-            lines = [fault.format(one=reference.name, other=other, name=case.name)]
-            for label, answer in ((reference.name, output), (other, case.expected)):
-                lines.append(f"{label}:\n{excerpt(answer, first=5, last=0)}")
-            raise self._jury.broken("\n".join(lines), case.text)
+        self._voucher.vouch_for(case)
 
     def _later_cases(self, case: FolderCase) -> list[FolderCase]:
         """A fixed case runs before random ones that are shorter."""
