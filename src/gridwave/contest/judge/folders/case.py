@@ -1,0 +1,27 @@
+"""One input of a folder, with its answer."""
+
+from functools import cached_property
+
+from gridwave.contest.judge.folders.comparing import compare
+from gridwave.contest.judge.folders.jury import Jury
+from gridwave.contest.judge.folders.making import Input, plain_lines
+from gridwave.contest.judge.task import Ruling
+
+
+class FolderCase:
+    def __init__(self, jury: Jury, given: Input) -> None:
+        self._jury = jury
+        self.text, self.name, self.phase, self.answer = given
+
+    @cached_property
+    def expected(self) -> bytes:
+        if self.answer is None:
+            return plain_lines(self._jury.solve(self.text, self.name).output)
+        return self.answer
+
+    def rule_on(self, output: bytes) -> Ruling:
+        if output == self.expected:
+            return Ruling(True)
+        if self._jury.has_checker:
+            return self._jury.check(self.text, output, self.expected, self.name)
+        return compare(output, self.expected)
