@@ -40,6 +40,7 @@ def command(problem: str, paths: tuple[Path, ...], output: Path | None, **option
     from gridwave.contest.judge.check import Settings
     from gridwave.contest.judge.mark_sheet import failures_folder, row, write_sheet
     from gridwave.contest.judge.marking import Mark, find_sources, mark_each
+    from gridwave.contest.judge.showing import legible
 
     settings = Settings(**options)
     marks: list[Mark] = []
@@ -56,7 +57,7 @@ def command(problem: str, paths: tuple[Path, ...], output: Path | None, **option
                 raise InputError(
                     _("{path}: found a file, expected a folder").format(path=failures_folder(output))
                 )
-        width = max(columns(str(name)) for name in (_(HEADINGS[0]), *sources))
+        width = max(map(columns, (_(HEADINGS[0]), *map(legible, sources))))
         for mark in mark_each(task, sources, settings, progress_bar):
             if not marks:
                 _print_row(list(map(_, HEADINGS)), width)
@@ -67,7 +68,8 @@ def command(problem: str, paths: tuple[Path, ...], output: Path | None, **option
             if verdict == "JE":
                 click.echo(f"gridwave: {with_flags(str(mark.result))}", err=True)
     if output:
-        write_sheet(output, marks)
+        for note in write_sheet(output, marks):
+            say_note(note)
         say_written(output)
     if any(mark.verdict == "JE" for mark in marks):
         sys.exit(2)

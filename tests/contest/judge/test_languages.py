@@ -13,6 +13,7 @@ from gridwave.contest.judge.running.runner import open_runner
 from gridwave.contest.judge.running.runs import Limits
 from gridwave.contest.judge.sources import MAX_SOURCE_BYTES, read_source
 from gridwave.errors import InputError
+from tests.contest.judge.rows import write
 
 # Each prints twice the number that it reads.
 SOURCES = {
@@ -122,7 +123,21 @@ def test_a_broken_compiler_is_not_the_fault_of_the_source(invoke, tmp_path, monk
 def test_opening_a_file_for_the_input_gets_a_hint(invoke, tmp_path, name, code, hinted):
     need("gcc")
     (source := tmp_path / name).write_text(f"#include <stdio.h>\n{code}")
-    assert ("seems to open input.txt" in invoke("check", "cheese", source, "-t", 60).stdout) == hinted
+    text = invoke("check", "cheese", source, "-t", 60).stdout
+    assert ("seems to open input.txt" in text) == hinted
+    assert ("ONLINE_JUDGE" in text) == (hinted and name == "a.c")
+
+
+def test_dev_stdin_under_a_command_gets_a_hint(invoke, workplace):
+    write(workplace, {"p/1.in": "21", "p/1.out": "42"})
+    assert "Give it as SOURCE" in invoke("check", "p", "-c", "cat ./dev/stdin", "-t", 60).stdout
+
+
+def test_void_main_gets_a_hint(invoke, workplace):
+    write(
+        workplace, {"p/1.in": "21", "p/1.out": "42", "a.c": '#include <stdio.h>\nvoid main() { puts("42"); }'}
+    )
+    assert "end it with return 0" in " ".join(invoke("check", "p", "a.c", "-t", 60).stdout.split())
 
 
 def test_a_compile_error_names_the_source(tmp_path):

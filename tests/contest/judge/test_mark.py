@@ -1,7 +1,9 @@
 """`gridwave mark`."""
 
 import csv
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,7 +33,7 @@ def test_each_program_runs_to_the_end_and_gets_a_row(mark):
         "김하나/main.py": CORRECT,
         "이두리/main.c": NO_SEVENS,
         "broken.c": "int main( {",
-        "notes.hwp": "",
+        "이두리/main.exe": "",
     }
     result, rows = mark(PAIRS, sources | {"__MACOSX/._a.c": "", "crash.py": "exit(3)"})
     assert result.exit_code == 0
@@ -45,7 +47,7 @@ def test_each_program_runs_to_the_end_and_gets_a_row(mark):
     assert Path("class", rows["이두리/main.c"]["counterexample"]).read_text() == "1 1\n7\n"
     assert "does not compile" in Path("class/marks-failures/broken.c.txt").read_text()
     assert result.stdout.splitlines()[4].split()[:3] == ["이두리/main.c", "WA", "1/2"]
-    assert "notes.hwp is not marked" in result.stderr
+    assert "main.exe is not marked" in result.stderr
 
 
 def test_a_counterexample_is_shrunk_and_goes_once_the_program_is_mended(mark):
@@ -63,6 +65,33 @@ def test_a_name_stays_text_in_a_spreadsheet(mark):
     _, rows = mark(PAIRS, dict.fromkeys(names, b"\xff\0("))
     assert {row["verdict"] for row in rows.values()} == {"CE"}
     assert set(rows) == {"'=1+1.py", "'+a.py", "'-a.py", "'@a.py", 'a,"b";\\n.py'}
+
+
+def test_a_file_in_no_known_language_gets_a_row(mark):
+    result, rows = mark(PAIRS, dict.fromkeys(("a.py", "b.py.txt", "x.cs"), CORRECT))
+    assert {name: row["verdict"] for name, row in rows.items()} == {
+        "a.py": "AC",
+        "b.py.txt": "JE",
+        "x.cs": "JE",
+    }
+    assert result.exit_code == 2 and "b.py.txt is not marked" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems take no such names")
+def test_any_name_is_legible_and_leads_to_its_counterexample(mark):
+    long = ["가" * 84 + ".py", "가" * 83 + "나.py"]
+    korean = ["김철수.py", "김영희.py", "1반/이철수.py"]
+    names = [*long, *(os.fsdecode(name.encode("cp949")) for name in korean)]
+    _, rows = mark(PAIRS, dict.fromkeys(names, "print(3)"))
+    assert set(rows) == {*long, *korean}
+    saved = {Path("class", row["counterexample"]) for row in rows.values()}
+    assert [path.read_text() for path in saved] == [PAIRS["1.in"]] * len(names)
+
+
+def test_a_counterexample_that_cannot_be_saved_costs_no_marks(mark):
+    result, rows = mark(PAIRS, {"kim/a.py": "print(3)", "marks-failures/kim": "in the way"})
+    assert [(row["verdict"], row["counterexample"]) for row in rows.values()] == [("WA", "")]
+    assert "the report on kim/a.py was not saved" in result.stderr
 
 
 def test_a_missing_compiler_is_nobodys_fault_and_stops_nobody_else(mark, monkeypatch):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gridwave.contest.judge.check import Report
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.showing import LINES, WIDTH, decoded, visible
-from gridwave.contest.judge.sources import without_comments
+from gridwave.contest.judge.sources import Source, without_comments
 from gridwave.contest.judge.step_report import describe_steps
 from gridwave.contest.judge.steps import AllRight
 from gridwave.contest.judge.trials import Trial
@@ -25,6 +25,7 @@ CRASH_CAUSES = {
 }
 
 _INPUT_FILE = re.compile(r"""["'`](?:[^"'`\n]{0,200}[/\\])?([\w-]{1,60}\.(?:txt|inp?))["'`]""")
+_DEV_STDIN = re.compile(rb"(?im)^(?=.*no such file).*dev[/\\]+stdin")
 _FOR_HOME = re.compile(rb"(?s:#\s*if.*?(?:#\s*endif|\Z))|^.*dev/stdin.*$", re.MULTILINE)
 
 
@@ -36,10 +37,9 @@ def advice(report: Report, failure: Trial) -> Iterator[str]:
     """Paragraphs, the last of which is about the first wrong step, if there is one."""
     task, is_tiny = report.task, len(failure.case.text) <= TINY_INPUT_BYTES
     if file := _file_read(report, failure):
-        yield _(
-            "The program seems to open {file}. An online judge gives the input on standard input, and has "
-            "no such file. Remove that line, or keep it for when ONLINE_JUDGE is not defined."
-        ).format(file=visible(file))
+        yield " ".join(_instead_of(file, report.build.source))
+    if not report.build.source and _DEV_STDIN.search(failure.run.errors):
+        yield _("With -c, the program runs in the current folder, with no ./dev/stdin. Give it as SOURCE.")
     if report.verdict in ("TLE", "MLE"):
         if is_tiny:
             yield _("The input is tiny, so look first for a loop or a recursion that never ends.")
@@ -64,6 +64,17 @@ def _file_read(report: Report, failure: Trial) -> str | None:
     if not found and blind and report.build.source:
         found = _INPUT_FILE.search(without_comments(_FOR_HOME.sub(b"", report.build.source.code)))
     return found[1] if found else None
+
+
+def _instead_of(file: str, source: Source | None) -> Iterator[str]:
+    yield _(
+        "The program seems to open {file}. An online judge gives the input on standard input, and has no "
+        "such file."
+    ).format(file=visible(file))
+    if source and source.language.defines_online_judge:
+        yield _("Remove that line, or keep it for when ONLINE_JUDGE is not defined.")
+    else:
+        yield _("Remove that line.")
 
 
 def _slip(report: Report, failure: Trial) -> str | None:
@@ -120,8 +131,15 @@ def _unnamed(report: Report, failure: Trial) -> Iterator[str]:
         yield _("No known mistake is named for a crash.")
     elif report.task.naming:
         yield _("None of the known mistakes fits all of the program's answers.")
-    if report.verdict == "RE" and (cause := CRASH_CAUSES.get(system.crash_name(failure.run.status) or "")):
-        yield _(cause)
+    if report.verdict == "RE":
+        crash = system.crash_name(failure.run.status)
+        if crash in CRASH_CAUSES:
+            yield _(CRASH_CAUSES[crash])
+        elif not (crash or failure.run.errors.strip()):
+            yield _(
+                "Any exit status but 0 is an error, whatever was printed. In C and C++, write int main, not "
+                "void main, and end it with return 0."
+            )
     smaller_passed = any(trial.verdict == "AC" for trial in report.trials)
     if smaller_passed and not fits_on_screen(failure.case.text):
         yield _("No small input failed, so check the sizes of arrays and counters against the limits.")

@@ -35,6 +35,10 @@ class Language:
     launchers: str = ""  # a pattern for the first word of a -c command that runs this language
     environment: dict[str, str] = field(default_factory=dict)  # for the build
 
+    @property
+    def defines_online_judge(self) -> bool:
+        return "-DONLINE_JUDGE" in self.build + self.run
+
 
 _GCC = "-O2 -DONLINE_JUDGE -DBOJ -o {executable} {source} {linker}"
 _NATIVE = "{folder}/{executable}"

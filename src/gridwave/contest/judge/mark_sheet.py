@@ -1,18 +1,22 @@
 """The marks of a class as a table, and each failure as files."""
 
 import csv
+import os
 import re
-import unicodedata
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from gridwave.contest.judge.check import Report
 from gridwave.contest.judge.marking import Mark
 from gridwave.contest.judge.report import as_text
-from gridwave.contest.judge.showing import visible
+from gridwave.contest.judge.showing import legible
+from gridwave.errors import ReportedError
 from gridwave.formats.output import whole_file
+from gridwave.language import _
 
 COLUMNS = ("file", "verdict", "passed", "cases", "time", "memory", "mistake", "counterexample")
+NAME_BYTES = 200  # of the 255 that a file's name may have
 
 
 def failures_folder(sheet: Path) -> Path:
@@ -21,7 +25,7 @@ def failures_folder(sheet: Path) -> Path:
 
 def row(mark: Mark) -> list[str]:
     """All the columns but the last."""
-    name = _shown(mark.name)
+    name = legible(mark.name)
     if not isinstance(report := mark.result, Report):
         return [name, mark.verdict, "0" if mark.verdict == "CE" else "", str(mark.cases), "", "", ""]
     passed = sum(trial.verdict == "AC" for trial in report.searched)
@@ -29,18 +33,28 @@ def row(mark: Mark) -> list[str]:
     return [name, mark.verdict, str(passed), str(mark.cases), *usage, " ".join(report.mistakes)]
 
 
-def write_sheet(sheet: Path, marks: Sequence[Mark]) -> None:
-    """The byte-order mark is what tells Excel that the names are UTF-8."""
-    rows = [[*row(mark), _save_failure(mark, failures_folder(sheet))] for mark in marks]
+def write_sheet(sheet: Path, marks: Sequence[Mark]) -> list[str]:
+    """Give a note on each failure that could not be saved. The byte-order mark tells Excel of UTF-8."""
+    rows, notes = [], []
+    for mark in marks:
+        try:
+            saved = _save_failure(mark, failures_folder(sheet))
+        except (ReportedError, OSError) as error:
+            saved = ""
+            message = _("the report on {name} was not saved: {why}")
+            notes.append(message.format(name=legible(mark.name), why=error))
+        rows.append([*row(mark), saved])
     with whole_file(sheet) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         table = csv.writer(stream, quoting=csv.QUOTE_ALL)
         table.writerow(COLUMNS)
         table.writerows([_as_text(first), *middle, _as_text(last)] for first, *middle, last in rows)
+    return notes
 
 
-def _shown(path: Path) -> str:
-    """macOS stores a Korean name in parts, which other systems show apart."""
-    return visible(unicodedata.normalize("NFC", path.as_posix()))
+def _portable(name: str) -> str:
+    """A name that the table can show as it is, with room for a suffix. A checksum parts changed ones."""
+    plain = legible(Path(name)).replace("\\", "_").encode()[:NAME_BYTES].decode(errors="ignore")
+    return name if plain == name else f"{plain}-{zlib.crc32(os.fsencode(name)):08x}"
 
 
 def _as_text(cell: str) -> str:
@@ -56,12 +70,13 @@ def _save_failure(mark: Mark, folder: Path) -> str:
     elif failure := report.failure:
         files = {".in": failure.case.text, ".out": failure.case.expected}
         files[".txt"] = f"{as_text(report)}\n".encode(errors="replace")
+    stem = "/".join(map(_portable, mark.name.parts))
     for suffix in (".in", ".out", ".txt"):
-        path = folder / f"{mark.name}{suffix}"
+        path = folder / f"{stem}{suffix}"
         if suffix in files:
             path.parent.mkdir(parents=True, exist_ok=True)
             with whole_file(path) as draft:
                 draft.write_bytes(files[suffix])
         else:
             path.unlink(missing_ok=True)
-    return _shown(Path(folder.name, f"{mark.name}.in")) if ".in" in files else ""
+    return legible(Path(folder.name, f"{stem}.in")) if ".in" in files else ""

@@ -14,6 +14,8 @@ from gridwave.formats.text import Note
 from gridwave.language import N_, _
 
 LITTER = ("__MACOSX", "__pycache__", "node_modules")
+# What lies beside a source. Any other file may be all that a student handed in, so it gets a row.
+COMPANIONS = (".h", ".hpp", ".o", ".obj", ".class", ".exe", ".in", ".out", ".ans", ".md", ".csv")
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,20 @@ def find_sources(paths: Sequence[Path], ours: Sequence[Path], note: Note) -> dic
         if not path.exists():
             raise InputError(_("{path}: no such file").format(path=path))
         for file in _files_below(path, ours) if path.is_dir() else [path]:
-            if file == path or language_of(file):
+            if file == path or file.suffix.lower() not in COMPANIONS:
                 found[Path(os.path.abspath(file))] = file  # noqa: PTH100 (a link keeps its own name)
             else:
-                note(_("{path} is not marked: its name tells no language").format(path=file))
+                note(_no_language(file))
     if not found:
         raise InputError(_("{path}: found no source to mark").format(path=paths[0]))
     if len({path.anchor for path in found}) > 1:
         raise InputError(_("found sources on several drives, expected them on one"))
     folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]  # noqa: PTH100
     return {path.relative_to(os.path.commonpath(folders)): file for path, file in sorted(found.items())}
+
+
+def _no_language(path: Path) -> str:
+    return _("{path} is not marked: its name tells no language").format(path=path)
 
 
 def _files_below(folder: Path, ours: Sequence[Path]) -> Iterator[Path]:
@@ -71,6 +77,8 @@ def mark_each(
 def _run_to_the_end(
     task: Task, source: Path, cases: Sequence[Case], settings: Settings, bar: ProgressBar
 ) -> Report:
+    if not language_of(source):
+        raise InputError(_no_language(source))
     with open_tester(task, source, settings) as (build, tester):
         found = None
         with bar(N_("Running cases")) as advance:

@@ -1,9 +1,13 @@
 """Text made fit for a terminal: wrapped, and if it is a program's, safe and short."""
 
+import os
 import textwrap
+import unicodedata
+from pathlib import PurePath
 
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.running.runs import Limits, Run
+from gridwave.formats.text import decode
 from gridwave.language import _, narrowed, widened
 
 WIDTH, LINES = 88, 40  # of a screen
@@ -21,6 +25,12 @@ def decoded(data: bytes) -> str:
 def visible(line: str) -> str:
     """Every character that a terminal would act on, or not show, is spelt out."""
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in line)
+
+
+def legible(path: PurePath) -> str:
+    """A Korean name may be CP949, from an archive of Windows, or in separate letters, from macOS."""
+    parts = (part if part.isprintable() else decode(os.fsencode(part)) for part in path.parts)
+    return visible(unicodedata.normalize("NFC", "/".join(parts)))
 
 
 def excerpt(data: bytes, *, first: int, last: int, width: int = 100) -> str:

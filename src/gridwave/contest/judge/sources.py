@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gridwave.contest.judge.languages import LANGUAGES, Language, language_of
 from gridwave.contest.judge.running import system
-from gridwave.contest.judge.showing import visible
+from gridwave.contest.judge.showing import legible
 from gridwave.errors import InputError
 from gridwave.formats.text import decode, naming, read_bytes
 from gridwave.language import _
@@ -58,7 +58,7 @@ def read_source(path: Path, standard: str) -> Source:
     declares_encoding = language.name == "Python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=]", code)
     code = code if declares_encoding else as_code(code)
     name = (public_class(code) if language.name == "Java" else "main") + path.suffix.lower()
-    return Source(visible(path.name), language, code, name, "11" if language.name == "C" else standard)
+    return Source(legible(Path(path.name)), language, code, name, "11" if language.name == "C" else standard)
 
 
 def as_utf8(data: bytes) -> bytes:
