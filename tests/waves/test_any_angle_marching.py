@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter
 
 from gridwave import Map, travel_time
 from tests.waves.naive_eikonal import steiner_times, time_along
@@ -87,6 +88,17 @@ def test_errors_do_not_add_up_in_clutter(blocked):
     truth = np.hypot(travel_time(flat, (0, 0), any_angle=True), 7)
     times = travel_time(np.stack([flat] * 8), (0, 0, 0), any_angle=True)[7]
     assert abs(times[truth < np.inf] / truth[truth < np.inf] - 1).mean() <= 0.01
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("spacing", [(1, 1, 1), (2, 0.5, 0.5)])
+def test_no_cell_in_a_shadow_is_much_more_than_a_step_later_than_its_neighbour(seed, spacing):
+    pores = gaussian_filter(np.random.default_rng(seed).normal(size=(20, 30, 30)), 2.5) > 0
+    cells = np.argwhere(pores)
+    times = travel_time(pores, cells[len(cells) // 2], spacing=spacing, any_angle=True)
+    times[times == np.inf] = np.nan
+    for axis, side in enumerate(spacing):
+        assert np.nanmax(abs(np.diff(times, axis=axis))) <= 1.5 * side
 
 
 @pytest.mark.parametrize("seed", range(30))

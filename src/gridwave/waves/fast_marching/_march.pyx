@@ -12,7 +12,6 @@ or has a chain beside it. So the wave reaches exactly the cells that it reaches 
 """
 
 cimport cython
-from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -89,13 +88,19 @@ cdef inline int64_t claim_cells(Axes *axes, Front *front, Chunk *chunk, Ray **ra
 
 
 cdef void settle_roughly(
-    Axes *axes, Front *front, Ray *ray, int64_t parent, uint64_t edges, int trust
+    Axes *axes, Front *front, Ray *ray, int move, uint64_t edges, int trust
 ) noexcept nogil:
+    """The ray came through a face, so the cell is no later than that step makes it."""
     cdef const Medium *medium = &front.medium
+    cdef int64_t parent = ray.cell - front.moves[move].offset
+    cdef double cost = cost_of(medium, ray.cell), side = medium.side[move >> 1]
+    cdef double latest = front.times[parent] + 0.5 * (cost + cost_of(medium, parent)) * side
     if not front.flags[ray.cell] & GRADED:  # it is in a shadow, and what casts it may be near
-        if mend(axes, medium, ray, cost_of(medium, ray.cell), INFINITY) == SEEN:
+        # At the edge of a shadow the way round is barely longer. A long one has gone round the wrong side.
+        if mend(axes, medium, ray, cost, min(latest, ray.time + 0.25 * cost * side)) == SEEN:
             return
     correct(axes, medium, front.times, ray, parent, edges, False, trust == IN_SIGHT)
+    ray.time = min(ray.time, latest)
 
 
 cdef void advance(Axes *axes, March march, Chunk *chunk) noexcept nogil:
@@ -120,7 +125,7 @@ cdef void advance(Axes *axes, March march, Chunk *chunk) noexcept nogil:
         elif trust != AT_GATE if flags & GRADED else (
             trust == UNCHECKED and is_shaded(axes, &front.medium, front.times, ray, edges[i], front.shade)
         ):
-            settle_roughly(axes, front, ray, parent, edges[i], trust)
+            settle_roughly(axes, front, ray, move, edges[i], trust)
     for i in range(count):
         front.times[rays[i].cell] = rays[i].time
         if edges[i]:
