@@ -26,6 +26,8 @@ def compiler_flags() -> list[str]:
     # No -march: a wheel runs on any CPU of its architecture, and kernels choose vector code at run time.
     # No fused multiply-add either, so that every machine and every vector path rounds alike.
     flags = ["-ffp-contract=off", "-Wno-unused-function"]  # Cython writes converters that nothing calls
+    # Nothing reads errno or traps, so a comparison of floats needs no branch. These change no value.
+    flags += ["-fno-math-errno", "-fno-trapping-math"]
     is_for_checks = any(flag in os.environ.get("CFLAGS", "") for flag in ("-fsanitize", "-O0"))
     return flags if is_for_checks else [*flags, "-O3", "-g0"]
 

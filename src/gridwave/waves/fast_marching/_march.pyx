@@ -62,6 +62,12 @@ cdef inline void pass_on(
         offer_roughly(axes, front, ray, edges, moves)
 
 
+cdef inline void prefetch_cell(const Front *front, int64_t cell) noexcept nogil:
+    prefetch(front.times + cell)
+    prefetch(front.flags + cell)
+    prefetch(<const char *>front.medium.cost + cell * front.medium.cost_size)
+
+
 cdef inline int64_t claim_cells(Axes *axes, Front *front, Chunk *chunk, Ray **rays) noexcept nogil:
     """List the rays of a chunk that no later offer has beaten, and fetch what they will need."""
     cdef const Medium *medium = &front.medium
@@ -79,11 +85,10 @@ cdef inline int64_t claim_cells(Axes *axes, Front *front, Chunk *chunk, Ray **ra
         front.flags[cell] |= DONE * is_live
         count += is_live
         prefetch(front.arrivals + cell)
+        prefetch(<const char *>medium.cost + cell * medium.cost_size)
         for axis in range(count_axes(axes, medium) - 1):
-            other = cell + (2 * (ray.vector[axis] > 0) - 1) * medium.stride[axis]
-            prefetch(front.times + other)
-            prefetch(front.flags + other)
-            prefetch(<const char *>medium.cost + other * medium.cost_size)
+            prefetch_cell(front, cell - medium.stride[axis])
+            prefetch_cell(front, cell + medium.stride[axis])
     return count
 
 
