@@ -23,10 +23,10 @@ from gridwave.blocks.measures import Measure
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
 from gridwave.formats.kinds.zarr_arrays import raster_attributes, strict_metadata
+from gridwave.formats.metadata import FIELD_RECORD
 from gridwave.grid.geometry import Geometry
 
 FORMATS = {1: "steps", 2: "travel times"}  # what a field of each version holds
-ATTRIBUTE = "gridwave"
 LEVEL = 1  # of Zstandard
 
 
@@ -54,7 +54,7 @@ class Output:
         try:
             with strict_metadata():
                 field = zarr.open_array(self.place, mode="r", zarr_format=3)
-            record: Any = field.attrs[ATTRIBUTE]
+            record: Any = field.attrs[FIELD_RECORD]
             version = record["format"]
         except (
             ValueError,
@@ -65,7 +65,7 @@ class Output:
             FileNotFoundError,
             Warning,
         ):
-            raise self._refusal("holds something that is not a field of gridwave's") from None
+            raise self._refusal("holds something that is not a field of gridwave's blocks") from None
         if version not in list(FORMATS):
             raise self._refusal(
                 f"holds a field of format {version}, and this gridwave knows up to {max(FORMATS)}"
@@ -124,7 +124,7 @@ class Output:
         """Store the metadata of a field, which is complete once it has a `summary`."""
         state = {"complete": False} if summary is None else {"complete": True, "summary": summary}
         others = {} if (stored := self.find()) is None else stored.attrs.asdict()  # a user's notes are kept
-        field.create({**self._attributes, **others, ATTRIBUTE: {**record, **state}})
+        field.create({**self._attributes, **others, FIELD_RECORD: {**record, **state}})
 
     def open(self) -> zarr.Array[Any]:
         return zarr.open_array(self.place, mode="r+", zarr_format=3)
@@ -152,7 +152,7 @@ class Output:
         """Remove our field, finished or not, unless another run is writing it."""
         if (field := self.find()) is not None:
             with self.claim():  # a kill must not leave a complete field with holes
-                self.open().attrs[ATTRIBUTE] = {**record_of(field), "complete": False}
+                self.open().attrs[FIELD_RECORD] = {**record_of(field), "complete": False}
         self.discard()
 
     def _other(self, difference: str) -> InputError:
@@ -163,7 +163,7 @@ class Output:
 
 
 def record_of(field: zarr.Array[Any]) -> dict[str, Any]:
-    record: Any = field.attrs[ATTRIBUTE]
+    record: Any = field.attrs[FIELD_RECORD]
     return dict(record)
 
 

@@ -46,10 +46,7 @@ class LazyGrid(ABC):
     geometry: Geometry | None = None
     lacks_extra = False  # it has a geometry, but reading that needs the 'geo' extra
     files: tuple[Path, ...] = ()  # all that it is read from
-    scaling = (
-        1.0,
-        0.0,
-    )  # a stored value times the first, plus the second, is the quantity that it stands for
+    scaling = 1.0, 0.0  # a stored value times the first, plus the second, is the quantity that it stands for
     value_unit: str | None = None  # of that quantity, as the file spells it
 
     def __init__(self, name: str, shape: Shape, dtype: DTypeLike, grain: Shape | None = None) -> None:

@@ -1,6 +1,7 @@
 """What formats share: units of length, and our own record of a geometry that a format cannot state."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from gridwave.grid.geometry import Geometry, aligned, from_json, to_json
 
 RECORD = "gridwave_raster"
 RECORD_FORMAT = 1
+FIELD_RECORD = "gridwave"  # the attribute of a field that was measured in blocks
 
 
 class Unit(NamedTuple):
@@ -59,6 +61,12 @@ def is_upright(geometry: Geometry) -> bool:
     """Whether the size of a cell and the first centre say all of it."""
     steps = geometry.affine[:-1, :-1]
     return geometry.crs is None and np.array_equal(np.sign(steps), np.eye(len(steps))[::-1])
+
+
+def has_record(store: Path, name: str) -> bool:
+    """Whether a Zarr array has this attribute, told without Zarr, and however damaged the rest is."""
+    metadata = store / "zarr.json"
+    return metadata.is_file() and f'"{name}":'.encode() in metadata.read_bytes()
 
 
 def as_record(geometry: Geometry | None, nodata: float | None = None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 from gridwave.errors import InputError, MissingExtraError, require_extra
-from gridwave.formats.metadata import RECORD
+from gridwave.formats.metadata import FIELD_RECORD, RECORD, has_record
 from gridwave.formats.saving import is_plain_zarr
 from gridwave.formats.table import is_zarr
 
@@ -21,7 +21,7 @@ def store_among(outputs: Sequence[Path]) -> Path | None:
         raise InputError("give at most one Zarr output that is a plain array")
     if stores and not stores[0].parent.is_dir():
         raise InputError(f"{stores[0]}: cannot write: there is no folder {stores[0].parent}")
-    if stores and _is_from_memory(stores[0]):
+    if stores and has_record(stores[0], RECORD) and not has_record(stores[0], FIELD_RECORD):
         raise InputError(
             f"{stores[0]} holds a grid that was written from memory, which blocks cannot resume; "
             "it is left untouched: choose another output, or delete it"
@@ -57,12 +57,6 @@ def clear_draft(outputs: Sequence[Path]) -> None:
 
 def draft_of(outputs: Sequence[Path]) -> Path:
     return outputs[0].with_name(f"{outputs[0].name}.unfinished.zarr")
-
-
-def _is_from_memory(path: Path) -> bool:
-    metadata = path / "zarr.json"
-    text = metadata.read_bytes() if metadata.is_file() else b""
-    return f'"{RECORD}":'.encode() in text and b'"gridwave":' not in text
 
 
 def _holds_a_field(path: Path) -> bool:

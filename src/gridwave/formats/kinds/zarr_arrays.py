@@ -20,7 +20,14 @@ from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.ome_zarr import Level, image_attributes, levels, role_of
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, check_grid, sides
 from gridwave.formats.memory import require_memory
-from gridwave.formats.metadata import RECORD, as_record, is_upright, recorded_geometry
+from gridwave.formats.metadata import (
+    FIELD_RECORD,
+    RECORD,
+    as_record,
+    has_record,
+    is_upright,
+    recorded_geometry,
+)
 from gridwave.formats.table import has_zarr_metadata
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
@@ -162,7 +169,7 @@ def _is_image(path: Path) -> bool:
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     if _is_image(path):
         check_axes("OME-Zarr", shape, 2, 3, ".zarr")
-    if (path / "zarr.json").is_file() and b'"gridwave":' in (path / "zarr.json").read_bytes():
+    if has_record(path, FIELD_RECORD):
         raise InputError(
             "it holds a field that was measured in blocks; it is left untouched: "
             "choose another output, or delete it"
