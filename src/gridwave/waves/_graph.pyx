@@ -14,6 +14,9 @@ ctypedef fused Value:
     float
     double
 
+cdef enum:
+    RUN = 128  # cells whose values are looked over together
+
 LAYER_TYPES = {"B": UINT8, "H": UINT16, "f": FLOAT32, "d": FLOAT64}
 
 
@@ -61,12 +64,25 @@ cdef Layer as_layer(values) except *:
 def value_range(const Value[::1] values, const uint8_t[::1] passable):
     """The least and the greatest value of a passable cell. The least is -inf if any is NaN."""
     cdef double least = INFINITY, greatest = -INFINITY, value
-    cdef int64_t cell
+    cdef int64_t run, cell, count
     with nogil:
-        for cell in range(values.shape[0]):
-            value = values[cell]
-            # One test that nearly always fails, so the walls' pattern costs no wrong guesses.
-            if (passable[cell] != 0) & ((value >= least) & (value <= greatest) == 0):
-                least = min(least, value) if value == value else -INFINITY
-                greatest = max(greatest, value)
+        for run in range((values.shape[0] + RUN - 1) // RUN):
+            count = min(<int64_t>RUN, values.shape[0] - run * RUN)
+            if least <= greatest and all_within(&values[run * RUN], count, <Value>least, <Value>greatest):
+                continue
+            for cell in range(run * RUN, run * RUN + count):
+                value = values[cell]
+                # One test that nearly always fails, so the walls' pattern costs no wrong guesses.
+                if (passable[cell] != 0) & ((value >= least) & (value <= greatest) == 0):
+                    least = min(least, value) if value == value else -INFINITY
+                    greatest = max(greatest, value)
     return least, greatest
+
+
+cdef inline bint all_within(const Value *values, int64_t count, Value least, Value greatest) noexcept nogil:
+    """In a form that compilers turn into vector code."""
+    cdef Value strays = 0
+    cdef int64_t i
+    for i in range(count):
+        strays = strays if (values[i] >= least) & (values[i] <= greatest) else 1
+    return strays == 0

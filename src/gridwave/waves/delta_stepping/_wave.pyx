@@ -47,7 +47,7 @@ cdef enum:
     MAX_UNPARKED = 1 << 19  # in one go
     MAX_CUT = 1 << 22       # the largest front that is dealt out afresh, which Ctrl-C must wait for
     CUT_ROUNDS = 16         # the fewest rounds between two cuts into slabs
-    WIDE_STEPS = 2          # the width of a wide round, in typical steps
+    WIDE_STEPS = 4          # the width of a wide round, in typical steps
     PLATEAU = 32            # rounds at one floor that show wide free ground, on which a goal may well lie
     PATIENCE = 16           # a cell more than this many widths ahead is parked
 
