@@ -28,6 +28,21 @@ def test_it_keeps_its_own_copy():
     assert_array_equal(pickle.loads(pickle.dumps(ground)).spread([0]).times, before)
 
 
+@pytest.mark.parametrize("shape", [(5, 6), (3, 5, 6)])
+@pytest.mark.parametrize("any_angle", [False, True])
+def test_a_pickled_field_is_the_same_and_still_read_only(shape, any_angle):
+    passable = np.ones(shape, bool)
+    passable[..., 1:, 2] = False
+    cells = np.argwhere(passable)
+    field = Map(passable, any_angle=any_angle).spread(cells[[0, 1]], limit=7)
+    labels, loaded = field.labels, pickle.loads(pickle.dumps(field))
+    assert_array_equal(loaded.times, field.times)
+    assert_array_equal(loaded.labels, labels)
+    assert not (loaded.times.flags.writeable or loaded.labels.flags.writeable)
+    for cell in np.argwhere(labels):
+        assert_array_equal(loaded.route(cell).points, field.route(cell).points)
+
+
 @pytest.mark.parametrize("name", ["passable", "cost", "elevation"])
 def test_a_masked_cell_is_blocked_whatever_it_holds(name):
     values = np.ma.array([1, 1, 1 if name == "passable" else np.nan, 1], mask=[0, 0, 1, 0])

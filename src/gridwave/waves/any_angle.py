@@ -4,6 +4,7 @@ Both methods give a way as a polyline, and here it becomes a Route. Cells are fl
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -14,6 +15,7 @@ from gridwave.errors import InputError
 from gridwave.grid.neighbourhood import lattice_of
 from gridwave.grid.options import Progress
 from gridwave.waves._polyline import cells_along
+from gridwave.waves.cones._field import Wave
 from gridwave.waves.cones._visibility import CornerSearch
 from gridwave.waves.cones.plane import MAX_CELLS, Plane
 from gridwave.waves.fast_marching import wave as marching
@@ -60,7 +62,7 @@ def spread(
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
     wave = _plane(terrain).spread(seeds.cells, times, ranks, limit, progress, total)
-    return lambda cell: route_along(terrain, wave.trace(cell), times.item(cell))
+    return _WayBackOnPlane(terrain, seeds, limit, wave, times)
 
 
 def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
@@ -91,6 +93,26 @@ def route_along(
         axes = np.eye(ndim, dtype=np.int64)[list(hood.axes)]
         points, cells = points @ axes, cells @ axes
     return along(points, cells, length)
+
+
+@dataclass(frozen=True, eq=False)
+class _WayBackOnPlane:
+    terrain: Terrain
+    seeds: Seeds
+    limit: float
+    wave: Wave
+    times: NDArray[np.float64]
+
+    def __call__(self, cell: int) -> Route:
+        return route_along(self.terrain, self.wave.trace(cell), self.times.item(cell))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _spread_again, (self.terrain, self.seeds, self.limit)  # the wave's cones cannot be pickled
+
+
+def _spread_again(terrain: Terrain, seeds: Seeds, limit: float) -> Callable[[int], Route]:
+    shape = terrain.passable.shape
+    return spread(terrain, seeds, np.empty(shape), seeds.blank_ranks(shape), limit, None)
 
 
 def _march(

@@ -37,14 +37,14 @@ class Field:
     @property
     def times(self) -> NDArray[Any]:
         """The least time of each cell, and ``inf`` where it is blocked or not reached."""
-        return self._times
+        return _read_only(self._times)
 
     @property
     def labels(self) -> NDArray[Any]:
         """The label of the seed that arrives first: the smallest on a tie, and 0 where none arrives."""
         if self._labels is None:
-            self._labels = _read_only(self._seeds.labels(self._sums, self._ranks))
-        return self._labels
+            self._labels = self._seeds.labels(self._sums, self._ranks)
+        return _read_only(self._labels)
 
     def route(self, cell: ArrayLike) -> Route | None:
         """The way from the seed of a cell's label to that cell, or with `toward` from the cell to the seed.
@@ -86,7 +86,7 @@ def spread(
     if dtype != FLOAT64:
         times = np.empty(shape, dtype)
         round_into(times, sums)
-    field._times, field._sums, field._toward = _read_only(times), sums, toward
+    field._times, field._sums, field._toward = times, sums, toward
     field._seeds, field._ranks = seeds, ranks
     return field
 
