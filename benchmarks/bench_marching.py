@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 from benchmarks.grids import DATA, Cell, Mask, game_map, summary, with_source
 from benchmarks.harness import report, timed
@@ -105,6 +106,22 @@ def dear_boxes() -> Case:
     return Case(np.ones_like(ground), (0, 0), truth, np.where(ground, 1.0, 1e6))
 
 
+def pores(spacing: tuple[float, ...], split: Cell) -> Case:
+    """Pores a few cells wide. No truth is known, so ours stands in, on cells split into small near-cubes."""
+    passable, source = with_source(
+        ndimage.gaussian_filter(np.random.default_rng(0).normal(size=(30,) * 3), 1.3) > 0
+    )
+
+    def truth(at: Cells) -> Floats:
+        fine, middle = np.kron(passable, np.ones(split, bool)), np.floor_divide(split, 2)
+        start = np.multiply(source, split) + middle
+        return travel_time(fine, start, spacing=np.divide(spacing, split), any_angle=True)[
+            tuple((at * split + middle).T)
+        ]
+
+    return Case(passable, source, truth, None, spacing)
+
+
 def space() -> Iterator[tuple[str, Case]]:
     yield "open 128^3", box((128,) * 3, (1.0,) * 3)
     yield "thick slices", box((64, 160, 160), (3.0, 1.0, 1.0))
@@ -123,6 +140,8 @@ def narrow_and_steep() -> Iterator[tuple[str, Case]]:
     yield "oblique tube", tube(8)
     yield "narrow oblique tube", tube(2)
     yield "thin diagonal tube", staircase()
+    yield "narrow pores", pores((1.0, 1.0, 1.0), (7, 7, 7))
+    yield "pores, thick slices", pores((10.0, 1.0, 1.0), (31, 3, 3))
     yield "jumps of 10^6", dear_boxes()
 
 
