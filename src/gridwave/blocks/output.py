@@ -23,7 +23,7 @@ from gridwave.blocks.measures import Measure
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
 from gridwave.formats.kinds.zarr_arrays import raster_attributes, strict_metadata
-from gridwave.formats.metadata import FIELD_RECORD
+from gridwave.formats.metadata import FIELD_RECORD, RECORD
 from gridwave.grid.geometry import Geometry
 
 FORMATS = {1: "steps", 2: "travel times"}  # what a field of each version holds
@@ -125,6 +125,17 @@ class Output:
         state = {"complete": False} if summary is None else {"complete": True, "summary": summary}
         others = {} if (stored := self.find()) is None else stored.attrs.asdict()  # a user's notes are kept
         field.create({**self._attributes, **others, FIELD_RECORD: {**record, **state}})
+
+    def update_geometry(self) -> None:
+        """A field may be reused for the same cells in another place. A run that knows no place leaves it."""
+        field = self.open()
+        stored = field.attrs.get(RECORD)
+        if self._attributes and stored != self._attributes[RECORD]:
+            try:
+                field.update_attributes({**field.attrs, **self._attributes})
+            except OSError as error:
+                if stored is not None:  # a read-only field with no geometry says nothing false
+                    raise self._refusal("holds a field with another geometry, and is not writable") from error
 
     def open(self) -> zarr.Array[Any]:
         return zarr.open_array(self.place, mode="r+", zarr_format=3)

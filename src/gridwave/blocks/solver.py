@@ -115,6 +115,7 @@ def solve(
                     work = Work(output.place, layout, measure.working_type, inputs.cost_type)
                     run = Run(layout, measure.among(driver.passable), work, chunked)
                     output.mark(chunked, record, _fill(output, run, driver, runner))
+    output.update_geometry()
     output.tidy()
     driver.finish()
     return _outcome(output.open(), layout, driver, resumed=field is not None)

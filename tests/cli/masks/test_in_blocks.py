@@ -190,3 +190,14 @@ def test_a_store_from_memory_and_one_from_blocks_do_not_replace_each_other(facts
     for _ in range(2):
         facts(f"{line} --any-angle -o memory.zarr")
     assert "written from memory" in refusal(f"{line} -o memory.zarr")
+
+
+@pytest.mark.parametrize("first", ["room.npy", "old.tif"])
+def test_a_field_that_is_reused_lies_where_its_input_does_now(facts, room, first):
+    geotiff("old.tif", room.astype(np.uint8))
+    geotiff("new.tif", room.astype(np.uint8), transform=(10, 0, 700_000, 0, -10, 4_000_000))
+    facts(f"distance {first} --source 0,0 -o a.zarr")
+    zarr.open_array("a.zarr").attrs["mine"] = 1
+    facts("distance new.tif --source 0,0 -o a.zarr")
+    assert gridwave.read("a.zarr").geometry == gridwave.read("new.tif").geometry
+    assert zarr.open_array("a.zarr").attrs["mine"] == 1
