@@ -45,22 +45,38 @@ def unit_symbol(spelt: object) -> str | None:
     return None if word in ("", "pixel", "px", "voxel") else shown
 
 
-def calibrated(sizes: Sequence[float], origin: Sequence[float], units: Sequence[object]) -> Geometry | None:
-    """From each axis's size, first centre and unit, in the last one's unit. Bare ones say nothing."""
-    *others, unit = map(unit_symbol, units)
+def common_unit(units: Sequence[object], notes: list[str]) -> tuple[str | None, list[float]]:
+    """The last unit that an axis states, and the factor that takes each axis to it."""
+    symbols = list(map(unit_symbol, units))
+    unit = next(filter(None, reversed(symbols)), None)
+    factors = {other: UNITS[other].metres / UNITS[unit].metres for other in UNITS if unit in UNITS}
+    for other in dict.fromkeys(symbols):
+        if other != unit and other not in factors:
+            stated = f"in {other!r}" if other else "with no unit"
+            notes.append(f"an axis {stated} is taken to be in {unit} too: if it is not, give `spacing`")
+    return unit, [factors.get(other or "", 1) for other in symbols]
+
+
+def calibrated(
+    sizes: Sequence[float], origin: Sequence[float], units: Sequence[object], notes: list[str]
+) -> Geometry | None:
+    """From each axis's size, first centre and unit. Bare ones say nothing."""
+    unit, factors = common_unit(units, notes)
     if unit is None and set(sizes) == {1} and not any(origin):
         return None
-    factors = [
-        UNITS[other].metres / UNITS[unit].metres if other in UNITS and unit in UNITS else 1
-        for other in (*others, unit)
-    ]
     return aligned(np.multiply(sizes, factors).tolist(), np.multiply(origin, factors).tolist(), unit)
+
+
+def world_axes(geometry: Geometry) -> list[int] | None:
+    """The one that each axis of the array runs along, if they, the cell's size and the origin say all."""
+    signs = np.sign(geometry.affine[:-1, :-1])
+    axes: list[int] = signs.argmax(axis=0).tolist()
+    return axes if geometry.crs is None and np.array_equal(signs, np.eye(len(signs))[:, axes]) else None
 
 
 def is_upright(geometry: Geometry) -> bool:
     """Whether the size of a cell and the first centre say all of it."""
-    steps = geometry.affine[:-1, :-1]
-    return geometry.crs is None and np.array_equal(np.sign(steps), np.eye(len(steps))[::-1])
+    return world_axes(geometry) == list(reversed(range(len(geometry.spacing))))
 
 
 def has_record(store: Path, name: str) -> bool:

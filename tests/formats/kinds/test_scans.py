@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 import SimpleITK
@@ -75,6 +77,8 @@ def test_a_time_or_a_channel_is_picked(tmp_path, name):
             'space dimension: 2\nspace directions: (0.5,0) (0,2)\nspace units: "microns" "microns"\n',
             ((2, 0.5), "um"),
         ),
+        ('spacings: 0.5 2\nunits: "mm" "cm"\n', ((20, 0.5), "mm")),
+        ('space dimension: 2\nspace directions: (0,0.5) (2,0)\nspace units: "mm" "cm"\n', ((2, 5), "mm")),
     ],
 )
 def test_a_size_and_a_unit_only_where_they_are_declared(tmp_path, lines, size):
@@ -106,3 +110,50 @@ def test_nifti_is_written_in_millimetres(tmp_path):
     np.testing.assert_allclose(
         SimpleITK.ReadImage(str(tmp_path / "a.nii")).GetSpacing(), (25e-5, 5e-4, 2e-3), 1e-6
     )
+
+
+def with_sform(path, sform, qform_code, sform_code, units=2):
+    """Its qform and pixdim say cells of 1, from the origin."""
+    SimpleITK.WriteImage(SimpleITK.GetImageFromArray(VOLUME), str(path))
+    data = bytearray(path.read_bytes())
+    struct.pack_into("=2h18f", data, 252, qform_code, sform_code, *[0] * 6, *np.ravel(sform))
+    data[123] = units
+    path.write_bytes(data)
+    return path
+
+
+SHEARED = [[1, 0, 0, 0], [0, 1, 0.5, 0], [0, 0, 1, 0]]
+SHIFTED = [[1, 0, 0, 10], [0, 1, 0, 20], [0, 0, 1, 30]]
+
+
+@pytest.mark.parametrize(
+    ("sform", "codes", "point", "note"),
+    [
+        (SHEARED, (1, 1), (-1, -1.5, 1), "is placed by its sform"),
+        (2 * np.eye(3, 4), (0, 2), (-2, -2, 2), "is placed by its sform"),
+        (SHIFTED, (1, 4), (-1, -1, 1), "not by its sform"),
+        (np.zeros((3, 4)), (1, 1), (-1, -1, 1), "does not fit"),
+        (SHIFTED, (1, 0), (-1, -1, 1), None),
+        (SHIFTED, (0, 2), (-11, -21, 31), None),
+        (SHIFTED, (0, 2, 3), (-0.011, -0.021, 0.031), None),
+    ],
+)
+def test_an_sform_is_used_or_it_is_said(tmp_path, capfd, sform, codes, point, note):
+    grid = open_grid(with_sform(tmp_path / "a.nii", sform, *codes))
+    np.testing.assert_allclose(grid.geometry.point((1, 1, 1)), point, 1e-6)
+    assert [note in said for said in grid.notes] == [True] * bool(note)
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("qform_code", [0, 1])
+@pytest.mark.filterwarnings("ignore:.*sform")
+def test_a_shear_is_named(tmp_path, qform_code):
+    path = with_sform(tmp_path / "a.nii", SHEARED, qform_code, 1)
+    with pytest.raises(InputError, match="is sheared"):
+        gridwave.Map(VOLUME > 0, geometry=gridwave.read(path).geometry)
+
+
+@pytest.mark.parametrize("shape", [(4, 5), (1, 4, 5), (2, 3, 4, 5)])
+def test_the_sform_that_itk_writes_needs_no_note(tmp_path, shape):
+    save(tmp_path / "a.nii", noise(shape), isVector=False)
+    assert not open_grid(tmp_path / "a.nii", Hints(time=0)).notes

@@ -179,3 +179,27 @@ def test_a_codec_of_imagecodecs(tmp_path):
     metadata = json.loads((tmp_path / ".zarray").read_text())
     (tmp_path / ".zarray").write_text(json.dumps({**metadata, "compressor": {"id": "imagecodecs_zlib"}}))
     check_lazy(open_zarr(tmp_path), DATA[0, 0])
+
+
+def calibrated_image(path, axes):
+    steps = [{"type": "scale", "scale": [2, 0.5, 0.25]}, {"type": "translation", "translation": [10, 20, 30]}]
+    multiscale = {"axes": axes, "datasets": [{"path": "0", "coordinateTransformations": steps}]}
+    zarr.create_group(path, attributes={"multiscales": [multiscale]}).create_array("0", data=DATA[0, 0])
+    return multiscale
+
+
+@pytest.mark.parametrize("names", ["xyz", "yxz", "zyx"])
+def test_an_image_keeps_the_order_of_its_axes(tmp_path, names):
+    axes = [{"name": name, "type": "space", "unit": "micrometer"} for name in names]
+    multiscale = calibrated_image(tmp_path / "a.zarr", axes)
+    assert not save_field(tmp_path / "b.ome.zarr", DATA[0, 0] / 3, open_zarr(tmp_path / "a.zarr").geometry)
+    group = zarr.open_group(tmp_path / "b.ome.zarr")
+    assert group.attrs["ome"]["multiscales"] == [multiscale]
+    assert group["0"].metadata.dimension_names == tuple(names)
+
+
+@pytest.mark.parametrize("bare", "zx")
+def test_a_unit_that_is_guessed_is_said(tmp_path, bare):
+    calibrated_image(tmp_path, [{"name": name, "unit": None if name == bare else "um"} for name in "zyx"])
+    (note,) = open_zarr(tmp_path).notes
+    assert "with no unit is taken to be in um" in note

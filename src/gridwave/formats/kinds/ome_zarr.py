@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridwave.formats.metadata import UNITS, calibrated
+from gridwave.formats.metadata import UNITS, calibrated, world_axes
 from gridwave.grid.geometry import Geometry
 
 
@@ -31,7 +31,7 @@ class Level(NamedTuple):
             roles.append(role if role in ("time", "space") else "channel")
         return roles
 
-    def geometry(self, roles: list[str]) -> Geometry | None:
+    def geometry(self, roles: list[str], notes: list[str]) -> Geometry | None:
         """The level's own transformations come first, and then those of the whole image."""
         scale, shift = np.ones(len(roles)), np.zeros(len(roles))
         for owner in (self.dataset, self.image):
@@ -41,7 +41,7 @@ class Level(NamedTuple):
         space = [axis for axis, role in enumerate(roles) if role == "space"]
         axes = [self.axes(len(roles))[axis] for axis in space]
         geometry = calibrated(
-            scale[space].tolist(), shift[space].tolist(), [axis.get("unit") for axis in axes]
+            scale[space].tolist(), shift[space].tolist(), [axis.get("unit") for axis in axes], notes
         )
         names = [str(axis.get("name")).lower() for axis in reversed(axes)]
         if geometry is None or sorted(names) != list("xyz"[: len(names)]):
@@ -59,14 +59,21 @@ def levels(attributes: Any) -> list[Level]:  # noqa: ANN401
     return [Level(image, dataset) for image in images for dataset in image["datasets"]]
 
 
+def axis_names(ndim: int, geometry: Geometry | None) -> list[str]:
+    """z, y and x, unless the geometry has them in another order."""
+    return ["xyz"[axis] for axis in (geometry and world_axes(geometry)) or reversed(range(ndim))]
+
+
 def image_attributes(ndim: int, geometry: Geometry | None) -> dict[str, Any]:
     """Of an image with one level, named 0."""
     unit = {"unit": UNITS[geometry.unit].name} if geometry and geometry.unit in UNITS else {}
     steps = [{"type": "scale", "scale": list(geometry.spacing) if geometry else [1.0] * ndim}]
+    names = axis_names(ndim, geometry)
     if geometry is not None:
-        steps.append({"type": "translation", "translation": geometry.affine[-2::-1, -1].tolist()})
+        origin = [float(geometry.affine["xyz".index(name), -1]) for name in names]
+        steps.append({"type": "translation", "translation": origin})
     image = {
-        "axes": [{"name": name, "type": "space", **unit} for name in "zyx"[-ndim:]],
+        "axes": [{"name": name, "type": "space", **unit} for name in names],
         "datasets": [{"path": "0", "coordinateTransformations": steps}],
     }
     return {"ome": {"version": "0.5", "multiscales": [image]}}

@@ -6,7 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.nifti import BEST_RATIO, NiftiCells
 from gridwave.formats.lazy import Box, LazyGrid, Shape, check_grid, sides
 from gridwave.formats.memory import require_memory
-from gridwave.formats.metadata import UNITS, unit_symbol
+from gridwave.formats.metadata import UNITS, common_unit
 from gridwave.formats.output import check_room
 from gridwave.formats.table import kind_of, kind_to_write
 from gridwave.grid.geometry import Geometry, is_sheared
@@ -69,6 +69,11 @@ def _reader(path: Path, kind: str) -> Iterator[Any]:
         try:
             yield reader
         except RuntimeError as error:
+            if kind == "NIfTI" and "orthonormal" in str(error):
+                raise InputError(
+                    f"{path}: its sform is sheared or flat, and ITK opens such a file only if it also has "
+                    "a qform: resample it onto axes at right angles"
+                ) from error
             raise ValueError(_cause(error)) from error
 
 
@@ -87,6 +92,18 @@ def _paths_in_utf8() -> Iterator[None]:
             locale.setlocale(locale.LC_CTYPE, before)
 
 
+@contextmanager
+def _without_warnings() -> Iterator[None]:
+    """ITK prints one, with a place in its source, for some sforms that it drops. We give a note for all."""
+    before = itk.ProcessObject.GetGlobalWarningDisplay()
+    itk.ProcessObject.SetGlobalWarningDisplay(False)
+    try:
+        yield
+    finally:
+        if before:  # another thread may have turned them off, and on again since
+            itk.ProcessObject.SetGlobalWarningDisplay(True)
+
+
 def _cause(error: RuntimeError) -> str:
     """Without the places in ITK's source that come first."""
     return " ".join(re.sub(r"(?s).*ERROR: (\S+\): )?|\nReason.*", "", str(error)).split())
@@ -95,28 +112,49 @@ def _cause(error: RuntimeError) -> str:
 def read(path: Path, hints: Hints) -> LazyGrid:
     kind = kind_of(path, hints).name
     with _reader(path, kind) as reader:
-        reader.ReadImageInformation()
+        with _without_warnings() if kind == "NIfTI" else nullcontext():
+            reader.ReadImageInformation()
         scan = _Scan(path, kind, reader, hints)
         if kind == "NIfTI":
             grid = NiftiCells(path, reader.GetMetaData, scan, scan.channel * scan.stored[0] + scan.time)
-            grid.geometry = _geometry(reader, "mm" if int(reader.GetMetaData("xyzt_units")) & 7 else None)
+            unit = "mm" if int(reader.GetMetaData("xyzt_units")) & 7 else None
+            grid.place(Geometry(_affine(reader), unit=unit), reader.GetMetaData)
             return grid
         with path.open("rb") as file:
             header = file.read(_HEADER_BYTES).decode(errors="replace")
         scan.files = _data_files(path, header, scan)
         if re.search(r"(?m)^(space directions|spacings|ElementSpacing|ElementSize) *[:=]", header):
-            unit = re.search(rf'(?m)^(?:(?:space )?units:[" ]*|{_UNIT_KEY} *:?= *)([^"\s]+)', header)
-            scan.geometry = _geometry(reader, unit_symbol(unit[1]) if unit else "mm")
+            notes: list[str] = []
+            unit, factors = common_unit(_units(header, scan.ndim)[::-1], notes)
+            scan.geometry = Geometry(np.diag([*factors[::-1], 1]) @ _affine(reader), unit=unit)
+            scan.notes = tuple(f"{path}: {note}" for note in notes)
         return scan
 
 
-def _geometry(reader: Any, unit: str | None) -> Geometry:  # noqa: ANN401
+def _units(header: str, ndim: int) -> list[str]:
+    """Those of x, y and z. NRRD's `units` has one for each axis, also for a channel's, with no spacing."""
+    fields = dict(re.findall(r"(?m)^(space units|units|spacings):(.*)", header))
+    units = re.findall(r'"([^"]*)"', fields.get("space units", ""))
+    if not units:
+        stated = zip(
+            re.findall(r'"([^"]*)"', fields.get("units", "")),
+            fields.get("spacings", "").split(),
+            strict=False,
+        )
+        units = [unit for unit, spacing in stated if spacing.lower() != "nan"]
+    if any(units[:ndim]):
+        return (units + [""] * ndim)[:ndim]
+    own = re.search(rf"(?m)^{_UNIT_KEY} *:?= *(\S+)", header)
+    return [own[1] if own else "mm"] * ndim
+
+
+def _affine(reader: Any) -> NDArray[np.float64]:  # noqa: ANN401
     ndim = reader.GetDimension()
     space = min(ndim, 3)
     steps = np.reshape(reader.GetDirection(), (ndim, ndim)) * reader.GetSpacing()
     affine = np.eye(space + 1)
     affine[:-1, :-1], affine[:-1, -1] = steps[:space, :space][:, ::-1], reader.GetOrigin()[:space]
-    return Geometry(affine, unit=unit)
+    return affine
 
 
 def _data_files(path: Path, header: str, scan: _Scan) -> tuple[Path, ...]:

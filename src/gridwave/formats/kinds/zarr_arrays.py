@@ -17,7 +17,7 @@ from zarr.storage import LocalStore
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Hints, Layer, NoSuchAxisError, check_axes, pick
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.kinds.ome_zarr import Level, image_attributes, levels, role_of
+from gridwave.formats.kinds.ome_zarr import Level, axis_names, image_attributes, levels, role_of
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, check_grid, sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.metadata import (
@@ -25,8 +25,8 @@ from gridwave.formats.metadata import (
     RECORD,
     as_record,
     has_record,
-    is_upright,
     recorded_geometry,
+    world_axes,
 )
 from gridwave.formats.table import has_zarr_metadata
 from gridwave.grid.geometry import Geometry
@@ -83,7 +83,9 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         roles = level.roles(array.ndim) if level else list(map(role_of, names or [None] * array.ndim))
         grid = ZarrGrid(path, array, _picks(path, array.shape, roles, hints))
         record = attributes.get(RECORD) or {}
-        grid.geometry = level.geometry(roles) if level else None
+        notes: list[str] = []
+        grid.geometry = level.geometry(roles, notes) if level else None
+        grid.notes = tuple(f"{path}: {note}" for note in notes)
         grid.geometry = recorded_geometry(record, grid.ndim) or grid.geometry
         return NoData(grid, float(record["nodata"])) if "nodata" in record else grid
 
@@ -174,17 +176,22 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
             "it holds a field that was measured in blocks; it is left untouched: "
             "choose another output, or delete it"
         )
-    if not _is_replaceable(path):
-        raise InputError("it is there already, and gridwave did not write it, so it is left untouched")
+    if path.exists() and (foreign := _foreign_part(path)):
+        raise InputError(
+            f"it is there already, and gridwave did not write {foreign}, so it is left untouched"
+        )
 
 
-def _is_replaceable(path: Path) -> bool:
+def _foreign_part(path: Path) -> str | None:
     """A folder may hold anything, so only an empty one or what gridwave wrote is replaced."""
     if not path.is_dir():
-        return not path.exists()
+        return "it"
     names = {child.name for child in path.iterdir() if "gridwave" not in child.name}
-    metadata = path / "0/zarr.json" if names == {"0", "zarr.json"} else path / "zarr.json"
-    return not names or (metadata.is_file() and b'"gridwave' in metadata.read_bytes())
+    for array, cells in ((path, "c"), (path / "0", "0")):
+        if has_record(array, RECORD):
+            added = names - {cells, "zarr.json"}
+            return f"the {min(added)!r} in it" if added else None
+    return "it" if names else None
 
 
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
@@ -199,12 +206,12 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         compressors=BloscCodec(cname="lz4", clevel=1, shuffle="shuffle"),
         config={"write_empty_chunks": True},  # to look for them takes longer than to pack them
         fill_value=layer.nodata or 0,
-        dimension_names=list("zyx"[-grid.ndim :]) if is_image else None,
+        dimension_names=axis_names(grid.ndim, geometry) if is_image else None,
         attributes=raster_attributes(geometry, layer.nodata if layer.was_masked else None),
     )
     for box, cells in grid.parts(progress, array.chunks):
         array[box] = cells
-    if is_image and geometry is not None and not is_upright(geometry):
+    if is_image and geometry is not None and not world_axes(geometry):
         return ["OME-Zarr holds no direction or reference system, so only gridwave will find them in it"]
     return []
 

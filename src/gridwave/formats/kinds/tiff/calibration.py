@@ -32,14 +32,14 @@ def read(file: TiffFile, ndim: int, notes: list[str]) -> Geometry | None:
         return None
     try:
         if file.ome_metadata:
-            return _of_ome(file.ome_metadata, "ZYX"[-ndim:])
-        return _of_imagej(file, "zyx"[-ndim:]) if file.imagej_metadata else None
+            return _of_ome(file.ome_metadata, "ZYX"[-ndim:], notes)
+        return _of_imagej(file, "zyx"[-ndim:], notes) if file.imagej_metadata else None
     except (ValueError, TypeError, ZeroDivisionError, ElementTree.ParseError) as error:
         notes.append(f"its cell size is not read: {error}")  # its cells are of use without it
         return None
 
 
-def _of_imagej(file: TiffFile, axes: str) -> Geometry | None:
+def _of_imagej(file: TiffFile, axes: str, notes: list[str]) -> Geometry | None:
     """Its origin is the pixel that lies at 0."""
     stated, tags = file.imagej_metadata or {}, file.pages.first.tags
     sizes = {"z": abs(float(stated.get("spacing", 1)))}
@@ -48,10 +48,10 @@ def _of_imagej(file: TiffFile, axes: str) -> Geometry | None:
         sizes[axis] = length / pixels
     origin = [-float(stated.get(f"{axis}origin", 0)) * sizes[axis] for axis in axes]
     units = [stated.get(f"{axis}unit", stated.get("unit")) for axis in axes]
-    return calibrated([sizes[axis] for axis in axes], origin, units)
+    return calibrated([sizes[axis] for axis in axes], origin, units, notes)
 
 
-def _of_ome(xml: str, axes: str) -> Geometry | None:
+def _of_ome(xml: str, axes: str, notes: list[str]) -> Geometry | None:
     pixels = ElementTree.fromstring(xml).find(".//{*}Pixels")
     if pixels is None or "PhysicalSizeX" not in pixels.attrib:
         return None
@@ -59,7 +59,7 @@ def _of_ome(xml: str, axes: str) -> Geometry | None:
         raise ValueError(f"it gives none along {missing[0]}")
     sizes = [float(pixels.attrib[f"PhysicalSize{axis}"]) for axis in axes]
     return calibrated(
-        sizes, [0] * len(axes), [pixels.get(f"PhysicalSize{axis}Unit", _MICRONS) for axis in axes]
+        sizes, [0] * len(axes), [pixels.get(f"PhysicalSize{axis}Unit", _MICRONS) for axis in axes], notes
     )
 
 
