@@ -137,3 +137,9 @@ def test_a_tiff_keeps_a_side_of_one_cell(tmp_path, name, shape):
     gridwave.write(tmp_path / name, values, place)
     found = gridwave.read(tmp_path / name)
     assert (found.values.tolist(), found.geometry) == (values.tolist(), place)
+
+
+@pytest.mark.parametrize("value", [2**53 + 1, -(2**63)])
+def test_esri_ascii_refuses_whole_numbers_that_would_come_back_rounded(tmp_path, value):
+    with pytest.raises(ValueError, match="round whole numbers"):
+        gridwave.write(tmp_path / "a.asc", np.int64([[value, 0]]))

@@ -1,13 +1,16 @@
 """What a format is handed: `Hints` to read a file with, and a `Layer` to write."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gridwave.errors import InputError
 from gridwave.formats.lazy import LazyGrid, Shape, sides
-from gridwave.grid.geometry import Geometry
+from gridwave.grid.geometry import Geometry, reference_system
+
+if TYPE_CHECKING:
+    from pyproj import CRS
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Layer:
     @property
     def is_labels(self) -> bool:
         return self.nodata == 0
+
+    def system(self) -> "CRS":
+        """A field's has no vertical part, which would declare its values to be heights in that unit."""
+        assert self.geometry is not None
+        system = reference_system(str(self.geometry.crs))
+        return system.to_2d() if self.largest is not None and len(system.axis_info) > 2 else system
 
     def unkept(self, what: str, *, geometry: bool = True) -> list[str]:
         """Notes for a format that has no mask, and maybe no `geometry`. A field's user expects no more."""

@@ -15,6 +15,9 @@ from gridwave.formats.text import Note, naming
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
+# A companion has only the stem of its file's name, so any of these may own it.
+_OWNERS = {".prj": ".asc .shp .bil .bip .bsq .flt .sdat", ".raw": ".mhd .nhdr", ".pgm": ".yaml .yml"}
+
 
 def is_plain_zarr(path: Path) -> bool:
     return is_zarr(path) and not path.name.lower().endswith(".ome.zarr")
@@ -29,9 +32,11 @@ def companions_of(path: Path) -> list[Path]:
 
 
 def check_apart(paths: Sequence[Path]) -> None:
-    """Two outputs may not share a companion."""
+    """Two outputs may not share a companion, nor one lie in the other."""
     owners: dict[Path, Path] = {}
     for path in paths:
+        if outer := next((other for other in paths if other.resolve() in path.resolve().parents), None):
+            raise InputError(f"{path} would lie in the output {outer}: write it elsewhere")
         for other in companions_of(path):
             if (owner := owners.setdefault(other.resolve(), path)).resolve() != path.resolve():
                 raise InputError(f"{owner} and {path} would share {other}: give one of them another name")
@@ -44,11 +49,17 @@ def check_field_output(path: Path, shape: Shape, geometry: Geometry | None, *, f
     _check_place(path, folder=kind is ZARR)
     for other in filter(Path.exists, companions_of(path)):
         check_writable(other)
-        if not path.exists() and not other.name.startswith(path.name):  # a.prj may be that of a.shp
-            raise InputError(
-                f"{path}: the output would replace {other}, which may belong to another file: "
-                "give it another name, or delete that"
-            )
+        if suffixes := _OWNERS.get(other.suffix.lower()):
+            _check_owner(path, other, suffixes)
+
+
+def _check_owner(path: Path, companion: Path, suffixes: str) -> None:
+    harm = f"{path}: the output would replace {companion}, which may belong to"
+    for owner in filter(Path.exists, map(companion.with_suffix, f"{suffixes} {suffixes.upper()}".split())):
+        if not (path.exists() and owner.samefile(path)):
+            raise InputError(f"{harm} {owner}: give it another name")
+    if not path.exists():
+        raise InputError(f"{harm} another file: give it another name, or delete that")
 
 
 def check_route_output(path: Path, grid: LazyGrid) -> None:
@@ -80,8 +91,11 @@ class Outputs(ExitStack):
         check_field_output(path, layer.grid.shape, layer.geometry, field=is_field)
         kind = kind_to_write(path, is_field)
         draft = self.enter_context(whole_file(path, folder=kind is ZARR, stale=companions_of(path)))
+        code = kind.code("writing")
         with naming(path):
-            notes = kind.code("writing").write(draft, layer, progress)
+            notes = code.write(draft, layer, progress)
+        if hasattr(code, "notes_on_place"):
+            notes += code.notes_on_place(path, layer.geometry)
         for note in notes:
             self._note(f"{path}: {note}")
 

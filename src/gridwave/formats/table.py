@@ -4,7 +4,8 @@ A module has ``read(path, hints)``, which gives a `LazyGrid`: the file's metadat
 demand. If the format is written, it also has ``check(path, shape, geometry)``, which refuses before any work
 what the format cannot hold, and ``write(path, layer, progress)``, which returns notes on what it could not
 keep. Their errors and notes do not name the file. ``companions(path)``, if it has that, lists the other files
-that writing one makes or removes.
+that writing one makes or removes, and ``notes_on_place(path, geometry)`` tells of those that stay beside it
+and change how it is read.
 """
 
 import re

@@ -59,3 +59,20 @@ def test_an_unknown_unit_of_heights_is_said(invoke):
     band("a.tif", units="fathom")
     result = invoke("distance", "a.tif", "--elevation", "a.tif", "--source", "0,0")
     assert "'fathom', is taken to be the metre" in result.stderr
+
+
+@pytest.mark.parametrize("unit", ["", "ft"])
+def test_heights_with_no_unit_on_a_map_in_feet(invoke, unit):
+    geotiff("a.tif", STORED, "EPSG:2227")
+    with rasterio.open("a.tif", "r+") as file:
+        file.units = (unit,)
+    result = invoke("distance", "a.tif", "--elevation", "a.tif", "--source", "0,0", "--spacing", "9")
+    assert (result.exit_code, "taken to be in metres" in result.stderr) == (0, not unit)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["times.tif", "times.asc"])
+def test_a_field_is_not_declared_to_hold_heights(facts, name):
+    geotiff("a.tif", STORED, FEET, nodata=-1)
+    facts(f"distance a.tif --elevation a.tif --source 0,0 -o {name}")
+    assert gridwave.read(name).geometry.crs == "EPSG:26910"

@@ -89,12 +89,17 @@ class Inputs:
         return self.geometry or next(unread, self.grid).required_geometry()
 
     def check_spared(self, outputs: Sequence[Path], others: Sequence[Path] = ()) -> None:
-        """No output may take the place of an input, or of one of the `others`."""
+        """No output may take the place of an input or of one of the `others`, or of a folder above it."""
         read = {*self._opened, *others, *(path for grid in self._opened.values() for path in grid.files)}
         for output in outputs:
             for path in read:
                 if output.exists() and path.exists() and output.samefile(path):
                     raise InputError(f"{output}: the output would replace an input: give it another name")
+                if output.is_dir() and path.exists() and any(map(output.samefile, path.resolve().parents)):
+                    raise InputError(
+                        f"{output}: the output would replace an input, {path}, that lies in it: "
+                        "give it another name"
+                    )
                 if path.resolve() in output.resolve().parents:
                     raise InputError(
                         f"{output}: the output would become a part of the input {path}: write it elsewhere"

@@ -55,8 +55,8 @@ def load_passable(inputs: Inputs, ruled: PassableGrid) -> Mask:
 def load_terrain(inputs: Inputs, scale: Scale, places: list[Place]) -> Loaded:
     """The `places` must be open."""
     request, ruled = inputs.request, inputs.passable
-    if (heights := inputs.elevation) and heights.value_unit and not metres_in(heights.value_unit):
-        inputs.terminal.note(f"{heights.name}: its unit, {heights.value_unit!r}, is taken to be the metre")
+    if inputs.elevation:
+        _note_guessed_unit(inputs, inputs.elevation)
     values = {name: load(inputs, grid) for name, grid in _layers(inputs).items()}
     if ruled.rule.any_value:  # the grid is among the values, and need not be decoded again
         own = values["cost" if inputs.grid is inputs.cost else "elevation"]
@@ -74,6 +74,17 @@ def load_terrain(inputs: Inputs, scale: Scale, places: list[Place]) -> Loaded:
     name = inputs.grid.name
     check_open(places, ArrayGrid(name, terrain.passable), rule + blocked_by_values(inputs), floor)
     return Loaded(terrain, int(np.count_nonzero(mask)), rule, floor)
+
+
+def _note_guessed_unit(inputs: Inputs, heights: LazyGrid) -> None:
+    across = inputs.geometry.unit if inputs.geometry else None
+    if heights.value_unit and not metres_in(heights.value_unit):
+        inputs.terminal.note(f"{heights.name}: its unit, {heights.value_unit!r}, is taken to be the metre")
+    elif not heights.value_unit and metres_in(across) not in (None, 1):
+        inputs.terminal.note(
+            f"{heights.name}: its heights declare no unit, and are taken to be in metres, "
+            f"though its cells are in {across}"
+        )
 
 
 def blocked_by_values(inputs: Inputs) -> str:

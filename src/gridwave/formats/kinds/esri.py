@@ -26,6 +26,7 @@ _ENTRY = re.compile(
 )
 _PRJ = (".prj", ".PRJ")
 _NODATA = -9999  # the format's custom, since it has no infinity
+_EXACT = 2**53
 
 
 def read(path: Path, hints: Hints) -> LazyGrid:
@@ -141,10 +142,15 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
                 if (cells == _NODATA).any():
                     raise InputError(f"a cell holds {_NODATA}, which stands for no data here: write .tif")
                 cells = np.where(np.isfinite(cells), cells, _NODATA)
+            if not is_real and max(int(cells.max()), -int(cells.min())) > _EXACT:
+                raise InputError(
+                    f"an ESRI ASCII grid is read as floats, which round whole numbers past {_EXACT:,}: "
+                    "write .tif"
+                )
             np.savetxt(file, cells, "%s" if is_real else "%d")
             if progress:
                 progress(box[0].stop * columns, grid.size)
     if geometry.crs:
-        system = reference_system(geometry.crs)
+        system = layer.system()
         path.with_suffix(".prj").write_bytes((system.to_wkt("WKT1_ESRI") or system.to_wkt()).encode())
     return []

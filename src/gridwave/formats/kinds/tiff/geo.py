@@ -20,7 +20,7 @@ from gridwave.formats.lazy import UNPLACED, Box, LazyGrid, check_grid, masked_va
 from gridwave.formats.memory import require_memory
 from gridwave.formats.metadata import unit_symbol
 from gridwave.formats.output import check_room
-from gridwave.grid.geometry import Geometry, point_unit, reference_system
+from gridwave.grid.geometry import Geometry, point_unit
 from gridwave.grid.options import Progress
 
 # Its transform takes (column, row) of a cell's corner, and ours (row, column) of its centre.
@@ -35,10 +35,16 @@ def is_installed() -> bool:
     return find_spec("rasterio") is not None
 
 
+def world_files(path: Path) -> tuple[Path, ...]:
+    """GDAL places a TIFF by one of these, if it does not say itself where it lies."""
+    names = [*map(path.with_suffix, (".tfw", ".TFW", ".wld")), path.with_name(f"{path.name}w")]
+    return tuple(filter(Path.is_file, names))
+
+
 def files_beside(path: Path) -> tuple[Path, ...]:
     """The files beside it in which GDAL looks for a place, no-data or a mask."""
-    added = [path.with_name(path.name + ending) for ending in ("w", ".aux.xml", ".msk")]
-    return tuple(filter(Path.is_file, [*map(path.with_suffix, (".tfw", ".TFW", ".wld")), *added]))
+    added = [path.with_name(path.name + ending) for ending in (".aux.xml", ".msk")]
+    return *world_files(path), *filter(Path.is_file, added)
 
 
 def is_georeferenced(path: Path, page: TiffPage) -> bool:
@@ -211,7 +217,7 @@ def _describe(dataset: Any, layer: Layer) -> None:  # noqa: ANN401
     assert geometry is not None
     dataset.transform = Affine(*(geometry.affine @ np.linalg.inv(_TO_CORNERS))[:2].ravel())
     if geometry.crs:
-        dataset.crs = reference_system(geometry.crs).to_wkt()
+        dataset.crs = layer.system().to_wkt()
     elif geometry.unit:
         dataset.update_tags(**{_UNIT_KEY: geometry.unit})
     if layer.nodata is not None:

@@ -26,21 +26,29 @@ def _asks_for_ome(path: Path) -> bool:
     return path.stem.lower().endswith(".ome")
 
 
+def _is_geotiff(path: Path, geometry: Geometry | None) -> bool:
+    return geo.is_for(geometry) and not _asks_for_ome(path)
+
+
 def companions(path: Path) -> list[Path]:
-    """GDAL would apply them to the new file. A .wld is left, since a picture of the same stem may own it."""
-    found = [other for other in geo.files_beside(path) if other.suffix != ".wld"] if path.exists() else []
-    return found + [path.with_name(path.name + ending) for ending in (".aux.xml", ".msk", ".ovr")]
+    """GDAL would apply them to the new file. A world file is left, since a namesake may own it."""
+    return [path.with_name(path.name + ending) for ending in (".aux.xml", ".msk", ".ovr")]
+
+
+def notes_on_place(path: Path, geometry: Geometry | None) -> list[str]:
+    found = () if _is_geotiff(path, geometry) else geo.world_files(path)
+    return [f"it is no GeoTIFF, so {other}, which was there before, will place it" for other in found[:1]]
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     image_shape("a TIFF", shape)
-    if geo.is_for(geometry) and not _asks_for_ome(path):
+    if _is_geotiff(path, geometry):
         require_extra("geo", "writing GeoTIFF", "rasterio", "pyproj")
 
 
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     grid, geometry = layer.grid, layer.geometry
-    is_geo = geo.is_for(geometry) and not _asks_for_ome(path)
+    is_geo = _is_geotiff(path, geometry)
     dtype, notes = _stored_type(layer, is_geo), []
     if dtype.kind == "f" == grid.dtype.kind and dtype.itemsize < grid.dtype.itemsize:
         notes.append("the times are rounded to float32")
