@@ -1,6 +1,7 @@
 """Between a grid's reference system and the longitude and latitude that GeoJSON holds."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +19,34 @@ def is_on_earth(geometry: Geometry) -> bool:
 
 
 def to_degrees(points: NDArray[np.float64], geometry: Geometry) -> NDArray[np.float64]:
-    if not is_on_earth(geometry):
-        return points
     degrees = reproject(points, str(geometry.crs), WGS84)
     if not np.isfinite(degrees).all():
         raise InputError("the route leaves the part of the earth that the grid's reference system covers")
     degrees[:, 0] -= 360 * np.rint(degrees[:, 0] / 360)
     return degrees
+
+
+def legs_in_degrees(bends: NDArray[np.float64], geometry: Geometry) -> NDArray[np.float64]:
+    """In quarters if one spans more than 180 degrees, since its ends alone would say the other way round."""
+    quarters = np.linspace(bends[:-1], bends[1:], 4, endpoint=False, axis=1)
+    degrees = to_degrees(np.concatenate([*quarters, bends[-1:]]), geometry)
+    spans = np.diff(np.unwrap(degrees[:, 0], period=360)[::4])
+    return degrees if (abs(spans) > 180).any() else degrees[::4]
+
+
+def cut_at_antimeridian(degrees: NDArray[np.float64]) -> list[list[list[float]]]:
+    """The parts of a line, none of which crosses it, as RFC 7946 asks in section 3.1.9."""
+    parts = [[degrees[0].tolist()]]
+    for start, end in pairwise(degrees):
+        if abs(end[0] - start[0]) > 180:
+            edge = math.copysign(180, start[0])
+            share = (edge - start[0]) / ((end[0] + 2 * edge - start[0]) or 1)
+            rest = (start + share * (end - start))[1:].tolist()
+            if start[0] != edge:
+                parts[-1].append([edge, *rest])
+            parts.append([[-edge, *rest]] if end[0] != -edge else [])
+        parts[-1].append(end.tolist())
+    return [part for part in parts if len(part) > 1] or parts[:1]
 
 
 def wrapped(points: NDArray[np.float64], geometry: Geometry, shape: Shape) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.degrees import to_degrees
+from gridwave.formats.degrees import cut_at_antimeridian, is_on_earth, legs_in_degrees, to_degrees
 from gridwave.formats.kind import check_axes, image_shape
 from gridwave.formats.lazy import LazyGrid
 from gridwave.grid.geometry import Geometry, is_geographic
@@ -76,13 +76,22 @@ def _write_geojson(path: Path, found: Routes) -> None:
     assert found.geometry is not None
     features = []
     for number, route in enumerate(found.routes, 1):
-        line = None
-        if route is not None:
-            points = to_degrees(found.geometry.point(route.points), found.geometry).tolist()
-            line = {"type": "LineString", "coordinates": points if len(points) > 1 else points * 2}
+        line = None if route is None else _line(route, found.geometry)
         properties = {"route": number, "length": None if route is None else route.length, "unit": found.unit}
         features.append({"type": "Feature", "properties": properties, "geometry": line})
     path.write_bytes(json.dumps({"type": "FeatureCollection", "features": features}).encode() + b"\n")
+
+
+def _line(route: Route, geometry: Geometry) -> dict[str, Any]:
+    points = geometry.point(route.points)
+    if is_on_earth(geometry):
+        is_steps = np.array_equal(route.points, route.cells)
+        parts = cut_at_antimeridian((to_degrees if is_steps else legs_in_degrees)(points, geometry))
+    else:
+        parts = [points.tolist()]
+    if len(parts) > 1:
+        return {"type": "MultiLineString", "coordinates": parts}
+    return {"type": "LineString", "coordinates": parts[0] if len(parts[0]) > 1 else parts[0] * 2}
 
 
 def _write_png(path: Path, found: Routes) -> None:

@@ -30,8 +30,8 @@ def toblers_walk(elevation: NDArray[Any], geometry: Geometry | None) -> Slopes:
     unit = None if geometry is None else length_unit(geometry)
     if unit and unit.lower().removesuffix("s") not in ("m", "metre", "meter"):
         raise InputError(
-            f"`elevation` times a walk in metres, and the grid's cells are in {unit}: "
-            "give heights in metres, and the size of a cell in metres with `spacing`"
+            f"`elevation` times a walk in metres, up as well as along, and the grid's cells are in {unit}: "
+            "give the size of a cell in metres with `spacing`"
         )
     return Slopes(elevation, None, 0.6, 1e259)
 

@@ -136,7 +136,7 @@ def test_tortuosity_on_the_ellipsoid(facts):
         ("room.tif --source-mask moved.tif", "moved.tif: first cell at (500045, 3999985)"),
         ("sheared.tif --source 0,0 --spacing file", "right angles"),
         ("degrees.tif --source 0,0 --clearance 1", "--clearance needs cells of one size"),
-        ("feet.tif --source 0,0 --elevation feet.tif", "in metres, and the grid's cells are in ftUS"),
+        ("feet.tif --source 0,0 --elevation feet.tif", "cells are in ftUS: give the size of a cell"),
     ],
 )
 def test_refusals(refusal, placed, line, message):
@@ -167,3 +167,27 @@ def test_a_band_is_picked_from_the_file_that_has_bands(facts, refusal, placed):
     assert facts(f"{line} --cost two.tif --channel 1")["farthest"]["distance"] == 24
     assert "two.tif: --channel must be from 0 to 1" in refusal(f"{line} --cost two.tif --channel 2")
     assert "room.tif: --channel must be from 0 to 0" in refusal(f"{line} --cost room.npy --channel 1")
+
+
+@pytest.mark.parametrize(
+    ("west", "ends", "parts"),
+    [
+        (178, "--start 0,1 --goal 0,2", [[179.5, 180], [-180, -179.5]]),
+        (178, "--start 0,2 --goal 0,1", [[-179.5, -180], [180, 179.5]]),
+        (178.5, "--start 0,0 --goal 0,2", [[179, 180], [-180, -179]]),
+        (178.5, "--start 0,2 --goal 0,0", [[-179, -180], [180, 179]]),
+        (178.5, "--start 0,1 --goal 0,2", [[-180, -179]]),
+    ],
+)
+def test_geojson_is_cut_at_the_antimeridian(facts, west, ends, parts):
+    geotiff("a.tif", np.ones((1, 4), np.uint8), "EPSG:4326", (1, 0, west, 0, -1, 1))
+    facts(f"path a.tif {ends} -o a.geojson")
+    lines = [[[longitude, 0.5] for longitude in part] for part in parts]
+    line = json.loads(Path("a.geojson").read_text())["features"][0]["geometry"]
+    assert list(line.values()) == (["MultiLineString", lines] if lines[1:] else ["LineString", *lines])
+
+
+def test_a_leg_over_more_than_half_the_earth_does_not_go_round_its_back(facts):
+    geotiff("a.tif", np.ones((2, 38), np.uint8), "EPSG:3857", (1e6, 0, -19e6, 0, -1e6, 1e6))
+    facts("path a.tif --start 0,0 --goal 1,37 --any-angle -o a.geojson")
+    assert json.loads(Path("a.geojson").read_text())["features"][0]["geometry"]["type"] == "LineString"
