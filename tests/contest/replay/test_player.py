@@ -160,10 +160,14 @@ def test_after_a_click_on_a_control_the_keys_still_drive_the_player(replay):
     shown.press("End")
     assert (shown.time, slider.input_value(), menu.input_value()) == (last, "4", "1")
 
+    shown.click("Step back")
+    shown.press("Shift+ArrowUp", "Enter")
+    assert shown.time == last - 1 and shown.texts("#chain li")
+
     # One that is reached by Tab keeps its keys.
     shown.page.locator("#board").focus()
     shown.press("Tab", "Home")
-    assert (shown.time, slider.input_value()) == (last, "0")
+    assert (shown.time, slider.input_value()) == (last - 1, "0")
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks import replay_inputs as inputs
 from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
-from tests.contest.replay.driver import PIXELS, numbers
+from tests.contest.replay.driver import DESKTOP, PHONE, PIXELS, SIDEWAYS, numbers
 
 # Keep what is written on the board from now on, with where it lies on the screen.
 EAVESDROP = """(board) => {
@@ -61,6 +62,24 @@ def test_a_chains_line_pauses_and_marks_its_tomato_and_the_view_goes_along(repla
     assert shown.at(shown.spot("pin")) == (20, 40)
     shown.press(*["ArrowLeft"] * 20)
     assert shown.at(shown.spot("pin")) == (20, 20)
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE, SIDEWAYS])
+def test_a_chains_marked_line_stays_in_sight(replay, size):
+    shown = replay("tomato", inputs.corridor(41), "panel=why", size=size)
+    shown.click("Trace the last")
+    for key in ("End", "Home"):
+        shown.press(key)
+        expect(shown.page.locator("#chain [aria-current]")).to_be_in_viewport(ratio=0.9)
+    assert shown.page.evaluate("scrollY") == 0
+
+
+def test_on_a_phone_each_slice_has_its_number(replay):
+    shown = replay("tomato-3d", ripe_corner((12, 10, 10)), size=PHONE)
+    shown.page.locator("#board").evaluate(EAVESDROP)
+    shown.press("ArrowRight")
+    shown.picture()
+    assert {text for text, _, _ in shown.page.evaluate("written")} >= set(map(str, range(12)))
 
 
 def test_the_middle_of_a_very_long_chain_opens(replay):

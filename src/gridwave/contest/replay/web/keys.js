@@ -14,9 +14,9 @@ addEventListener("keydown", ({ key }) => {
 /** @param {KeyboardEvent} event */
 function isForControl({ key, target }) {
   if (!(target instanceof Element)) return false;
-  if (key === "Enter") return target.matches("button, select, summary");
+  if (key === "Enter" && target.matches("select")) return true; // its list may be open
   if (clicked?.contains(target)) return false;
-  if (key === " ") return target.matches("button, select, summary");
+  if (key === " " || key === "Enter") return target.matches("button, select, summary");
   return /^(Arrow|Home|End)/.test(key) && target.matches("select, input:not(#scrubber)");
 }
 

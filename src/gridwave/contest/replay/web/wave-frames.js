@@ -38,13 +38,14 @@ export function paintFrames(pen, camera, axes, ground) {
 }
 
 /**
- * Name each slice where there is room. Otherwise, name in the margin the axis that each gap steps along.
+ * Name each slice where there is room. Otherwise, name in the margin the axis that each gap steps along,
+ * and if that is one axis, number the slices in their corners.
  * @param {Pen} pen
  * @param {Camera} camera
  * @param {Axes} axes
  */
 export function paintNames(pen, camera, axes) {
-  const { tiles, spread, gap, columns, seams } = camera.mosaic;
+  const { tiles, spread, gap, rows, columns, seams } = camera.mosaic;
   if (tiles.length === 1) return;
   const clearance = padding(camera) + 9;
   const name = (/** @type {number} */ base) => axes.name(base, spread.toReversed());
@@ -66,6 +67,7 @@ export function paintNames(pen, camera, axes) {
     return;
   }
   if (camera.zoomed) return;
+  if (spread.length === 1 && Math.min(rows, columns) * camera.size >= 32) numberCorners(pen, camera);
   pen.font = font(12);
   pen.fillStyle = colour("ink");
   for (const { axis, across, at } of seams) {
@@ -75,5 +77,24 @@ export function paintNames(pen, camera, axes) {
     if (!across && axes.names[axis].length > 1) pen.rotate(-Math.PI / 2);
     pen.fillText(axisName(axes.names[axis]), 0, 0);
     pen.restore();
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Camera} camera
+ */
+function numberCorners(pen, camera) {
+  const { tiles, spread, grid } = camera.mosaic;
+  pen.font = font(9, 500);
+  for (const tile of tiles) {
+    const [x, y, width] = camera.frame(tile);
+    const label = String(grid.coordinates(tile.base)[spread[0]]);
+    const room = pen.measureText(label).width + 3;
+    // Mostly in the gap, so that it hides few cells.
+    pen.fillStyle = colour("surface");
+    pen.fillRect(x + width - room + 3, y - 5, room, 10);
+    pen.fillStyle = colour("muted");
+    pen.fillText(label, x + width - room / 2 + 3, y);
   }
 }

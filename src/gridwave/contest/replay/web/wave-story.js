@@ -41,14 +41,8 @@ export class ChainList {
     if (line === this.#current) return;
     this.#current?.removeAttribute("aria-current");
     this.#current = line;
-    if (!line?.parentElement) return;
-    line.setAttribute("aria-current", "step");
-    const { scrollTop, clientHeight } = this.element;
-    const { offsetTop, offsetHeight } = line.parentElement;
-    this.element.scrollTop = Math.min(
-      offsetTop,
-      Math.max(scrollTop, offsetTop + offsetHeight - clientHeight),
-    );
+    line?.setAttribute("aria-current", "step");
+    line?.scrollIntoView({ block: "nearest" });
   }
 
   /**
