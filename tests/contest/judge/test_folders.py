@@ -251,7 +251,7 @@ def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
     result = found(check(WHOLE, in_c(), "--json", "--budget", 1e-9))
     assert [result[key] for key in ("verdict", "cases", "planned", "complete")] == ["AC", 1, 1, False]
     text = check(WHOLE, in_c(), "--budget", 1e-9).stdout
-    assert "passed 1 of 1 case" in text and "no time for 5 more random draws" in text
+    assert "passed 1 of up to 6 cases" in text and "no time for 5 more random draws" in text
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,12 @@ def test_a_file_in_no_known_language_gets_a_row(mark):
     assert result.exit_code == 2 and "b.py.txt is not marked" in result.stderr
 
 
+def test_what_lies_beside_a_source_gets_no_row(mark):
+    litter = ("Thumbs.db", "kim/Desktop.ini", "kim/input.txt", "kim/main.py~", "kim/main", "a.out")
+    result, rows = mark(PAIRS, dict.fromkeys(("kim/main.py", "lee.py", *litter), CORRECT))
+    assert (result.exit_code, set(rows)) == (0, {"kim/main.py", "lee.py"})
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems take no such names")
 def test_any_name_is_legible_and_leads_to_its_counterexample(mark):
     long = ["가" * 84 + ".py", "가" * 83 + "나.py"]

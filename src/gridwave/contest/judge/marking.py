@@ -1,6 +1,7 @@
 """Judge the programs of a whole class on the same cases, each to the end."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +15,11 @@ from gridwave.formats.text import Note
 from gridwave.language import N_, _
 
 LITTER = ("__MACOSX", "__pycache__", "node_modules")
-# What lies beside a source. Any other file may be all that a student handed in, so it gets a row.
-COMPANIONS = (".h", ".hpp", ".o", ".obj", ".class", ".exe", ".in", ".out", ".ans", ".md", ".csv")
+# What lies beside a source: a header, a build, a case, a backup or a system's file. Any other may be all that
+# a student handed in, so it gets a row.
+BESIDE_A_SOURCE = re.compile(
+    r"(?i)[^.]*|(in|out)put\d*\.txt|.*(~|\.(h|hpp|o|obj|class|exe|in|out|ans|md|csv|bak|db|ini))"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ def find_sources(paths: Sequence[Path], ours: Sequence[Path], note: Note) -> dic
         if not path.exists():
             raise InputError(_("{path}: no such file").format(path=path))
         for file in _files_below(path, ours) if path.is_dir() else [path]:
-            if file == path or file.suffix.lower() not in COMPANIONS:
+            if file == path or not BESIDE_A_SOURCE.fullmatch(file.name):
                 found[Path(os.path.abspath(file))] = file  # noqa: PTH100 (a link keeps its own name)
             else:
                 note(_no_language(file))

@@ -60,10 +60,12 @@ def _acceptance(report: Report) -> Iterator[str]:
         "AC: {program} passed {ran:,} of {planned:,} cases. That is evidence, not proof.",
         planned,
     )
+    if report.unmade:
+        verdict = _("AC: {program} passed {ran:,} of up to {planned:,} cases. That is evidence, not proof.")
     usage = _("Most time: {seconds:.2f} s of {most_seconds:g} s. Most memory: {memory} of {most_memory} MB.")
     memory = f"{report.megabytes:.0f} MB" if report.megabytes else _("too little to see")
     yield (
-        verdict.format(program=report.build.label, ran=ran, planned=planned)
+        verdict.format(program=report.build.label, ran=ran, planned=planned + report.unmade)
         + "\n"
         + usage.format(
             seconds=report.seconds,
