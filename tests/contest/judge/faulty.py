@@ -24,7 +24,7 @@ AT_THE_EXTREMES = {
     "hyper-tomato": ["short-fifth-side"],
     "cheese": ["fewest-melted", "count-in-12-bits"],
     "maze": ["gives-up-at-40"],
-    "shark": ["numbers-in-bytes", "room-for-300", "scent-in-a-byte"],
+    "shark": ["numbers-in-bytes", "count-in-a-byte", "room-for-300", "scent-in-a-byte"],
 }
 SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["never-stops"]}
 

@@ -135,6 +135,19 @@ def test_a_fault_at_the_extremes_is_caught(name, fault, program):
     assert printed(program(name), puzzle) == right(puzzle)
 
 
+@pytest.mark.parametrize(
+    ("name", "case", "fault"),
+    [
+        ("cheese", "last-hour-is-not-least", "fewest-melted"),
+        ("maze", "long-walk-42", "gives-up-at-40"),
+        ("shark", "crowd-of-272", "count-in-a-byte"),
+    ],
+)
+def test_the_shared_extremes_show_faults_that_are_caught(name, case, fault, program, shared):
+    puzzle = find(name).read((shared / "cases" / name / f"{case}.in").read_text())
+    assert printed(program(name, fault), puzzle) != right(puzzle)
+
+
 @pytest.mark.parametrize("name", ["hyper-tomato", "cheese", "maze", "shark"])
 def test_a_program_with_each_mistake_matches_a_variant(name, program):
     """On the first cases, the C program with a mistake goes wrong, and just as one of its variants does."""

@@ -58,9 +58,6 @@ int main(int count, char **arguments) {
     gone[256] = HAS("numbers-in-bytes"); /* it looks like an empty cell */
     for (int cell = 0; cell < n * n; cell++) {
         int shark = next();
-    if (HAS("room-for-300") && m > 300) abort();
-    if (HAS("scent-in-a-byte")) k = (unsigned char)k;
-    gone[256] = HAS("numbers-in-bytes"); /* it looks like an empty cell */
         row[shark] = cell / n, column[shark] = cell % n;
     }
     for (int shark = 1; shark <= m; shark++) facing[shark] = next();
@@ -77,7 +74,9 @@ int main(int count, char **arguments) {
         if (HAS("loser-scents")) scent_all();
         int sharks = meet();
         if (!HAS("loser-scents")) scent_all();
-        if (sharks == 1) return printf("%d\n", second) < 0;
+        /* A byte that counts down from m reaches 1 as the crowd passes 257. */
+        if (sharks == 1 || (HAS("count-in-a-byte") && m > 257 && sharks <= 257))
+            return printf("%d\n", second) < 0;
     }
     puts("-1");
 }
