@@ -40,12 +40,13 @@ def ask(
         raise InputError(f"{nearest}: -o and --nearest name the same file")
     masks = [source.path for source in given if isinstance(source, MaskFile)]
     inputs = Inputs(request, terminal, masks, labels)
+    scale = scale_of(inputs)
     points = [source.path for source in given if isinstance(source, PointFile)]
     outputs = [*request.outputs, *filter(None, [nearest])]
     drafts = [draft_of(request.outputs)] if request.outputs else []
     inputs.check_spared([*outputs, *chain(*map(companions_of, outputs)), *drafts], points)
     check_apart(outputs)
-    return Question(inputs, scale_of(inputs), Sources(inputs, given), nearest, machines)
+    return Question(inputs, scale, Sources(inputs, given), nearest, machines)
 
 
 def measure_field(question: Question, goal_face: Face | None) -> Summary:
