@@ -31,8 +31,8 @@ NO_LIMITS = {
     "contest.problems.naming.MAX_DRAWS",
     "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",
-    "waves.astar.routes.MAX_WAVE",
-    "waves.pairs.MAX_FIELDS",
+    "methods.astar.routes.MAX_WAVE",
+    "methods.pairs.MAX_FIELDS",
 }
 
 
@@ -112,8 +112,8 @@ PAST = {
     "grid.neighbourhood.MAX_NEIGHBOURS": lambda n: gridwave.distance(
         ones(*[2] * 23), [0] * 23, connectivity=4
     ),
-    "waves.metric.MIN_SPACING": lambda _: run("distance in --source 0,0 --spacing 0.99e-100", "1"),
-    "waves.metric.MAX_SPACING": lambda _: run("distance in --source 0,0 --spacing 1.01e100", "1"),
+    "methods.metric.MIN_SPACING": lambda _: run("distance in --source 0,0 --spacing 0.99e-100", "1"),
+    "methods.metric.MAX_SPACING": lambda _: run("distance in --source 0,0 --spacing 1.01e100", "1"),
     "stacks.plates.MAX_LAYERS": lambda n: gridwave.best_stack(ones(n, 2, 2)),
     "stacks.plates.MAX_SIDE": lambda n: gridwave.best_stack(ones(2, n, n)),
     "stacks.survey.MAX_SURVEY_CELLS": lambda n: gridwave.survey_stacks(

@@ -7,39 +7,39 @@ Each loads its engine on first use, so that a command pays only for what it call
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from gridwave.formats.rasters import Raster, read, write
     from gridwave.grid.geometry import Geometry
+    from gridwave.grid.route import Route
+    from gridwave.measure.field import Field
+    from gridwave.measure.map import Map
+    from gridwave.measure.paths import shortest_path
+    from gridwave.measure.steps import distance, fill_time, nearest
+    from gridwave.measure.times import travel_time
+    from gridwave.methods.bfs.descent import descend
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
-    from gridwave.waves.bfs.descent import descend
-    from gridwave.waves.field import Field
-    from gridwave.waves.map import Map
-    from gridwave.waves.paths import shortest_path
-    from gridwave.waves.route import Route
-    from gridwave.waves.steps import distance, fill_time, nearest
-    from gridwave.waves.times import travel_time
 
 _HOMES = {
-    "Field": "waves.field",
+    "Field": "measure.field",
     "Geometry": "grid.geometry",
-    "Map": "waves.map",
+    "Map": "measure.map",
     "Raster": "formats.rasters",
-    "Route": "waves.route",
+    "Route": "grid.route",
     "SearchTimeout": "stacks",
     "Stack": "stacks",
     "Swarm": "swarm",
     "best_stack": "stacks",
-    "descend": "waves.bfs.descent",
-    "distance": "waves.steps",
-    "fill_time": "waves.steps",
-    "nearest": "waves.steps",
+    "descend": "methods.bfs.descent",
+    "distance": "measure.steps",
+    "fill_time": "measure.steps",
+    "nearest": "measure.steps",
     "read": "formats.rasters",
-    "shortest_path": "waves.paths",
+    "shortest_path": "measure.paths",
     "survey_stacks": "stacks",
-    "travel_time": "waves.times",
+    "travel_time": "measure.times",
     "write": "formats.rasters",
 }
 

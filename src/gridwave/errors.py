@@ -4,6 +4,8 @@ A message or a note names an argument in backticks, as in "give `shape` and `dty
 name as its flag of that name, if it has one.
 """
 
+import sys
+import warnings
 from importlib.util import find_spec
 
 
@@ -29,6 +31,18 @@ class UndecidedError(Exception):
 
 class MissingExtraError(ImportError):
     """An optional dependency is not installed."""
+
+
+class Notice(UserWarning):
+    """Something that the user should know, though the result is right. The command prints it as a note."""
+
+
+def notify(text: str) -> None:
+    """Warn with a `Notice`, at the line of the user's own code that called gridwave."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and frame.f_globals.get("__name__", "").startswith("gridwave."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, Notice, stacklevel=level)
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

@@ -152,7 +152,7 @@ def test_solve_loads_only_what_it_uses_and_leaves_the_environment_alone():
     loaded = set(
         subprocess.run(command, capture_output=True, text=True, env=environment, check=True).stderr.split()
     )
-    assert "gridwave.waves.steps" in loaded
+    assert "gridwave.measure.steps" in loaded
     unused = {
         "rich",
         "polib",

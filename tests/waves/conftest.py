@@ -1,7 +1,7 @@
 import pytest
 
-from gridwave.waves import layers
-from gridwave.waves.delta_stepping import fields
+from gridwave.methods import layers
+from gridwave.methods.delta_stepping import fields
 
 
 @pytest.fixture

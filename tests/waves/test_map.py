@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import gridwave
 from gridwave import Map
-from gridwave.waves.astar import routes
+from gridwave.methods.astar import routes
 from tests.waves.calling import holds_in_threads
 from tests.waves.terrains import random_case
 

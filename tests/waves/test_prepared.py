@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gridwave import Geometry, Map
-from gridwave.waves import prepared
+from gridwave.methods import prepared
 from tests.waves import naive_times as naive
 from tests.waves.calling import holds_in_threads
 from tests.waves.terrains import COSTS, random_case

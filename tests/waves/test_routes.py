@@ -9,7 +9,7 @@ import pytest
 from gridwave import Map, Route, shortest_path, travel_time
 from gridwave.formats.grids import open_grid
 from gridwave.formats.kinds.movingai import read_scenario
-from gridwave.waves.astar import routes
+from gridwave.methods.astar import routes
 from tests.waves import naive_times as naive
 from tests.waves.terrains import COSTS, solved_case
 

@@ -9,8 +9,8 @@ from numpy.testing import assert_array_equal
 
 from gridwave import descend, distance, fill_time, nearest
 from gridwave.grid.neighbourhood import as_neighbourhood
-from gridwave.waves.bfs.fields import seeded_distance
-from gridwave.waves.zero_one_bfs import zero_one_distance
+from gridwave.methods.bfs.fields import seeded_distance
+from gridwave.methods.zero_one_bfs import zero_one_distance
 from tests.waves import naive
 
 SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 129]

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gridwave import shortest_path, travel_time
-from gridwave.waves import layers
-from gridwave.waves.astar import routes
+from gridwave.methods import layers
+from gridwave.methods.astar import routes
 from tests.waves.calling import holds_in_threads, status_after_a_fork
 
 INF = math.inf

@@ -25,7 +25,7 @@ from gridwave.grid.arrays import (
     check_shape,
     is_mask,
 )
-from gridwave.waves.terrain import as_terrain
+from gridwave.methods.terrain import as_terrain
 
 
 class BlockedSourceError(InputError):

@@ -16,7 +16,7 @@ from gridwave.formats.lazy import Box, Shape
 from gridwave.grid.arrays import Cell, Mask
 from gridwave.grid.neighbourhood import as_neighbourhood, lattice_of
 from gridwave.grid.options import as_bound
-from gridwave.waves.bfs.fields import seeded_distance, whole_steps
+from gridwave.methods.bfs.fields import seeded_distance, whole_steps
 
 REPAIR_SHARE = 64  # steps are repaired cell by cell while fewer than one in so many improve
 

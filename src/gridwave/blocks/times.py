@@ -21,10 +21,10 @@ from gridwave.formats.lazy import Box, Shape
 from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import Geometry, to_json
 from gridwave.grid.options import as_bound
-from gridwave.waves.delta_stepping.fields import blank, lower
-from gridwave.waves.metric import as_metric
-from gridwave.waves.terrain import Terrain, as_terrain, overflow
-from gridwave.waves.times import as_time_type, last_within
+from gridwave.methods.delta_stepping.fields import blank, lower
+from gridwave.methods.metric import as_metric
+from gridwave.methods.rounding import as_time_type, last_within
+from gridwave.methods.terrain import Terrain, as_terrain, overflow
 
 LARGEST = sys.float_info.max  # the kernel holds a sum that overflows here
 

@@ -14,10 +14,10 @@ from gridwave.formats.lazy import ArrayGrid, sides
 from gridwave.formats.memory import require_memory
 from gridwave.grid.arrays import Mask
 from gridwave.grid.options import as_bound, as_workers
-from gridwave.waves.map import borrowing
-from gridwave.waves.seeds import of_sources
-from gridwave.waves.terrain import Terrain
-from gridwave.waves.times import FLOAT64, fill_times
+from gridwave.measure.map import borrowing
+from gridwave.measure.times import FLOAT64, fill_times
+from gridwave.methods.seeds import of_sources
+from gridwave.methods.terrain import Terrain
 
 # Bytes a cell, beside the inputs: the field with the wave's own state, and what labels add.
 _STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 16, 12

@@ -14,10 +14,10 @@ from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.passable import PassableGrid
 from gridwave.formats.quantities import as_costs, as_heights, metres_in
 from gridwave.grid.arrays import Mask
-from gridwave.waves import engines
-from gridwave.waves._graph import LAYER_TYPES
-from gridwave.waves.clearance import clear_of_walls
-from gridwave.waves.terrain import Terrain, as_terrain
+from gridwave.methods import engines
+from gridwave.methods._graph import LAYER_TYPES
+from gridwave.methods.clearance import clear_of_walls
+from gridwave.methods.terrain import Terrain, as_terrain
 
 
 class Loaded(NamedTuple):

@@ -16,9 +16,9 @@ from gridwave.formats.lazy import sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.routes import Routes
 from gridwave.formats.saving import Outputs, check_route_output
-from gridwave.waves.map import Map, borrowing
-from gridwave.waves.route import Route
-from gridwave.waves.terrain import Terrain
+from gridwave.grid.route import Route
+from gridwave.measure.map import Map, borrowing
+from gridwave.methods.terrain import Terrain
 
 _FIELD = 16  # bytes a cell. One search takes less: only for the cells that it visits.
 

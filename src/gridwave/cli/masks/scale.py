@@ -11,7 +11,7 @@ from gridwave.errors import InputError
 from gridwave.formats.lazy import Shape
 from gridwave.grid.geometry import Geometry, cell_size, is_geographic, length_unit, reference_system
 from gridwave.grid.options import as_bound
-from gridwave.waves.metric import as_metric
+from gridwave.methods.metric import as_metric
 
 
 class Scale(NamedTuple):

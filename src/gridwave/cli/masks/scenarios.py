@@ -16,7 +16,7 @@ from gridwave.formats.kinds.movingai import Query, Scenario, read_scenario
 from gridwave.formats.lazy import Shape, sides
 from gridwave.formats.text import text_of
 from gridwave.grid.arrays import Mask
-from gridwave.waves.map import Map
+from gridwave.measure.map import Map
 
 TOLERANCE = 1e-5  # relative; published lengths are rounded
 _SHOWN = 10

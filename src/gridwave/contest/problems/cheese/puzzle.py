@@ -50,7 +50,7 @@ class Tray(Puzzle):
 
     def hours(self) -> NDArray[np.int32]:
         """The hour in which each cheese cell melts, or after which any other cell is air."""
-        from gridwave.waves.zero_one_bfs import zero_one_distance
+        from gridwave.methods.zero_one_bfs import zero_one_distance
 
         return zero_one_distance(self.cells != 0, (0, 0))  # the clear border joins a corner to all the air
 

@@ -10,7 +10,7 @@ from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.exam import Mistake, variant
 from gridwave.grid.arrays import Mask
 from gridwave.language import N_
-from gridwave.waves.steps import distance
+from gridwave.measure.steps import distance
 
 
 def simulate(tray: Tray, melting: Callable[[Mask], Mask]) -> Answer:

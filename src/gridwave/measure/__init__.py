@@ -1,0 +1,1 @@
+"""Map, Field and the one-call functions: the one way in to every method."""

@@ -1,0 +1,1 @@
+"""A folder for each algorithm, and the checked arguments, queues and buffers that they share."""

@@ -1,0 +1,15 @@
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.methods.terrain import Terrain
+
+LAYER_TYPES: dict[str, int]
+
+class Graph:
+    @property
+    def may_overflow(self) -> bool: ...
+    def __init__(self, terrain: Terrain) -> None: ...
+
+def value_range(values: NDArray[Any], passable: NDArray[np.uint8]) -> tuple[float, float]: ...

@@ -1,0 +1,55 @@
+# Lower bounds on the time and on the steps that are left to a goal: those across an open grid.
+#
+# With all neighbours, the best way across an open grid moves on every axis that has some way to go, as long
+# as it has. With fewer, a step also covers only so much of the sum over the axes.
+
+from libc.float cimport DBL_MAX
+from libc.math cimport sqrt
+from libc.stdint cimport int64_t
+from libc.stdlib cimport llabs
+
+from gridwave.grid._lattice cimport Lattice
+from gridwave.methods._graph cimport Graph
+
+
+cdef struct Left:
+    double time
+    int64_t steps
+
+
+cdef inline void locate(Lattice lattice, int64_t cell, int64_t *at) noexcept nogil:
+    cdef int axis
+    for axis in range(lattice.ndim - 1, 0, -1):
+        at[axis] = cell % lattice.shape[axis]
+        cell //= lattice.shape[axis]
+    at[0] = cell
+
+
+cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, double pace) noexcept nogil:
+    """`at` may be one cell off a periodic axis."""
+    cdef int64_t gaps[33]  # longest first
+    cdef double sides[32]
+    cdef int64_t gap, all_gaps = 0
+    cdef int axis, place, ndim = graph.lattice.ndim
+    cdef double by_faces = 0, by_diagonals = 0, square = 0
+    for axis in range(ndim):
+        gap = llabs(at[axis] - goal[axis])
+        if not graph.lattice.closed >> 2 * axis & 1:
+            gap = min(gap, graph.lattice.shape[axis] - gap)
+        all_gaps += gap
+        by_faces += gap * graph.sides[axis]
+        place = axis
+        while place and gaps[place - 1] < gap:
+            gaps[place], sides[place] = gaps[place - 1], sides[place - 1]
+            place -= 1
+        gaps[place], sides[place] = gap, graph.sides[axis]
+    if graph.connectivity == 1:
+        return Left(min(by_faces * pace, DBL_MAX), all_gaps)
+    gaps[ndim] = 0
+    for place in range(ndim if pace else 0):
+        square += sides[place] * sides[place]
+        by_diagonals += (gaps[place] - gaps[place + 1]) * sqrt(square)
+    if graph.connectivity < ndim:
+        by_diagonals = max(by_diagonals, by_faces / sqrt(graph.connectivity))
+        gaps[0] = max(gaps[0], (all_gaps + graph.connectivity - 1) // graph.connectivity)
+    return Left(min(by_diagonals * pace, DBL_MAX), gaps[0])

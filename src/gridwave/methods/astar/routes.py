@@ -1,0 +1,121 @@
+"""Running A* on arguments that are already checked. Cells are flat indices."""
+
+import math
+import sys
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.options import Progress, as_workers
+from gridwave.grid.route import Route, of_flat
+from gridwave.methods.astar._search import Search
+from gridwave.methods.delta_stepping.fields import Cells, Times, toward_goals
+from gridwave.methods.seeds import Seeds
+from gridwave.methods.terrain import Terrain, overflow
+
+Way: TypeAlias = tuple[Cells, Times]  # the cells, and the time of each step
+
+FIRST_TURN = 1024  # cells that A* settles before anything else is tried
+GOAL_SHARE = 8  # cells settled from the start for each one from the goal
+WAVE_SHARE = 96  # A* gives way to a wave once it has settled one in so many of the passable cells
+MAX_WAVE = 1 << 28  # unless the grid is larger than this, and its field would take over 2 GiB
+SETTING_UP = 10_000  # cells that a wave would reach in the time that it takes to start one
+SLACK = 1e-6  # how far past the limit to search, relatively: more than rounding can add up to
+
+
+def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+    way = _find(terrain, start, goal, limit * (1 + SLACK))
+    if way is None or (length := within(way[1], limit)) is None:
+        return None
+    return of_flat(way[0], terrain.passable.shape, length)
+
+
+def way_back(
+    terrain: Terrain, seeds: Seeds, times: Times, ranks: NDArray[np.uint32] | None, cell: int
+) -> Route:
+    """The route by which the wave that left these times came to a cell."""
+    way = _finish(_search(terrain).aim_back(cell, times, ranks, seeds.cells, seeds.ranks))
+    assert way is not None
+    return of_flat(way[0], times.shape, times.item(cell))
+
+
+def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
+    """For pairs in the order of their starts. Those that a wave would measure sooner are left NaN."""
+    patience = max(FIRST_TURN, int(min(wave_effort(terrain), MAX_WAVE) / WAVE_SHARE))
+    found = _search(terrain).measure(starts, goals, patience, pulse)
+    if terrain.passable.size > MAX_WAVE:
+        for pair in np.flatnonzero(np.isnan(found)):
+            best = route(terrain, starts[pair], goals[pair], math.inf)
+            found[pair] = math.inf if best is None else best.length
+            pulse(0, len(found))
+    if sys.float_info.max in found:
+        raise overflow(found.dtype)
+    return found
+
+
+def wave_effort(terrain: Terrain) -> float:
+    """In cells: the passable ones, by a sample, a tenth of the blocked ones, and the wave's setting up."""
+    passable = terrain.passable
+    sample = passable.reshape(-1)[:: passable.size // 500 | 1]
+    return SETTING_UP + passable.size * (0.1 + 0.9 * int(np.count_nonzero(sample)) / sample.size)
+
+
+def within(steps: Times, limit: float) -> float | None:
+    """The steps summed in order. Ways that tie can differ in rounding, which must not decide the limit."""
+    with np.errstate(all="ignore"):
+        times = np.cumsum(steps)
+    length = float(times[-1]) if len(times) else 0.0
+    if length <= limit:
+        if length >= sys.float_info.max:
+            raise overflow(times.dtype)
+        return length
+    if length > limit * (1 + len(steps) * sys.float_info.epsilon):
+        return None
+    exact = np.array_equal(np.diff(times), steps[1:]) and np.array_equal(times[1:] - steps[1:], times[:-1])
+    return None if exact else limit
+
+
+def _find(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
+    """A* while it keeps to a small part of the grid, else a wave, which is much quicker for each cell.
+
+    A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
+    The wave uses all CPUs and stops at the goal's time.
+    """
+    search, settled = _search(terrain).aim(start, goal, limit), FIRST_TURN
+    if search.advance(settled):
+        from_goal = _search(terrain.reversed()).aim(goal, start, limit)
+        patience = math.inf if terrain.passable.size > MAX_WAVE else wave_effort(terrain) / WAVE_SHARE
+        while _run(search, settled):
+            if not _run(from_goal, settled // GOAL_SHARE):
+                return from_goal.trace()
+            if settled >= patience:
+                del search, from_goal  # their memory
+                return _find_by_wave(terrain, start, goal, limit)
+            settled += settled // 4 + 1
+    way = search.trace()
+    return None if way is None else (way[0][::-1], way[1][::-1])
+
+
+def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
+    field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(None))
+    if time == math.inf:
+        return None
+    return _finish(_search(terrain).aim_back(goal, field, None, np.array([start], np.int64), None))
+
+
+def _search(terrain: Terrain) -> Search:
+    return Search(terrain.graph, terrain.hood)
+
+
+def _run(search: Search, settled: int) -> bool:
+    """Go on until so many cells are settled in all. False if the search is over."""
+    while search.advance(settled):
+        if search.settled >= settled:
+            return True
+    return False
+
+
+def _finish(search: Search) -> Way | None:
+    _run(search, sys.maxsize)
+    return search.trace()

@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.methods.cones._walls import Walls
+
+class Search:
+    def __init__(self, walls: Walls) -> None: ...
+    def find(self, start: int, goal: int, limit: float, budget: int) -> bool: ...
+    def way(self) -> tuple[NDArray[np.float64], float] | None: ...

@@ -1,0 +1,92 @@
+"""Running the wave of times on arguments that are already checked. Cells are flat indices.
+
+A working field has NaN where a cell is blocked and inf where it is not reached.
+"""
+
+import math
+import sys
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.options import Progress
+from gridwave.methods.delta_stepping._ties import settle_ties
+from gridwave.methods.delta_stepping._wave import Wave
+from gridwave.methods.layers import slices
+from gridwave.methods.terrain import Terrain, overflow
+
+Cells: TypeAlias = NDArray[np.int64]
+Times: TypeAlias = NDArray[np.float64]
+
+GRAIN = 1 << 12  # the fewest neighbours in a round that are worth a thread
+
+
+def fill(
+    terrain: Terrain,
+    cells: Cells,
+    times: Times,
+    limit: float,
+    workers: int,
+    progress: Progress | None = None,
+    ranks: NDArray[np.uint32] | None = None,
+) -> None:
+    """Fill `times` from these cells, with inf where none arrives. `ranks` holds theirs, and else zeros."""
+    field, flat_ranks = times.reshape(-1), None if ranks is None else ranks.reshape(-1)
+    total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
+    if field.size:
+        wave = _begin(Wave(terrain.graph, field, limit, workers, GRAIN, flat_ranks), field.size, cells)
+        while wave.advance():
+            if progress is not None:
+                progress(wave.reached, total)
+        for part in slices(field.size):
+            wave.finish(part.start, part.stop)
+        _check_overflow(terrain, field)
+        if flat_ranks is not None:
+            settle_ties(terrain.graph, field, flat_ranks, wave.disputed())
+    if progress is not None:
+        progress(total, total)
+
+
+def toward_goals(
+    terrain: Terrain, start: int, goals: Cells, limit: float, workers: int, pulse: Progress | None = None
+) -> tuple[Times, Times]:
+    """A flat field that is right on the quickest ways to the goals, but for its signs; and their times."""
+    field = np.empty(terrain.passable.size)
+    wave = Wave(terrain.graph, field, limit, workers, GRAIN, goals=goals)
+    _begin(wave, field.size, np.array([start], np.int64))
+    while wave.advance():
+        if pulse is not None:
+            pulse(wave.reached, field.size)
+    times = np.abs(field[goals])
+    times[times > limit] = math.inf
+    _check_overflow(terrain, times)
+    return field, times
+
+
+def blank(terrain: Terrain) -> Times:
+    """A working field in which nothing is reached."""
+    return np.where(terrain.passable, math.inf, math.nan)
+
+
+def lower(terrain: Terrain, field: Times, cells: Cells, times: Times, limit: float, workers: int = 1) -> None:
+    """Offer times to cells of a working field and spread the gain, at the cost of the cells that change."""
+    wave = Wave(terrain.graph, field.reshape(-1), limit, workers, GRAIN)
+    wave.offer(np.ascontiguousarray(cells, np.int64), np.ascontiguousarray(times, np.float64))
+    while wave.advance():
+        pass
+    wave.withdraw()
+    _check_overflow(terrain, field.reshape(-1))
+
+
+def _begin(wave: Wave, size: int, cells: Cells) -> Wave:
+    for part in slices(size):
+        wave.clear(part.start, part.stop)
+    for part in slices(len(cells)):
+        wave.add_sources(cells[part])
+    return wave
+
+
+def _check_overflow(terrain: Terrain, times: Times) -> None:
+    if terrain.graph.may_overflow and any(sys.float_info.max in times[part] for part in slices(times.size)):
+        raise overflow(times.dtype)

@@ -1,0 +1,253 @@
+"""Build a contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008).
+
+Nodes leave the graph one by one. Two neighbours of the one that leaves get a shortcut, unless a witness,
+a way of at most three arcs that avoids it, is as short. So the lengths between the nodes that stay never
+change, and a missed witness costs only an arc. A node takes time in the cube of its degree.
+
+The order decides only the speed. A node that leaves shares its weight among its neighbours, so the heavy
+nodes are those that much of the graph lies under. They should stay longest, which keeps the labels short.
+Each round sweeps the nodes in the caller's order, which keeps to the cache, and contracts those whose
+price is under a bound that rises with the rounds.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, log2
+from libc.stdint cimport int32_t, int64_t
+from libc.stdlib cimport calloc, free, malloc
+
+from gridwave.grid._watch cimport Watch
+from gridwave.methods._queues cimport Cells, append, enlarge
+from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, with_rounding
+
+import numpy as np
+
+
+# A node's price is the doublings of its weight, plus these:
+cdef double DEGREE_PRICE = 0.8  # for each doubling of its arcs
+cdef double LEVEL_PRICE = 0.1   # for each level
+cdef double PRICE_RISE = 0.15   # of the bound, from one round to the next
+
+
+cdef struct Node:
+    Arc *arcs  # to the nodes that are still there; once it has left, these are its arcs up
+    int64_t room
+    int32_t degree
+    int32_t level  # one more than that of any neighbour that has left
+    float inherited  # its weight, less its own 1
+    float price
+
+
+def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] lengths, double effort, progress):
+    """The hierarchy of a graph, not yet labelled, or None if it would take over `effort` rough nanoseconds.
+
+    Edge k joins the two different nodes `ends[k]`, and has a positive length. It may be given twice.
+    """
+    cdef Watch watch = Watch(progress)
+    cdef Graph graph = Graph(count, watch)
+    cdef int32_t[::1] order = np.arange(count, dtype=np.int32)
+    cdef int64_t k
+    cdef bint done = False
+    watch.total = count
+    with nogil:
+        for k in range(lengths.shape[0]):
+            graph.join(ends[k, 0], ends[k, 1], -1, lengths[k])
+            if watch.must_stop(50, 0):
+                break
+        else:
+            done = graph.contract_all(order, effort)
+    watch.check()
+    return graph.hierarchy(order) if done else None
+
+
+@cython.final
+cdef class Graph:
+    cdef int32_t count
+    cdef Node *nodes
+    cdef double *near     # the length from the source of a search for witnesses; infinite between searches
+    cdef Cells shortcuts  # that the node last looked at needs, each as the places of two of its arcs
+    cdef int64_t work
+    cdef Watch watch
+
+    def __cinit__(self, int32_t count, Watch watch):
+        cdef int32_t node
+        self.watch = watch
+        self.nodes = <Node *>calloc(count + 1, sizeof(Node))
+        self.near = <double *>malloc((count + 1) * sizeof(double))
+        if not (self.nodes and self.near):
+            raise MemoryError()
+        self.count = count
+        for node in range(count):
+            self.near[node] = INFINITY
+
+    def __dealloc__(self):
+        cdef int32_t node
+        for node in range(self.count):
+            free(self.nodes[node].arcs)
+        free(self.nodes)
+        free(self.near)
+        free(self.shortcuts.items)
+
+    cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
+        """Leave the nodes in `order` from the top down. False if that is given up or stopped."""
+        cdef int32_t left = self.count, kept, node, i
+        cdef double price = 0, expected = 0
+        cdef int64_t work_before
+        cdef Cells gone = Cells(NULL, 0, 0)  # in this round
+        for node in range(left):
+            set_price(&self.nodes[node])
+        while left and expected <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
+            price += PRICE_RISE
+            kept, gone.count, work_before = 0, 0, self.work
+            for i in range(left):
+                node = order[i]
+                if self.nodes[node].price <= price and self.find_shortcuts(node):
+                    self.take_out(node)
+                    if not append(&gone, node):
+                        self.watch.out_of_memory()
+                else:
+                    order[kept] = node
+                    kept += 1
+                if self.work > effort or self.watch.stopped:
+                    break
+            for i in range(gone.count):
+                order[left - 1 - i] = gone.items[i]
+            left -= gone.count
+            expected = self.work
+            if self.work < effort / 4:  # give up early, since later nodes cost more than these
+                expected += left * <double>(self.work - work_before) / max(gone.count, 10)
+        free(gone.items)
+        return left == 0
+
+    cdef bint find_shortcuts(self, int32_t middle) noexcept nogil:
+        """List the shortcuts that a node needs. False if it is time to stop."""
+        cdef Node *node = &self.nodes[middle]
+        cdef int64_t first, kept, k, work_before
+        cdef int32_t i, j
+        cdef Arc source
+        self.shortcuts.count = 0
+        for i in range(node.degree - 1):
+            source, first, work_before = node.arcs[i], self.shortcuts.count, self.work
+            self.reach(source.head, 0)
+            self.near[middle] = INFINITY
+            for j in range(i + 1, node.degree):
+                if not self.has_witness(node.arcs[j].head, source.length + node.arcs[j].length):
+                    if not append(&self.shortcuts, <int64_t>i << 32 | j):
+                        self.watch.out_of_memory()
+            if self.shortcuts.count > first:  # only now is it worth a second arc from the source
+                self.reach_further(source.head, middle)
+                kept = first
+                for k in range(first, self.shortcuts.count):
+                    j = <int32_t>self.shortcuts.items[k]
+                    self.shortcuts.items[kept] = self.shortcuts.items[k]
+                    kept += not self.has_witness(node.arcs[j].head, source.length + node.arcs[j].length)
+                self.shortcuts.count = kept
+                for j in range(self.nodes[source.head].degree):
+                    self.forget(self.nodes[source.head].arcs[j].head)
+            self.forget(source.head)
+            if self.watch.must_stop(self.work - work_before, 0):
+                return False
+        return True
+
+    cdef inline void reach(self, int32_t tail, double length) noexcept nogil:
+        cdef Arc *arcs = self.nodes[tail].arcs
+        cdef int32_t i, degree = self.nodes[tail].degree
+        cdef double *near = self.near
+        for i in range(degree):
+            near[arcs[i].head] = min(near[arcs[i].head], length + arcs[i].length)
+        self.work += 10 + 2 * degree
+
+    cdef inline void reach_further(self, int32_t source, int32_t middle) noexcept nogil:
+        cdef Arc *arcs = self.nodes[source].arcs
+        cdef int32_t i
+        for i in range(self.nodes[source].degree):
+            if arcs[i].head != middle:
+                self.reach(arcs[i].head, arcs[i].length)
+        self.near[middle] = INFINITY
+
+    cdef inline void forget(self, int32_t tail) noexcept nogil:
+        cdef Arc *arcs = self.nodes[tail].arcs
+        cdef int32_t i
+        for i in range(self.nodes[tail].degree):
+            self.near[arcs[i].head] = INFINITY
+
+    cdef inline bint has_witness(self, int32_t target, double length) noexcept nogil:
+        """Whether the target is within `length` of the source, by at most one arc more than was searched."""
+        cdef Arc *arcs = self.nodes[target].arcs
+        cdef int32_t i, degree = self.nodes[target].degree
+        length = with_rounding(length)
+        if self.near[target] <= length:
+            return True
+        self.work += 10 + degree
+        for i in range(degree):
+            if self.near[arcs[i].head] + arcs[i].length <= length:
+                return True
+        return False
+
+    cdef void take_out(self, int32_t middle) noexcept nogil:
+        cdef Node *node = &self.nodes[middle]
+        cdef Node *neighbour
+        cdef Arc one, other
+        cdef int64_t k
+        for k in range(node.degree):
+            neighbour = &self.nodes[node.arcs[k].head]
+            neighbour.arcs[place_of(neighbour, middle)] = neighbour.arcs[neighbour.degree - 1]
+            neighbour.degree -= 1
+            neighbour.inherited += (node.inherited + 1) / node.degree
+            neighbour.level = max(neighbour.level, node.level + 1)
+        for k in range(self.shortcuts.count):
+            one, other = node.arcs[self.shortcuts.items[k] >> 32], node.arcs[<int32_t>self.shortcuts.items[k]]
+            self.join(one.head, other.head, middle, one.length + other.length)
+        for k in range(node.degree):
+            set_price(&self.nodes[node.arcs[k].head])
+        self.watch.done += 1
+
+    cdef void join(self, int32_t one, int32_t other, int32_t middle, double length) noexcept nogil:
+        if not self.watch.stopped and not (
+            add_arc(&self.nodes[one], Arc(other, middle, length))
+            and add_arc(&self.nodes[other], Arc(one, middle, length))
+        ):
+            self.watch.out_of_memory()
+
+    cdef Hierarchy hierarchy(self, const int32_t[::1] order):
+        cdef int32_t[::1] rank_of = np.empty(self.count, np.int32)
+        cdef int64_t[::1] first_arc = np.zeros(self.count + 1, np.int64)
+        cdef int32_t rank, i
+        for rank in range(self.count):
+            rank_of[order[rank]] = rank
+            first_arc[rank + 1] = first_arc[rank] + self.nodes[order[rank]].degree
+        cdef Hierarchy made = Hierarchy()
+        made.count, made.rank_of, made.node_of, made.first_arc = self.count, rank_of, order, first_arc
+        made.arcs = <Arc *>malloc((first_arc[self.count] + 1) * sizeof(Arc))
+        if not made.arcs:
+            raise MemoryError()
+        cdef Arc arc
+        with nogil:
+            for rank in range(self.count):
+                for i in range(self.nodes[order[rank]].degree):
+                    arc = self.nodes[order[rank]].arcs[i]
+                    arc.head, arc.middle = rank_of[arc.head], -1 if arc.middle < 0 else rank_of[arc.middle]
+                    made.arcs[first_arc[rank] + i] = arc
+        return made
+
+
+cdef inline void set_price(Node *node) noexcept nogil:
+    node.price = log2(1 + node.inherited) + DEGREE_PRICE * log2(1 + node.degree) + LEVEL_PRICE * node.level
+
+
+cdef inline int32_t place_of(Node *node, int32_t head) noexcept nogil:
+    """Where among a node's arcs the one to `head` is, or would be added."""
+    cdef int32_t place = 0
+    while place < node.degree and node.arcs[place].head != head:
+        place += 1
+    return place
+
+
+cdef inline bint add_arc(Node *node, Arc arc) noexcept nogil:
+    """Add an arc, or keep the shorter if there is one to its head. False if memory ran out."""
+    cdef int32_t place = place_of(node, arc.head)
+    if place == node.room and not enlarge(<void **>&node.arcs, &node.room, place + 2, sizeof(Arc)):
+        return False
+    if place == node.degree or arc.length < node.arcs[place].length:
+        node.arcs[place] = arc
+    node.degree += place == node.degree
+    return True

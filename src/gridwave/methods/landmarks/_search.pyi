@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.methods.landmarks._table import Table
+
+class LandmarkSearch:
+    def __init__(self, table: Table, changes: NDArray[np.int8], patience: int) -> None: ...
+    @property
+    def work(self) -> int: ...
+    def lengths(
+        self, starts: NDArray[np.int64], goals: NDArray[np.int64], out: NDArray[np.float64]
+    ) -> None: ...
+    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[np.int64] | None, float]: ...

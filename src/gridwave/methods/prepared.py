@@ -1,0 +1,176 @@
+"""The index behind `Map.prepare`: which one suits a terrain, and how threads share it. Cells are flat."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.grid.arrays import Mask
+from gridwave.grid.options import Progress
+from gridwave.grid.route import Route
+from gridwave.methods import any_angle, engines
+from gridwave.methods.delta_stepping.fields import Cells, Times
+from gridwave.methods.hierarchy._contraction import contract
+from gridwave.methods.landmarks._search import LandmarkSearch
+from gridwave.methods.landmarks._table import Table
+from gridwave.methods.landmarks.potentials import find_potentials
+from gridwave.methods.pairs import measure_pairs
+from gridwave.methods.subgoals._graph import SubgoalGraph
+from gridwave.methods.subgoals._routes import SubgoalSearch
+from gridwave.methods.terrain import Terrain
+
+MAX_CELLS = 2**31 - 1  # the kernels number cells in 32 bits
+ROUNDING = 1e-9  # more than the same steps can differ by, relatively, when they are added in another order
+
+# Work is counted in rough nanoseconds, and never by a clock, so that results repeat to the bit.
+WAVE_CELL = 10  # the work of a wave on one cell
+BATCH = 2_000_000  # the work that a thread takes on at a time
+CONTRACTION, CONTRACTION_A_CELL = 300_000_000, 1500  # past their sum a plane gets landmarks instead
+TRIALS = 16  # queries by which the work of one is judged
+
+LABEL_BYTES, LABEL_BYTES_A_CELL = 1 << 22, 4  # hub labels take at most their sum
+FEWEST_TURNS = 2048  # that a search with landmarks may take before it gives way to a wave
+WAVE_SHARE = 6  # or one for so many passable cells
+
+
+class Search(Protocol):
+    """One thread's memory for queries. A length is inf where there is no way, and NaN if it gave up."""
+
+    @property
+    def work(self) -> int: ...
+
+    def lengths(self, starts: Cells, goals: Cells, out: Times) -> None: ...
+
+    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[Any] | None, float]:
+        """The coordinates of its cells, or at any angle those of its bends; and its length."""
+
+
+class Prepared:
+    def __init__(self, terrain: Terrain, new_search: Callable[[], Search]) -> None:
+        self._terrain, self._new_search = terrain, new_search
+        self._idle = [new_search()]  # one that is in use is not here, nor one that was interrupted
+        self._drops_axes = len(terrain.hood.shape) < terrain.passable.ndim
+
+        starts, goals = _some_cells(terrain.passable, 2 * TRIALS).reshape(2, -1)
+        self.gives_up = bool(np.isnan(self._measure(starts, goals)).mean() > 0.25)
+        self.effort = self._idle[0].work / TRIALS / WAVE_CELL
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return prepare, (self._terrain, None)
+
+    def route(self, start: int, goal: int, limit: float) -> Route | None:
+        search = self._borrow()
+        cells, length = search.route(start, goal, limit * (1 + ROUNDING))
+        self._idle.append(search)
+        if length == math.inf:
+            return None
+        if cells is None or length > limit:  # the plain search knows whether only rounding is to blame
+            return engines.route(self._terrain, start, goal, limit)
+        if self._terrain.metric.any_angle:
+            return any_angle.route_along(self._terrain, cells, length)
+        if self._drops_axes:
+            cells, kept = np.zeros((len(cells), self._terrain.passable.ndim), np.int64), cells
+            cells[:, self._terrain.hood.axes] = kept
+        return Route(cells, length)
+
+    def lengths(self, starts: Cells, goals: Cells, workers: int, progress: Progress | None) -> Times:
+        lengths, size = np.empty(len(starts)), int(BATCH / WAVE_CELL / self.effort) + 1
+        parts = [slice(first, first + size) for first in range(0, len(starts), size)]
+        done = 0
+        pool = ThreadPoolExecutor(workers)
+        try:
+            run = pool.map if min(workers, len(parts)) > 1 else map
+            batches = run(lambda part: self._measure(starts[part], goals[part]), parts)
+            for part, found in zip(parts, batches, strict=True):
+                lengths[part] = found
+                if progress is not None:
+                    done += int(np.count_nonzero(found >= 0))
+                    progress(done, len(starts))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+        left = np.flatnonzero(np.isnan(lengths))
+        if len(left):
+            report = progress and (lambda more, _: progress(done + more, len(starts)))
+            lengths[left] = measure_pairs(self._terrain, None, starts[left], goals[left], workers, report)
+        return lengths
+
+    def _measure(self, starts: Cells, goals: Cells) -> Times:
+        search, lengths = self._borrow(), np.empty(len(starts))
+        search.lengths(starts, goals, lengths)
+        self._idle.append(search)
+        return lengths
+
+    def _borrow(self) -> Search:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._new_search()
+
+
+def prepare(terrain: Terrain, progress: Progress | None) -> Prepared | None:
+    """None where no index applies. Progress counts shares of the passable cells."""
+    total, done = int(np.count_nonzero(terrain.passable)), 0
+
+    def stage(end: int) -> Progress:
+        first = done
+
+        def report(part: int, whole: int) -> None:
+            nonlocal done
+            done = first + (end - first) * part // whole
+            if progress is not None:
+                progress(done, total)
+
+        return report
+
+    index = None
+    if total and terrain.passable.size <= MAX_CELLS and not terrain.graph.may_overflow:
+        if not terrain.metric.any_angle:
+            index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(terrain, stage(total - 1))
+        elif new_search := any_angle.prepare(terrain, stage(total - 1)):
+            index = Prepared(terrain, new_search)
+    stage(total)(1, 1)
+    return index
+
+
+def _some_cells(passable: Mask, count: int) -> Cells:
+    """Passable cells at random, with no list of them all."""
+    rng, flat = np.random.default_rng(0), passable.reshape(-1)
+    cells = rng.integers(flat.size, size=100 * count)
+    cells = cells[flat[cells]]
+    return cells[:count] if len(cells) >= count else rng.choice(np.flatnonzero(flat), count)
+
+
+def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
+    """For a plane on which a move takes the same time everywhere, unless it is mostly specks."""
+    hood, cells = terrain.hood, terrain.passable.size
+    sides = [side * terrain.least_cost for side in terrain.spacing]
+    is_even = terrain.is_regular and terrain.least_cost == terrain.greatest_cost
+    if len(sides) != 2 or any(hood.periodic) or not is_even or min(sides) < 1e-290:
+        return None
+    plane = terrain.passable.reshape(hood.shape)
+    graph = SubgoalGraph(plane, sides[0], sides[1], hood.connectivity == 2, hood.cut_corners)
+    hierarchy = contract(graph.count, *graph.edges(), CONTRACTION + CONTRACTION_A_CELL * cells, progress)
+    if hierarchy is None:
+        return None
+    hierarchy.place(graph.points())
+    hierarchy.label(hierarchy.nbytes + LABEL_BYTES + LABEL_BYTES_A_CELL * cells)
+    return Prepared(terrain, partial(SubgoalSearch, graph, hierarchy))
+
+
+def _with_landmarks(terrain: Terrain, progress: Progress) -> Prepared:
+    table = Table(terrain.graph, terrain.is_directed)
+    regions = np.asarray(table.regions)
+    table.set_potentials(find_potentials(terrain, regions, progress))
+    searcher = partial(LandmarkSearch, table, terrain.hood.moves())
+    index = Prepared(terrain, partial(searcher, FEWEST_TURNS + len(regions) // WAVE_SHARE))
+    if not index.gives_up:
+        return index
+    # Landmarks say little of this terrain, so only a short search is worth trying.
+    hasty = Prepared(terrain, partial(searcher, FEWEST_TURNS))
+    hasty.effort = index.effort
+    return hasty

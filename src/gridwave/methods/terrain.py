@@ -1,0 +1,157 @@
+"""Where one may go and what a step takes. The one place where those arguments are checked."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridwave.errors import InputError
+from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
+from gridwave.grid.geometry import Geometry
+from gridwave.grid.neighbourhood import Neighbourhood, Periodic
+from gridwave.methods._graph import Graph
+from gridwave.methods.layers import as_layer, extremes, slices
+from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of
+from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The arrays are C-contiguous, and finite wherever a cell is passable."""
+
+    metric: Metric
+    lengths: Lengths
+    passable: Mask  # less the cells that are masked, or whose cost is inf
+    cost: NDArray[Any] | None
+    least_cost: float
+    greatest_cost: float
+    slopes: Slopes | None
+    is_reversed: bool = False
+
+    @property
+    def hood(self) -> Neighbourhood:
+        return self.metric.hood
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        return self.metric.spacing
+
+    @property
+    def elevation(self) -> NDArray[Any] | None:
+        return None if self.slopes is None else self.slopes.elevation
+
+    @property
+    def is_directed(self) -> bool:
+        """Whether a step may take another time than the step back."""
+        return self.slopes is not None
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether a move's time depends on its two costs alone."""
+        return self.slopes is None and not self.metric.is_geographic
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self)
+
+    def reversed(self) -> "Terrain":
+        """Each of its steps takes the time of the step back."""
+        return replace(self, is_reversed=not self.is_reversed) if self.is_directed else self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "graph"}
+
+    def check_open(self, cells: NDArray[np.int64], name: str) -> None:
+        """Cells that were named by their coordinates, here flat, must be passable."""
+        is_open = self.passable.reshape(-1)[cells]
+        if not is_open.all():
+            self.refuse_blocked(int(cells.flat[is_open.argmin()]), name)
+
+    def refuse_blocked(self, flat: int, name: str) -> NoReturn:
+        cell = cell_at(flat, self.passable.shape)
+        if self.cost is not None and self.cost[cell] == math.inf:
+            raise InputError(f"{name} {cell} is blocked, because its cost is inf")
+        raise blocked_cell(cell, name)
+
+
+def as_terrain(
+    passable: ArrayLike,
+    *,
+    cost: ArrayLike | None = None,
+    spacing: ArrayLike | None = None,
+    geometry: Geometry | None = None,
+    connectivity: int = 1,
+    cut_corners: bool = True,
+    periodic: Periodic = False,
+    any_angle: bool = False,
+    elevation: ArrayLike | None = None,
+    slope_cost: SlopeCost | None = None,
+    copy: bool = False,
+    origin: tuple[int, ...] | None = None,
+) -> Terrain:
+    """With `copy` it shares no memory with the arguments.
+
+    For a block of a larger grid, `origin` is its first cell and `geometry` is that of the whole.
+    """
+    grid = as_grid(passable)
+    metric = as_metric(
+        grid.shape,
+        spacing=spacing,
+        geometry=geometry,
+        connectivity=connectivity,
+        cut_corners=cut_corners,
+        periodic=periodic,
+        any_angle=any_angle,
+    )
+    if slope_cost is not None and not callable(slope_cost):
+        raise TypeError(f"slope_cost must be a function of an array of slopes, found {slope_cost!r}")
+    if slope_cost is not None and elevation is None:
+        raise InputError("`slope_cost` needs `elevation`")
+    origin = origin or (0,) * grid.ndim
+    lengths = lengths_of(metric, origin)
+    mask = as_passable(grid)
+    if copy and np.may_share_memory(mask, grid):
+        mask = mask.copy()
+
+    costs, heights, slopes, cost_range = None, None, None, (1.0, 1.0)
+    if elevation is not None:
+        heights, mask = as_layer(elevation, mask, "elevation", copy)
+    if cost is not None:
+        costs, mask = as_layer(cost, mask, "cost", copy)
+        cost_range = extremes(costs, mask)
+        if cost_range[0] < 0:
+            _refuse("cost", costs, mask & ~(costs >= 0), origin, "0 or more, or inf to block")
+        if cost_range[1] == math.inf:
+            mask = _without_infinite(mask, costs)
+            cost_range = extremes(costs, mask)
+    if heights is not None:
+        if not all(map(math.isfinite, extremes(heights, mask))):
+            _refuse("elevation", heights, mask & ~np.isfinite(heights), origin, "finite, or masked to block")
+        if slope_cost is None:
+            slopes = toblers_walk(heights, geometry)
+        else:
+            slopes = tabulate(slope_cost, heights, mask, metric.hood, lengths)
+    return Terrain(metric, lengths, mask, costs, *cost_range, slopes)
+
+
+def overflow(dtype: np.dtype[Any]) -> InputError:
+    remedy = "scale the costs down" if dtype.itemsize == 8 else "use float64"
+    return InputError(
+        f"a travel time is too large for {dtype.name}: {remedy}, set a limit, or block cells with inf"
+    )
+
+
+def _refuse(name: str, layer: NDArray[Any], wrong: Mask, origin: tuple[int, ...], rule: str) -> NoReturn:
+    cell = cell_at(int(wrong.argmax()), layer.shape)
+    place = tuple(x + int(start) for x, start in zip(cell, origin, strict=True))
+    raise InputError(f"{name} is {layer[cell]} at the passable cell {place}; it must be {rule}")
+
+
+def _without_infinite(passable: Mask, cost: NDArray[Any]) -> Mask:
+    mask = np.empty(passable.size, bool)
+    for part in slices(mask.size):
+        np.logical_and(passable.reshape(-1)[part], cost.reshape(-1)[part] < math.inf, out=mask[part])
+    return mask.reshape(passable.shape)

@@ -1,1 +1,0 @@
-"""Waves through a mask: steps, nearest seeds, travel times and paths."""

@@ -1,8 +1,0 @@
-from libc.stdint cimport int64_t
-
-from gridwave.waves.bfs._tiled cimport Ground
-from gridwave.waves.bfs._spread cimport Fence
-from gridwave.waves.bfs._tiling cimport Patch
-
-
-cdef void spread_diagonals(const Ground *ground, const Patch *front, int64_t count, Fence *to) noexcept nogil
