@@ -18,6 +18,7 @@ STANDARD = "23"  # of C++, by the format's specification
 TESTLIB = "testlib.h"
 METADATA = "metadata.yaml"
 
+WORKBOOK = Path(__file__).parents[2] / "workbook"  # the folders that come with gridwave
 SHELVES = ("testcase/boj", "testcase", "boj", ".")  # where a problem may lie below the root
 CASE_FOLDERS = ("data", "sample", "secret")  # of an ICPC package
 UNSUPPORTED = (".cs",)  # the specification has it, and we do not
@@ -80,10 +81,11 @@ class Contents:
 
 
 def find_folder(key: str) -> Path | None:
-    """A name is looked for in the root first, since a learner's own folder often has the problem's number."""
+    """The workbook and the clone come first, since a learner's own folder often has the problem's number."""
     root = _root()
     shelves = SHELVES if root and not key.startswith(".") else ()
-    places = [*(root / shelf / key for shelf in shelves if root), Path(key)]
+    places = [WORKBOOK / key] if key.isdecimal() else []
+    places += [*(root / shelf / key for shelf in shelves if root), Path(key)]
     return next(filter(os.path.isdir, places), None) if key else None
 
 
