@@ -1,7 +1,6 @@
 import pytest
 
-from gridwave.methods import layers
-from gridwave.methods.delta_stepping import fields
+from gridwave.methods import fields, layers
 
 
 @pytest.fixture

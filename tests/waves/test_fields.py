@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from gridwave import Map, nearest, travel_time
-from gridwave.methods.delta_stepping import fields
+from gridwave.methods import fields
 from gridwave.methods.terrain import as_terrain
 from tests.waves import naive_times as naive
 from tests.waves.terrains import COSTS, random_case, solved_case

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 
 from gridwave import travel_time
-from gridwave.methods.delta_stepping import fields
+from gridwave.methods import fields
 from tests.waves import naive_times as naive
 from tests.waves.terrains import COSTS, random_case, solved_case
 

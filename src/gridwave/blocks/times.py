@@ -21,7 +21,7 @@ from gridwave.formats.lazy import Box, Shape
 from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import Geometry, to_json
 from gridwave.grid.options import as_bound
-from gridwave.methods.delta_stepping.fields import blank, lower
+from gridwave.methods.fields import blank, lower
 from gridwave.methods.metric import as_metric
 from gridwave.methods.rounding import as_time_type, last_within
 from gridwave.methods.terrain import Terrain, as_terrain, overflow

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
-from gridwave.methods import any_angle
+from gridwave.methods import any_angle, fields
 from gridwave.methods.astar import routes
-from gridwave.methods.delta_stepping import fields
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain
 

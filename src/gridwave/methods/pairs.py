@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
-from gridwave.methods import engines
+from gridwave.methods import engines, fields
 from gridwave.methods.astar import routes
-from gridwave.methods.delta_stepping import fields
 from gridwave.methods.seeds import of_cells
 from gridwave.methods.terrain import Terrain
 

@@ -13,7 +13,7 @@ from gridwave.grid.arrays import Mask
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
 from gridwave.methods import any_angle, engines
-from gridwave.methods.delta_stepping.fields import Cells, Times
+from gridwave.methods.fields import Cells, Times
 from gridwave.methods.hierarchy._contraction import contract
 from gridwave.methods.landmarks._search import LandmarkSearch
 from gridwave.methods.landmarks._table import Table

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route, of_flat
 from gridwave.methods.astar._search import Search
-from gridwave.methods.delta_stepping.fields import Cells, Times, toward_goals
+from gridwave.methods.fields import Cells, Times, toward_goals
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
 

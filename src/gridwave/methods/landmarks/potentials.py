@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress, as_workers
-from gridwave.methods.delta_stepping.fields import Times, fill
+from gridwave.methods.fields import Times, fill
 from gridwave.methods.terrain import Terrain
 
 UNREACHED = 65535
