@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
-from gridwave.methods.delta_stepping._ties import settle_ties
+from gridwave.methods._ties import flood_ranks, settle_ties
 from gridwave.methods.delta_stepping._wave import Wave
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
 
 Cells: TypeAlias = NDArray[np.int64]
 Times: TypeAlias = NDArray[np.float64]
+Ranks: TypeAlias = NDArray[np.uint32]
 
 GRAIN = 1 << 12  # the fewest neighbours in a round that are worth a thread
 
@@ -29,7 +30,7 @@ def fill(
     limit: float,
     workers: int,
     progress: Progress | None = None,
-    ranks: NDArray[np.uint32] | None = None,
+    ranks: Ranks | None = None,
 ) -> None:
     """Fill `times` from these cells, with inf where none arrives. `ranks` holds theirs, and else zeros."""
     field, flat_ranks = times.reshape(-1), None if ranks is None else ranks.reshape(-1)
@@ -77,6 +78,15 @@ def lower(terrain: Terrain, field: Times, cells: Cells, times: Times, limit: flo
         pass
     wave.withdraw()
     _check_overflow(terrain, field.reshape(-1))
+
+
+def lower_ranks(terrain: Terrain, field: Times, ranks: Ranks, cells: Cells, offers: Ranks) -> None:
+    """Offer ranks to cells of a working field whose times are final, and spread them along the quickest ways.
+
+    `ranks` holds UINT32_MAX where a cell has none yet.
+    """
+    cells, offers = np.ascontiguousarray(cells, np.int64), np.ascontiguousarray(offers, np.uint32)
+    flood_ranks(terrain.graph, field.reshape(-1), ranks.reshape(-1), cells, offers)
 
 
 def _begin(wave: Wave, size: int, cells: Cells) -> Wave:

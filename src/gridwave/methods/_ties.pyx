@@ -38,6 +38,24 @@ def settle_ties(Graph graph, const double[::1] field, uint32_t[::1] ranks, const
     ties.watch.check()
 
 
+def flood_ranks(
+    Graph graph,
+    const double[::1] field,
+    uint32_t[::1] ranks,
+    const int64_t[::1] cells,
+    const uint32_t[::1] offers,
+):
+    """Offer ranks to cells, and pass those that are lower on along the tight steps."""
+    cdef Ties ties = Ties(graph, field, ranks)
+    cdef int64_t i
+    with nogil:
+        for i in range(cells.shape[0]):
+            if not push(&ties.lowered, offers[i], cells[i]):
+                ties.watch.out_of_memory()
+        ties.flood()
+    ties.watch.check()
+
+
 @cython.final
 cdef class Ties:
     cdef Graph graph
