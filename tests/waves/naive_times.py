@@ -11,6 +11,25 @@ def tobler(slope):
     return 0.6 * math.exp(3.5 * abs(slope + 0.05))
 
 
+def sixteen_ways(cell, is_open, shape, wraps):
+    """The change of each 16-way move that is allowed, and the cells that its segment passes through."""
+
+    def open_cell(change):
+        at = [x + d for x, d in zip(cell, change, strict=True)]
+        if all(0 <= x < n or (wrap and n > 1) for x, n, wrap in zip(at, shape, wraps, strict=True)):
+            at = tuple(x % n for x, n in zip(at, shape, strict=True))
+            return at if is_open(at) else None
+        return None
+
+    for down, right in itertools.product(range(-2, 3), repeat=2):
+        if math.gcd(down, right) == 1:
+            passed = dict.fromkeys((round(t * down), round(t * right)) for t in (0, 0.4, 0.6, 1))
+            crossed = [open_cell(change) for change in passed]
+            squeezes = abs(down) == abs(right) and not (open_cell((down, 0)) or open_cell((0, right)))
+            if all(crossed) and not squeezes:
+                yield (down, right), crossed
+
+
 def steps_from(
     cell,
     passable,
@@ -22,6 +41,7 @@ def steps_from(
     elevation=None,
     slope_cost=tobler,
     between=None,
+    moves=None,
 ):
     """Each cell one step away, with the time of that step. `between` measures from a cell along a change."""
     wraps = periodic or [False] * passable.ndim
@@ -29,6 +49,24 @@ def steps_from(
 
     def slowness(at):
         return 1.0 if cost is None else float(cost[at])
+
+    if moves == "16-way":
+        measure = between or (lambda _, change: math.hypot(*np.multiply(change, sides)))
+        for change, crossed in sixteen_ways(
+            cell, lambda at: passable[at] and slowness(at) < math.inf, passable.shape, wraps
+        ):
+            length = measure(cell, change)
+            time = length * sum(map(slowness, crossed)) / len(crossed)
+            if elevation is not None:
+                heights = [float(elevation[at]) for at in crossed]
+                middle = (heights[len(heights) // 2 - 1] + heights[len(heights) // 2]) / 2
+                rises = middle - heights[0], heights[-1] - middle
+                factor = sum(float(slope_cost(2 * rise / length)) for rise in rises) / 2
+                if factor == math.inf:
+                    continue
+                time *= factor
+            yield crossed[-1], time
+        return
 
     # For each axis, each change that it allows, and the coordinate that it leads to.
     choices = [

@@ -178,10 +178,16 @@ def test_the_default_walk_needs_metres(place):
     options = {"passable": np.ones((2, 2), bool), "elevation": np.eye(2)}
     with pytest.raises(ValueError, match="a walk in metres"):
         Map(**options, geometry=Geometry(np.eye(3), **place))
-    Map(**options, geometry=Geometry(np.eye(3), **place), slope_cost=np.abs)
+    if "crs" not in place:  # with one, lengths are in metres, and the heights may not be
+        Map(**options, geometry=Geometry(np.eye(3), **place), slope_cost=np.abs)
     Map(**options, geometry=Geometry(np.eye(3), unit="metre"))
 
 
 def test_a_periodic_axis_of_one_cell_gives_no_gentler_diagonal():
     ground = Map([[1, 1]], elevation=[[0, 2]], connectivity=2, periodic=[True, False])
     assert_allclose(ground.spread((0, 0)).times, [[0, 0.6 * np.exp(3.5 * 2.05)]])
+
+
+def test_a_slope_cost_that_returns_booleans_is_refused():
+    with pytest.raises(TypeError, match="False would make a step free"):
+        Map([1, 1], elevation=[0, 9], slope_cost=lambda slopes: slopes < 1)

@@ -23,28 +23,39 @@ cdef class Lattice:
         rows = hood.moves().tolist()
         self.count = len(rows)
         self.moves = <Move *>calloc(self.count, sizeof(Move))
-        self.shorter = <int *>calloc(self.count * hood.connectivity, sizeof(int))
-        if not self.moves or not self.shorter:
+        self.tables = <int *>calloc(self.count * 2 * self.ndim, sizeof(int))
+        if not self.moves or not self.tables:
             raise MemoryError()
-        numbers = {}
+        numbers = {tuple(row): number for number, row in enumerate(rows)}
         for move, row in enumerate(rows):
-            self.moves[move].shorter = self.shorter + move * <int>hood.connectivity
-            describe(self, &self.moves[move], row, numbers)
-            numbers[self.moves[move].exits] = move
+            self.moves[move].change = self.tables + move * 2 * self.ndim
+            self.moves[move].shorter = self.moves[move].change + self.ndim
+            describe(self, &self.moves[move], row)
+            for axis, shorter in enumerate(shorter_moves(row)):
+                self.moves[move].shorter[axis] = numbers.get(shorter, -1)
+            # A 16-way diagonal needs only one of the two cells beside it.
+            self.moves[move].spare = hood.is_sixteen and abs(row[0]) == abs(row[1])
 
     def __dealloc__(self):
         free(self.moves)
-        free(self.shorter)
+        free(self.tables)
 
 
-cdef describe(Lattice lattice, Move *move, list row, dict numbers):
-    """Fill in one move. `numbers` finds each earlier move by its exits."""
+cdef describe(Lattice lattice, Move *move, list row):
     cdef int axis, change
     for axis, change in enumerate(row):
+        move.change[axis] = change
         if change:
             move.offset += change * lattice.stride[axis]
             move.exits |= <uint64_t>1 << (2 * axis + (change > 0))
-    for axis, change in enumerate(row):
-        if change:
-            move.shorter[move.axes] = numbers.get(move.exits & ~(<uint64_t>3 << 2 * axis), -1)
             move.axes += 1
+            lattice.reach[axis] = max(lattice.reach[axis], abs(change))
+            lattice.has_long_moves |= abs(change) > 1
+
+
+cdef list shorter_moves(list row):
+    """The moves that `Move.shorter` names. For a knight's move, the straight one is first."""
+    if 2 in row or -2 in row:
+        straight = [int(change / 2) for change in row]
+        return [tuple(straight), tuple([change - part for change, part in zip(row, straight)])]
+    return [(*row[:axis], 0, *row[axis + 1:]) for axis, change in enumerate(row) if change]

@@ -150,8 +150,9 @@ def point_unit(geometry: Geometry) -> str | None:
 
 
 def length_unit(geometry: Geometry) -> str | None:
-    """The unit of lengths measured on it."""
-    return "m" if is_geographic(geometry) else point_unit(geometry)
+    """The unit of lengths measured on it, which with a reference system are metres on the ground."""
+    unit = point_unit(geometry)
+    return "m" if is_geographic(geometry) or (geometry.crs and unit) else unit
 
 
 def agree(one: Geometry, other: Geometry, shape: Sequence[int]) -> bool:

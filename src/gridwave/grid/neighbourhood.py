@@ -17,6 +17,7 @@ Periodic: TypeAlias = bool | Sequence[bool] | NDArray[np.bool_]
 
 MAX_AXES = 32  # kernels keep two bits an axis in one word
 MAX_NEIGHBOURS = 20_000  # all neighbours in 9 dimensions are 19,682
+KNIGHT = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
 
 
 class Neighbourhood(NamedTuple):
@@ -30,10 +31,14 @@ class Neighbourhood(NamedTuple):
     periodic: tuple[bool, ...]
     connectivity: int
     cut_corners: bool  # True also where there is no diagonal step
+    is_sixteen: bool = False  # if so, `connectivity` is 2 and `cut_corners` is False
 
     def moves(self) -> NDArray[np.int8]:
-        """One row of -1, 0 and 1 for each step. A step comes after all steps that change fewer axes."""
-        return _moves(len(self.shape), self.connectivity)
+        """The change of each coordinate, in a row for each move.
+
+        A move comes after all that change fewer axes, and the knight's moves of a 16-way plane come last.
+        """
+        return _moves(len(self.shape), self.connectivity, self.is_sixteen)
 
 
 def as_periodic(periodic: Periodic, ndim: int) -> tuple[bool, ...]:
@@ -48,14 +53,30 @@ def as_periodic(periodic: Periodic, ndim: int) -> tuple[bool, ...]:
 
 
 def as_neighbourhood(
-    shape: tuple[int, ...], connectivity: int = 1, cut_corners: bool = True, periodic: Periodic = False
+    shape: tuple[int, ...],
+    connectivity: int = 1,
+    cut_corners: bool = True,
+    periodic: Periodic = False,
+    moves: str | None = None,
 ) -> Neighbourhood:
-    return _neighbourhood(
+    hood = _neighbourhood(
         shape,
         as_integer(connectivity, "connectivity", 1),
         as_flag(cut_corners, "cut_corners"),
         as_periodic(periodic, len(shape)),
     )
+    if moves is None:
+        return hood
+    if moves != "16-way":
+        raise InputError(f'`moves` must be "16-way", found {moves!r}')
+    if connectivity != 1 or not cut_corners:
+        raise InputError("`moves` says which moves there are, so it takes no `connectivity` or `cut_corners`")
+    if len(hood.shape) > 2:
+        raise InputError(
+            f"16-way `moves` need a plane, and the grid has {len(hood.shape)} axes longer than 1"
+        )
+    # On a plane that is one cell wide, only the moves along it are left.
+    return hood._replace(connectivity=2, cut_corners=False, is_sixteen=True) if len(hood.shape) == 2 else hood
 
 
 @lru_cache(maxsize=64)
@@ -87,13 +108,13 @@ def _neighbourhood(
 
 
 @lru_cache(maxsize=16)
-def _moves(ndim: int, connectivity: int) -> NDArray[np.int8]:
+def _moves(ndim: int, connectivity: int, is_sixteen: bool) -> NDArray[np.int8]:
     rows = []
     for count in range(1, connectivity + 1):
         for axes, signs in product(combinations(range(ndim), count), product((-1, 1), repeat=count)):
             change = dict(zip(axes, signs, strict=True))
             rows.append([change.get(axis, 0) for axis in range(ndim)])
-    moves = np.array(rows, np.int8)
+    moves = np.array([*rows, *KNIGHT] if is_sixteen else rows, np.int8)
     moves.flags.writeable = False
     return moves
 

@@ -11,6 +11,10 @@ cdef extern from "gridwave/methods/step.h" nogil:
         UINT16 "GW_UINT16"
         FLOAT32 "GW_FLOAT32"
         FLOAT64 "GW_FLOAT64"
+        FIRST_KNIGHT "GW_FIRST_KNIGHT"
+
+    ctypedef struct Knight "gw_knight":
+        int64_t offset, lead, span
 
     ctypedef struct Layer "gw_layer":
         const void *values
@@ -26,6 +30,7 @@ cdef extern from "gridwave/methods/step.h" nogil:
         const double *factors
         bint reversed
         const int *opposite
+        const Knight *knights
 
     # NaN if the slope forbids the step.
     double step_time "gw_step_time"(const Steps *steps, int64_t cell, int64_t target, int move)
@@ -36,6 +41,7 @@ cdef class Graph:
     cdef Lattice lattice
     cdef const uint8_t *open
     cdef Steps steps
+    cdef Knight knights[8]
     cdef const int *opposite  # of each move
     cdef int connectivity
 

@@ -5,6 +5,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._lattice cimport Move, find_neighbours
+
+import numpy as np
 
 from gridwave.grid.neighbourhood import lattice_of
 
@@ -35,6 +38,8 @@ cdef class Graph:
         self.steps.halves = <const double *>address_of(lengths.halves)
         self.steps.bands, self.steps.moves = lengths.halves.shape
         self.steps.band_stride = self.lattice.stride[<int>lengths.band_axis]
+        if hood.is_sixteen:
+            self.steps.knights = describe_knights(self.lattice, self.knights)
         self.cheapest = (least + least) * (lengths.shortest / 2)
         if slopes is not None:
             self.steps.reversed = terrain.is_reversed
@@ -48,11 +53,48 @@ cdef class Graph:
             self.sides[axis] = side
         self.pace = least * lengths.shrinkage
         self.is_even = terrain.is_regular and least == greatest > 0
-        # The square roots of 1, 2 and 3 have no common measure, but those of 1 and 4 do.
+        # The square roots of 1, 2, 3 and 5 have no common measure, but those of 1 and 4 do.
         self.is_uniform = self.is_even and len(set(lengths.sides)) == 1 and self.connectivity < 4
         self.may_overflow = (
             max(greatest, terrain.greatest_cost) * max(lengths.longest, 1.0) * self.lattice.size > 1e300
         )
+
+    def with_crossed(self, const int64_t[::1] ends):
+        """The flat cells of a 16-way route, given the ends of its moves.
+
+        Several moves may join two cells of a narrow grid that wraps, and then the quickest is meant.
+        """
+        route = np.empty(3 * ends.shape[0], np.int64)
+        cdef int64_t[::1] cells = route
+        cdef int64_t found[16]
+        cdef int64_t i, count = 1
+        cdef double least, time
+        cdef int move, best
+        cells[0] = ends[0]
+        for i in range(1, ends.shape[0]):
+            find_neighbours(self.lattice, self.open, ends[i - 1], found)
+            least, best = INFINITY, 0
+            for move in range(16):
+                if found[move] == ends[i]:
+                    time = step_time(&self.steps, ends[i - 1], ends[i], move)
+                    least, best = (time, move) if time < least else (least, best)
+            if best >= FIRST_KNIGHT:
+                cells[count] = found[self.lattice.moves[best].shorter[0]]
+                cells[count + 1] = found[self.lattice.moves[best].shorter[1]]
+                count += 2
+            cells[count] = ends[i]
+            count += 1
+        return route[:count]
+
+
+cdef const Knight *describe_knights(Lattice lattice, Knight *knights) noexcept:
+    cdef const Move *move
+    cdef int i
+    for i in range(8):
+        move = &lattice.moves[FIRST_KNIGHT + i]
+        knights[i].offset, knights[i].lead = move.offset, lattice.moves[move.shorter[0]].offset
+        knights[i].span = lattice.size if abs(move.change[0]) == 2 else lattice.shape[1]
+    return knights
 
 
 cdef Layer as_layer(values) except *:

@@ -8,22 +8,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
+from gridwave.grid import earth
 from gridwave.grid.arrays import as_array
-from gridwave.grid.geometry import Geometry, describe, is_geographic, is_sheared, reference_system
+from gridwave.grid.geometry import Geometry, describe, is_sheared
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic, as_neighbourhood
 from gridwave.grid.options import as_flag
 
 MIN_SPACING, MAX_SPACING = 1e-100, 1e100  # their squares are still ordinary numbers
-POLE = 90.001  # a header in single precision puts the pole a little past 90 degrees
 
 
 class Metric(NamedTuple):
     shape: tuple[int, ...]
     hood: Neighbourhood
-    spacing: tuple[float, ...]  # on each axis of `hood`; in longitude and latitude, these are angles
+    spacing: tuple[float, ...]  # on each axis of `hood`; where it depends on the row, that of the middle one
     geometry: Geometry | None
-    is_geographic: bool
+    graticule: earth.Graticule | None  # None on a flat grid
     any_angle: bool
+
+    @property
+    def is_geographic(self) -> bool:
+        """Whether lengths depend on the row, as they do in longitude and latitude and in Mercator."""
+        return self.graticule is not None
 
 
 class Lengths(NamedTuple):
@@ -47,32 +52,39 @@ def as_metric(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
+    moves: str | None = None,
     any_angle: bool = False,
+    whole: tuple[int, ...] | None = None,
 ) -> Metric:
-    hood = as_neighbourhood(shape, connectivity, cut_corners, periodic)
-    on_globe = False
-    if geometry is not None:
-        if spacing is not None:
-            raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
+    """`whole` is the shape of the grid that the geometry describes, if this is only a block of it."""
+    hood, graticule = as_neighbourhood(shape, connectivity, cut_corners, periodic, moves), None
+    if geometry is None:
+        sides = _as_spacing(spacing, len(shape))
+    elif spacing is not None:
+        raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
+    else:
         _check_geometry(geometry, len(shape))
-        spacing, on_globe = geometry.spacing, is_geographic(geometry)
-        if on_globe:
-            _check_globe(geometry, shape, hood)
-    sides = _as_spacing(spacing, len(shape))
+        sides = _as_spacing(earth.flat_spacing(geometry), len(shape))
+        if not earth.is_flat(geometry, whole or shape):
+            graticule = earth.graticule(geometry, whole or shape)
+            sides = earth.middle_spacing(geometry, whole or shape)
+            axis = graticule.latitude_axis
+            if axis in hood.axes and hood.periodic[hood.axes.index(axis)]:
+                raise InputError(f"axis {axis} is latitude, which cannot be `periodic`")
     kept = tuple(sides[axis] for axis in hood.axes)
-    return Metric(shape, hood, kept, geometry, on_globe, as_flag(any_angle, "any_angle"))
+    return Metric(shape, hood, kept, geometry, graticule, as_flag(any_angle, "any_angle"))
 
 
 def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
     """`origin` is where the first cell lies in the grid that the geometry describes."""
-    if not metric.is_geographic:
+    if metric.graticule is None:
         return _flat_lengths(metric.hood, metric.spacing)
     assert metric.geometry is not None
-    hood, axis = metric.hood, _latitude_axis(metric.geometry)
+    hood, axis = metric.hood, metric.graticule.latitude_axis
     moves = np.zeros((len(hood.moves()), 2), np.int64)
     moves[:, hood.axes] = hood.moves()
-    table = _geodesics(metric.geometry, origin[axis], max(metric.shape[axis], 1))
-    lengths = np.ascontiguousarray(table[moves[:, axis] + 1, abs(moves[:, 1 - axis])].T)
+    rows = range(origin[axis], origin[axis] + max(metric.shape[axis], 1))
+    lengths = earth.move_lengths(metric.geometry, metric.graticule, rows, moves)
 
     least = lengths.min(axis=0)
     faces = abs(hood.moves()).sum(axis=1) == 1
@@ -93,46 +105,6 @@ def _flat_lengths(hood: Neighbourhood, sides: tuple[float, ...]) -> Lengths:
     return Lengths(np.array([lengths]) / 2, 0, opposite, min(lengths), max(lengths), sides, 1.0)
 
 
-def _geodesics(geometry: Geometry, first: int, rows: int) -> NDArray[np.float64]:
-    """Metres on the ellipsoid, at [change of row + 1, columns crossed, row].
-
-    Each pair of rows is measured once and in one order, so a step is as long as the step back, to the bit.
-    """
-    assert geometry.crs is not None
-    ellipsoid = reference_system(geometry.crs).get_geod()
-    assert ellipsoid is not None
-    latitudes = np.clip(_latitudes(geometry, np.arange(first, first + rows)), -90, 90)
-    width = geometry.spacing[1 - _latitude_axis(geometry)] * _degrees(geometry)
-
-    def between(one: NDArray[np.float64], other: NDArray[np.float64], columns: int) -> list[float]:
-        west, east = [0.0] * len(one), [columns * width] * len(one)
-        return list(ellipsoid.inv(west, one.tolist(), east, other.tolist())[2])
-
-    table = np.zeros((3, 2, rows))
-    table[1, 1] = between(latitudes, latitudes, 1)
-    if rows > 1:
-        for columns in (0, 1):
-            # No step leaves the grid, so the two outer entries only repeat their neighbours.
-            gaps = np.pad(between(latitudes[:-1], latitudes[1:], columns), 1, "edge")
-            table[0, columns], table[2, columns] = gaps[:-1], gaps[1:]
-    return table
-
-
-def _latitude_axis(geometry: Geometry) -> int:
-    return int(abs(geometry.affine[1, :2]).argmax())
-
-
-def _degrees(geometry: Geometry) -> float:
-    """In one unit of its angles, which may be grads."""
-    assert geometry.crs is not None
-    return round(math.degrees(reference_system(geometry.crs).axis_info[0].unit_conversion_factor), 12)
-
-
-def _latitudes(geometry: Geometry, rows: NDArray[np.int64]) -> NDArray[np.float64]:
-    angles: NDArray[np.float64] = geometry.affine[1, _latitude_axis(geometry)] * rows + geometry.affine[1, 2]
-    return angles * _degrees(geometry)
-
-
 def _check_geometry(geometry: object, ndim: int) -> None:
     if not isinstance(geometry, Geometry):
         raise TypeError(f"geometry must be a Geometry, found {type(geometry).__name__}")
@@ -142,25 +114,6 @@ def _check_geometry(geometry: object, ndim: int) -> None:
         raise InputError(
             f"the grid is sheared ({describe(geometry)}), and lengths need axes at right angles: "
             "resample it, or give `spacing` as numbers"
-        )
-
-
-def _check_globe(geometry: Geometry, shape: tuple[int, ...], hood: Neighbourhood) -> None:
-    if len(shape) != 2:
-        raise InputError(f"a grid in longitude and latitude must have 2 axes, found {len(shape)}")
-    axis = _latitude_axis(geometry)
-    if abs(geometry.affine[1, 1 - axis]) > 1e-9 * geometry.spacing[1 - axis]:
-        raise InputError(
-            f"the grid is rotated ({describe(geometry)}), and in longitude and latitude its axes must "
-            "follow the parallels and meridians: resample it"
-        )
-    if axis in hood.axes and hood.periodic[hood.axes.index(axis)]:
-        raise InputError(f"axis {axis} is latitude, which cannot be `periodic`")
-    ends = _latitudes(geometry, np.array([0, max(shape[axis] - 1, 0)]))
-    if abs(ends).max() > POLE:
-        raise InputError(
-            f"the grid's latitudes run from {ends[0]:.6g} to {ends[1]:.6g}, which is past a pole: "
-            "are longitude and latitude swapped, or is the reference system wrong?"
         )
 
 

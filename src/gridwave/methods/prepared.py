@@ -72,6 +72,8 @@ class Prepared:
             return engines.route(self._terrain, start, goal, limit)
         if self._terrain.metric.any_angle:
             return any_angle.route_along(self._terrain, cells, length)
+        if self._terrain.hood.is_sixteen:
+            return self._terrain.route(cells @ (self._terrain.hood.shape[1], 1), length)
         if self._drops_axes:
             cells, kept = np.zeros((len(cells), self._terrain.passable.ndim), np.int64), cells
             cells[:, self._terrain.hood.axes] = kept
@@ -150,7 +152,7 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     hood, cells = terrain.hood, terrain.passable.size
     sides = [side * terrain.least_cost for side in terrain.spacing]
     is_even = terrain.is_regular and terrain.least_cost == terrain.greatest_cost
-    if len(sides) != 2 or any(hood.periodic) or not is_even or min(sides) < 1e-290:
+    if len(sides) != 2 or any(hood.periodic) or hood.is_sixteen or not is_even or min(sides) < 1e-290:
         return None
     plane = terrain.passable.reshape(hood.shape)
     graph = SubgoalGraph(plane, sides[0], sides[1], hood.connectivity == 2, hood.cut_corners)

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask
-from gridwave.grid.geometry import Geometry, length_unit
+from gridwave.grid.geometry import Geometry, is_geographic, point_unit
 from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.methods.metric import Lengths
 
-SlopeCost: TypeAlias = Callable[[NDArray[np.float64]], ArrayLike]
+Reals: TypeAlias = NDArray[np.float64]
+SlopeCost: TypeAlias = Callable[[Reals], ArrayLike]
 
 CHUNK = 1 << 15  # cells whose slopes go to `slope_cost` in one call, so that its arrays stay in the cache
 
@@ -25,14 +26,20 @@ class Slopes(NamedTuple):
     greatest: float
 
 
-def toblers_walk(elevation: NDArray[Any], geometry: Geometry | None) -> Slopes:
-    """The kernels work its factors out as they go, up to the slope at which step.h stops."""
-    unit = None if geometry is None else length_unit(geometry)
+def check_unit(geometry: Geometry | None, is_a_walk: bool) -> None:
+    """Refuse cells that are not in metres, if the heights must be, since theirs may be in the cells' unit."""
+    if geometry is None or is_geographic(geometry) or not (is_a_walk or geometry.crs):
+        return
+    unit = point_unit(geometry)
     if unit and unit.lower().removesuffix("s") not in ("m", "metre", "meter"):
         raise InputError(
             f"`elevation` times a walk in metres, up as well as along, and the grid's cells are in {unit}: "
             "give the size of a cell in metres with `spacing`"
         )
+
+
+def toblers_walk(elevation: NDArray[Any]) -> Slopes:
+    """The kernels work its factors out as they go, up to the slope at which step.h stops."""
     return Slopes(elevation, None, 0.6, 1e259)
 
 
@@ -50,14 +57,34 @@ def tabulate(
         for number, move in enumerate(moves.tolist()):
             targets, exists = _targets(cells, at, move, hood)
             runs = 2 * lengths.halves[bands, number]
-            exists &= is_open[targets] & (runs > 0)
+            crossed = [_targets(cells, at, part, hood)[0] for part in _crossed(move)]
+            for others in (targets, *crossed):
+                exists &= is_open[others]
+            exists &= runs > 0
             if exists.any():
-                rises = np.subtract(heights[targets[exists]], heights[cells[exists]], dtype=np.float64)
-                found = _ask(slope_cost, rises / runs[exists])
+                first, last, *between = (
+                    heights[others[exists]].astype(np.float64) for others in (cells, targets, *crossed)
+                )
+                found = _factors(slope_cost, first, between, last, runs[exists])
                 factors[cells[exists], number] = found
                 least = float(np.fmin.reduce(found, initial=least))
                 greatest = float(np.fmax.reduce(found, initial=greatest))
     return Slopes(elevation, factors, min(least, greatest), greatest)
+
+
+def _crossed(move: list[int]) -> list[list[int]]:
+    """The moves to the two cells that a knight's move crosses, and none for any other."""
+    straight = [int(change / 2) for change in move]
+    return [straight, np.subtract(move, straight).tolist()] if any(straight) else []
+
+
+def _factors(slope_cost: SlopeCost, first: Reals, between: list[Reals], last: Reals, runs: Reals) -> Reals:
+    """A knight's move climbs in two halves, as in step.h."""
+    if not between:
+        return _ask(slope_cost, (last - first) / runs)
+    middle = (between[0] + between[1]) / 2
+    halves = [_ask(slope_cost, rises / (runs / 2)) for rises in (middle - first, last - middle)]
+    return halves[0] / 2 + halves[1] / 2
 
 
 def _targets(
@@ -68,17 +95,23 @@ def _targets(
     for axis, change in enumerate(move):
         if change:
             side, stride = hood.shape[axis], math.prod(hood.shape[axis + 1 :])
-            leaves = at[axis] == (side - 1 if change > 0 else 0)
+            moved = at[axis] + change
+            leaves = (moved < 0) | (moved >= side)
             targets += change * stride
-            targets[leaves] -= change * stride * side
+            targets[leaves] -= int(math.copysign(stride * side, change))
             if not hood.periodic[axis]:
                 exists &= ~leaves
     return targets, exists
 
 
-def _ask(slope_cost: SlopeCost, slopes: NDArray[np.float64]) -> NDArray[np.float64]:
+def _ask(slope_cost: SlopeCost, slopes: Reals) -> Reals:
     factors = np.asarray(slope_cost(slopes.copy()))
-    if factors.dtype.kind not in "biuf" or factors.shape not in (slopes.shape, ()):
+    if factors.dtype.kind == "b":
+        raise TypeError(
+            "slope_cost returned booleans, and False would make a step free: to forbid steps, "
+            "return np.where(allowed, 1, np.inf)"
+        )
+    if factors.dtype.kind not in "iuf" or factors.shape not in (slopes.shape, ()):
         raise TypeError(
             f"slope_cost must return a number for each of its {len(slopes)} slopes, "
             f"found {factors.dtype} of shape {factors.shape}"

@@ -1,5 +1,9 @@
 /* What a step takes: (one cell's cost + the other's) * half its length * the factor of its slope.
 
+   A 16-way knight's move from A to B also crosses the cells `near` and `far`.        A    near
+   It takes the mean of four costs, and climbs in two halves, whose middle has             far   B
+   the mean height of those two cells.
+
    The arithmetic is in macros, which relax.h applies to vectors, so that both round alike. */
 #ifndef GRIDWAVE_STEP_H
 #define GRIDWAVE_STEP_H
@@ -15,6 +19,14 @@ typedef struct {
     int type; /* GW_ONES if there are no values */
 } gw_layer;
 
+enum { GW_FIRST_KNIGHT = 8 };
+
+typedef struct {
+    int64_t offset; /* to its end, unless it wraps */
+    int64_t lead;   /* to `near` from its start, and to its end from `far` */
+    int64_t span;   /* the cells in one turn around the axis of `lead` */
+} gw_knight;
+
 typedef struct {
     gw_layer cost;
     int moves;
@@ -25,6 +37,7 @@ typedef struct {
     const double *factors; /* for any other function of the slope, at [cell][move] */
     int reversed;          /* each step then takes the time of the step back */
     const int *opposite;   /* of each move */
+    const gw_knight *knights; /* the moves from GW_FIRST_KNIGHT on, or NULL unless the moves are 16-way */
 } gw_steps;
 
 static inline double gw_value(gw_layer layer, int64_t cell) {
@@ -43,6 +56,9 @@ static inline const double *gw_halves(const gw_steps *steps, int64_t cell) {
 }
 
 #define GW_FLAT_TIME(cost, other_cost, half) (((cost) + (other_cost)) * (half))
+#define GW_KNIGHT_TIME(cost, other_cost, near_cost, far_cost, half) \
+    ((((cost) + (other_cost)) + ((near_cost) + (far_cost))) * ((half) * 0.5))
+#define GW_MEAN(one, other) (0.5 * ((one) + (other)))
 
 /* Tobler's walk is 0.6 * exp(3.5 * |slope + 0.05|). The C library's exp has no vector form, and its last
    bit varies with the platform. So exp(x) is 2^k * exp(r), where x = k ln 2 + r, and exp(r) is a series. */
@@ -68,20 +84,49 @@ static inline double gw_power_of_two(double rounded) {
     return rounded;
 }
 
-/* NaN if the slope forbids the step. */
-static inline double gw_step_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
-    const double half = gw_halves(steps, cell)[move];
-    const double flat = GW_FLAT_TIME(gw_value(steps->cost, cell), gw_value(steps->cost, target), half);
-    if (steps->factors) {
-        const int64_t back = target * steps->moves + steps->opposite[move];
-        return flat * steps->factors[steps->reversed ? back : cell * steps->moves + move];
-    }
-    if (!steps->elevation.values) return flat;
-    const double rise = gw_value(steps->elevation, target) - gw_value(steps->elevation, cell);
-    const double tilt = fabs(GW_TOBLER_TILT(steps->reversed ? -rise : rise, half));
+/* The factor of a rise over twice `half`, or NaN if it is too steep. */
+static inline double gw_tobler(double rise, double half) {
+    const double tilt = fabs(GW_TOBLER_TILT(rise, half));
     double factor;
     GW_TOBLER(double, factor, tilt, gw_power_of_two);
-    return tilt <= GW_STEEPEST ? flat * factor : NAN;
+    return tilt <= GW_STEEPEST ? factor : NAN;
+}
+
+static inline double gw_stored_factor(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    if (steps->reversed) return steps->factors[target * steps->moves + steps->opposite[move]];
+    return steps->factors[cell * steps->moves + move];
+}
+
+static inline int64_t gw_wrapped(int64_t cell, int64_t offset, int64_t span) {
+    return cell - cell % span + (cell + offset + span) % span;
+}
+
+static inline double gw_knight_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    const gw_knight knight = steps->knights[move - GW_FIRST_KNIGHT];
+    const int wraps = target - cell != knight.offset;
+    const int64_t near_cell = wraps ? gw_wrapped(cell, knight.lead, knight.span) : cell + knight.lead;
+    const int64_t far_cell = wraps ? gw_wrapped(target, -knight.lead, knight.span) : target - knight.lead;
+    const gw_layer cost = steps->cost, heights = steps->elevation;
+    const double half = gw_halves(steps, cell)[move];
+    const double flat = GW_KNIGHT_TIME(gw_value(cost, cell), gw_value(cost, target),
+                                       gw_value(cost, near_cell), gw_value(cost, far_cell), half);
+    if (steps->factors) return flat * gw_stored_factor(steps, cell, target, move);
+    if (!heights.values) return flat;
+    const double middle = GW_MEAN(gw_value(heights, near_cell), gw_value(heights, far_cell));
+    const double first = middle - gw_value(heights, cell), second = gw_value(heights, target) - middle;
+    const double sign = steps->reversed ? -1 : 1;
+    return flat * GW_MEAN(gw_tobler(sign * first, half * 0.5), gw_tobler(sign * second, half * 0.5));
+}
+
+/* NaN if the slope forbids the step. */
+static inline double gw_step_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    if (steps->knights && move >= GW_FIRST_KNIGHT) return gw_knight_time(steps, cell, target, move);
+    const double half = gw_halves(steps, cell)[move];
+    const double flat = GW_FLAT_TIME(gw_value(steps->cost, cell), gw_value(steps->cost, target), half);
+    if (steps->factors) return flat * gw_stored_factor(steps, cell, target, move);
+    if (!steps->elevation.values) return flat;
+    const double rise = gw_value(steps->elevation, target) - gw_value(steps->elevation, cell);
+    return flat * gw_tobler(steps->reversed ? -rise : rise, half);
 }
 
 #endif

@@ -12,10 +12,11 @@ from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic
+from gridwave.grid.route import Route, along, of_flat
 from gridwave.methods._graph import Graph
 from gridwave.methods.layers import as_layer, extremes, slices
 from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of
-from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
+from gridwave.methods.slopes import SlopeCost, Slopes, check_unit, tabulate, toblers_walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,14 @@ class Terrain:
         """Each of its steps takes the time of the step back."""
         return replace(self, is_reversed=not self.is_reversed) if self.is_directed else self
 
+    def route(self, ends: NDArray[np.int64], length: float) -> Route:
+        """The route whose moves join these flat cells, in this order."""
+        route = of_flat(ends, self.passable.shape, length)
+        if not self.hood.is_sixteen:
+            return route
+        cells = self.graph.with_crossed(np.ascontiguousarray(ends))
+        return along(route.points, of_flat(cells, self.passable.shape, length).cells, length)
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "graph"}
 
@@ -86,15 +95,18 @@ def as_terrain(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
+    moves: str | None = None,
     any_angle: bool = False,
     elevation: ArrayLike | None = None,
     slope_cost: SlopeCost | None = None,
     copy: bool = False,
     origin: tuple[int, ...] | None = None,
+    whole: tuple[int, ...] | None = None,
 ) -> Terrain:
     """With `copy` it shares no memory with the arguments.
 
-    For a block of a larger grid, `origin` is its first cell and `geometry` is that of the whole.
+    For a block of a larger grid, `origin` is its first cell, and `whole` and `geometry` are the shape and the
+    geometry of that grid.
     """
     grid = as_grid(passable)
     metric = as_metric(
@@ -104,6 +116,8 @@ def as_terrain(
         connectivity=connectivity,
         cut_corners=cut_corners,
         periodic=periodic,
+        moves=moves,
+        whole=whole,
         any_angle=any_angle,
     )
     if slope_cost is not None and not callable(slope_cost):
@@ -130,8 +144,9 @@ def as_terrain(
     if heights is not None:
         if not all(map(math.isfinite, extremes(heights, mask))):
             _refuse("elevation", heights, mask & ~np.isfinite(heights), origin, "finite, or masked to block")
+        check_unit(geometry, slope_cost is None)
         if slope_cost is None:
-            slopes = toblers_walk(heights, geometry)
+            slopes = toblers_walk(heights)
         else:
             slopes = tabulate(slope_cost, heights, mask, metric.hood, lengths)
     return Terrain(metric, lengths, mask, costs, *cost_range, slopes)

@@ -25,8 +25,24 @@ cdef inline void locate(Lattice lattice, int64_t cell, int64_t *at) noexcept nog
     at[0] = cell
 
 
+cdef inline Left sixteen_way(
+    const int64_t *gaps, const double *sides, double pace, bint is_uniform
+) noexcept nogil:
+    """The best way mixes knight's moves with straight or with diagonal ones. The longer gap is first.
+
+    On a uniform graph the steps only order ways of one time, so the steps of that way serve as their bound.
+    """
+    cdef int64_t knights = min(gaps[1], gaps[0] - gaps[1])
+    cdef int64_t diagonals = gaps[1] - knights, straights = gaps[0] - 2 * knights - diagonals
+    cdef double along = sides[0] * sides[0], across = sides[1] * sides[1]
+    cdef double length = straights * sides[0] + diagonals * sqrt(along + across)
+    length += knights * sqrt(4 * along + across)
+    cdef int64_t fewest = max((gaps[0] + 1) // 2, (gaps[0] + gaps[1] + 2) // 3)
+    return Left(min(length * pace, DBL_MAX), gaps[0] - knights if is_uniform else fewest)
+
+
 cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, double pace) noexcept nogil:
-    """`at` may be one cell off a periodic axis."""
+    """`at` may be one move off a periodic axis."""
     cdef int64_t gaps[33]  # longest first
     cdef double sides[32]
     cdef int64_t gap, all_gaps = 0
@@ -35,7 +51,7 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
     for axis in range(ndim):
         gap = llabs(at[axis] - goal[axis])
         if not graph.lattice.closed >> 2 * axis & 1:
-            gap = min(gap, graph.lattice.shape[axis] - gap)
+            gap = min(gap, llabs(graph.lattice.shape[axis] - gap))
         all_gaps += gap
         by_faces += gap * graph.sides[axis]
         place = axis
@@ -45,6 +61,8 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
         gaps[place], sides[place] = gap, graph.sides[axis]
     if graph.connectivity == 1:
         return Left(min(by_faces * pace, DBL_MAX), all_gaps)
+    if graph.steps.knights:
+        return sixteen_way(gaps, sides, pace, graph.is_uniform)
     gaps[ndim] = 0
     for place in range(ndim if pace else 0):
         square += sides[place] * sides[place]

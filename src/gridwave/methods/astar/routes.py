@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress, as_workers
-from gridwave.grid.route import Route, of_flat
+from gridwave.grid.route import Route
 from gridwave.methods.astar._search import Search
 from gridwave.methods.fields import Cells, Times, toward_goals
 from gridwave.methods.seeds import Seeds
@@ -28,7 +28,7 @@ def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None
     way = _find(terrain, start, goal, limit * (1 + SLACK))
     if way is None or (length := within(way[1], limit)) is None:
         return None
-    return of_flat(way[0], terrain.passable.shape, length)
+    return terrain.route(way[0], length)
 
 
 def way_back(
@@ -37,7 +37,7 @@ def way_back(
     """The route by which the wave that left these times came to a cell."""
     way = _finish(_search(terrain).aim_back(cell, times, ranks, seeds.cells, seeds.ranks))
     assert way is not None
-    return of_flat(way[0], times.shape, times.item(cell))
+    return terrain.route(way[0], times.item(cell))
 
 
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:

@@ -114,18 +114,18 @@ cdef class Share:
 
     cdef int64_t clearance(self, int64_t cell) noexcept nogil:
         """A cell's clearance, or -1 if it is not this share's to relax."""
-        cdef int64_t clearance = MAX_CLEARANCE, side, x
+        cdef int64_t clearance = MAX_CLEARANCE, side, reach, x
         cdef int axis, last = self.lattice.ndim - 1
         for axis in range(last, -1, -1):
-            side = self.lattice.shape[axis]
+            side, reach = self.lattice.shape[axis], self.lattice.reach[axis]
             x = cell % side if axis else cell
             cell //= side
             if axis == self.axis:
                 if not self.low <= x <= self.high:
                     return -1
-                clearance = min(clearance, x - self.low + 1, self.high - x + 1)
+                clearance = min(clearance, moves_in(min(x - self.low, self.high - x), reach) + 1)
             # The vector code touches one more cell on the last axis.
-            clearance = min(clearance, x, side - 1 - x - (axis == last))
+            clearance = min(clearance, moves_in(min(x, side - 1 - x - (axis == last)), reach))
         return max(clearance, 0)
 
     cdef void relax(self, int64_t entry) noexcept nogil:
@@ -183,6 +183,10 @@ cdef class Share:
             self.typical_step = max(step, self.typical_step * 0.875)
 
 
+cdef inline int64_t moves_in(int64_t cells, int64_t reach) noexcept nogil:
+    return cells // reach if reach > 1 else cells
+
+
 cdef void lay_out_rows(Block *block, Graph graph) noexcept:
     """Group the moves by what they do on all axes but the last. Leaves no rows unless 3, 5 or 9 come out."""
     cdef Lattice lattice = graph.lattice
@@ -190,7 +194,7 @@ cdef void lay_out_rows(Block *block, Graph graph) noexcept:
     cdef uint64_t along
     cdef Move *step
     block.steps, block.cut_corners = graph.steps, lattice.cut_corners
-    if lattice.count > 3 * MAX_ROWS:
+    if lattice.count > 3 * MAX_ROWS or lattice.has_long_moves:
         return
     # The moves to the rows' middles name the rows.
     rows = {0: 0}

@@ -34,9 +34,10 @@ cdef inline (int64_t, int64_t) inside_seams(const Slabs *slabs, Lattice lattice,
     cdef bint wraps = not lattice.closed >> 2 * slabs.axis & 1
     cdef int64_t low = slabs.starts[slab], high = slabs.starts[slab + 1] - 1
     if wraps or slab > 0:
-        low += 1
+        low += lattice.reach[slabs.axis]
     if wraps or slab < slabs.count - 1:
-        high -= 2 if slabs.axis == lattice.ndim - 1 else 1  # the vector code reaches one cell further
+        # The vector code reaches one cell further on the last axis.
+        high -= lattice.reach[slabs.axis] + (slabs.axis == lattice.ndim - 1)
     return low, high
 
 
