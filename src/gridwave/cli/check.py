@@ -66,8 +66,10 @@ def command(
 
     with open_task(problem, settings["jobs"]) as task:
         program = _program(source, shell)
-        if view and not name_of(problem):
-            raise InputError(_("--view is for the built-in problems only: --save keeps the failing input"))
+        if view and not (name_of(problem) or task.printout):
+            raise InputError(
+                _("--view needs a reference that prints its boards: --save keeps the failing input")
+            )
         parts = [source] if source else list(map(Path, words_of(str(shell))))
         _check_outputs(task, parts, inputs, save, view)
         own = [_own_case(task, path) for path in inputs]

@@ -50,17 +50,21 @@ def check_owner(flag: str, owner: str, problem: Problem[Any]) -> None:
         )
 
 
+def check_one_input(file: Path | None, example: bool) -> None:
+    if example and file is not None:
+        raise InputError(
+            _("found both {one} and {other}, expected one of them").format(one=file, other="--example")
+        )
+
+
 def load_puzzle(
     problem: Problem[AnyPuzzle], file: Path | None, example: bool, side: int | None, layers: int | None
 ) -> AnyPuzzle:
     """The puzzle in the example, the file or standard input. Notes and errors name the file."""
     if sizes := {flag: size for flag, size in (("side", side), ("layers", layers)) if size is not None}:
         problem = _resized(problem, sizes, example)
+    check_one_input(file, example)
     if example:
-        if file is not None:
-            raise InputError(
-                _("found both {one} and {other}, expected one of them").format(one=file, other="--example")
-            )
         return problem.read(problem.example)
     if file == Path("-"):
         file = None

@@ -1,22 +1,39 @@
-"""``gridwave view``: a page that replays a puzzle."""
+"""``gridwave view``: a page that replays a puzzle, or the boards that a program has printed."""
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
-from gridwave.cli.puzzles import PROBLEM_LIST, input_arguments, load_puzzle, problem_argument, say_written
+from gridwave.cli.judging import check_output, open_task
+from gridwave.cli.puzzles import (
+    PROBLEM_TABLE,
+    check_one_input,
+    input_arguments,
+    load_puzzle,
+    say_note,
+    say_written,
+)
 from gridwave.cli.speech import SpokenCommand
-from gridwave.contest.problems.base import Problem
-from gridwave.contest.replay import write_replay
+from gridwave.contest.judge.showing import decoded
+from gridwave.contest.problems import find, name_of
+from gridwave.contest.replay import write_boards, write_replay
 from gridwave.errors import InputError
+from gridwave.formats.text import naming, plain_text, read_bytes
 from gridwave.language import _
 
+STDIN = Path("-")
+EPILOG = (
+    "PROBLEM is a folder or a number, as for check, whose reference prints its boards. Or it is one of these:"
+    f"\n\n{PROBLEM_TABLE}"
+)
 
-@click.command("view", cls=SpokenCommand, epilog=PROBLEM_LIST)
-@problem_argument
+
+@click.command("view", cls=SpokenCommand, epilog=EPILOG)
+@click.argument("problem")
 @input_arguments
 @click.option(
     "-o",
@@ -27,7 +44,7 @@ from gridwave.language import _
 )
 @click.option("--open", "show", is_flag=True, help="Open the page in a browser.")
 def command(
-    problem: Problem[Any],
+    problem: str,
     file: Path | None,
     example: bool,
     side: int | None,
@@ -38,19 +55,82 @@ def command(
     """Write a page that shows why the answer is what it is.
 
     The input is FILE, or else standard input. The page is one file, and needs no network.
+
+    To watch your own program on any problem, give a file of the boards that it prints in place of PROBLEM,
+    or - for standard input. Put a line such as "step 3", or a blank line, before each board.
     """
-    output = output or Path(f"{problem.name}.html")
-    if output == Path("-"):
+    name = name_of(problem)
+    is_printed = not name and (problem == "-" or os.path.isfile(problem))  # noqa: PTH113
+    if not name and (side, layers) != (None, None):
+        raise InputError(_("--side and --layers are for maze only"))
+    if is_printed and (file or example):
+        message = _(
+            "{path} is a file, so it is read as printed boards, which take no input. The problem comes first."
+        )
+        raise InputError(message.format(path=problem))
+    check_one_input(file, example)
+    file = Path(problem) if is_printed else file or STDIN
+    stem = "boards" if problem == "-" else Path(os.path.abspath(problem)).stem  # noqa: PTH100
+    output = output or Path(f"{name or stem}.html")
+    if output == STDIN:
         raise InputError(_("found -o -, expected the name of a file for the page"))
-    if file is not None and file.is_file() and output.is_file() and output.samefile(file):
+    if file.is_file() and output.is_file() and output.samefile(file):
         raise InputError(_("{output} is the input, expected another name for the page").format(output=output))
-    puzzle = load_puzzle(problem, file, example, side, layers)
     # Only the file's name goes into a page that may be sent on, not its folders.
-    source = _("standard input") if file is None or file == Path("-") else file.name
-    write_replay(output, problem, puzzle, source=_("example") if example else source)
+    source = _("example") if example else _("standard input") if file == STDIN else file.name
+    if name:
+        puzzle = load_puzzle(find(name), None if example else file, example, side, layers)
+        write_replay(output, find(name), puzzle, source=source)
+    elif is_printed:
+        _view_printed(output, file, source)
+    else:
+        _view_folder(output, problem, None if example else file, source)
     say_written(output)
     if show:
         _open(output)
+
+
+def _read(file: Path) -> bytes:
+    if file == STDIN and sys.stdin is not None and sys.stdin.isatty():
+        keys = _("Ctrl-Z and Enter") if sys.platform == "win32" else "Ctrl-D"
+        click.echo(_("Paste the text, then press {keys} on a line of its own.").format(keys=keys), err=True)
+    return read_bytes(None if file == STDIN else file)
+
+
+def _view_printed(output: Path, file: Path, source: str) -> None:
+    from gridwave.contest.judge.printout import of_file
+
+    data = _read(file)
+    with naming(file):
+        steps, answer = of_file(decoded(plain_text(data)))
+        write_boards(output, [steps], title=_("Printed boards"), source=source, answer=answer)
+
+
+def _view_folder(output: Path, problem: str, file: Path | None, source: str) -> None:
+    """With no file, it is the folder's first case, which is a sample if it has one."""
+    with open_task(problem) as task:
+        check_output(output, task, {})
+        unseen = _(
+            "the reference of {problem} prints no boards. To watch your own program, save the boards that it "
+            "prints, and view that file."
+        ).format(problem=problem)
+        if not task.printout:
+            raise InputError(unseen)
+        if file is None:
+            case = task.plan(0, 0).cases[0]
+        else:
+            data = _read(file)
+            with naming(file):
+                case = task.own_case(data, source)
+        answer, printout = decoded(case.expected).strip(), task.printout(case)
+    if not printout.steps:
+        raise InputError(unseen)
+    if not printout.is_whole:
+        message = _("the boards are too many, so the replay ends with step {step}")
+        say_note(message.format(step=printout.steps[-1].number))
+    write_boards(
+        output, [printout.steps], title=task.title, source=source, answer=answer, given=decoded(case.text)
+    )
 
 
 def _open(page: Path) -> None:

@@ -274,7 +274,7 @@ def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
         ),
         ({**SAMPLE, "validator.cpp": '#include "testlib.h"'}, (), "validator.cpp needs testlib.h"),
         ({**SAMPLE, "correct.cs": ""}, (), "correct.cs: cannot tell the language"),
-        (SAMPLE, ("--view", "a.html"), "--view is for the built-in problems"),
+        (SAMPLE, ("--view", "a.html"), "--view needs a reference that prints its boards"),
         (SAMPLE, ("--input", "mine.c"), "mine.c: the problem has no reference"),
         (WHOLE, ("--input", "mine.c"), "mine.c: the validator refuses it"),
     ],

@@ -61,7 +61,7 @@ def plates(*open_cells):
     [
         (plates([0], [], [0]), "Plate B has no open cell", [1]),
         (plates([1], [4]), "No plate has an open corner", [0, 1]),
-        (plates([1], [1], [1, 6]), "Only plate C has an open corner", [2]),
+        (plates([1], [1], [1, 6]), "Only plate C has an open corner", [0, 1]),
         (plates([0, 1], [4], [2]), "However plate B is turned", [1]),
         (plates([0], [2]), "In each of the 32 stacks", []),
         (plates([0, 8]), "No open cells join", []),

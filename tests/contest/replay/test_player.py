@@ -114,7 +114,7 @@ def test_a_counterexample_opens_at_the_first_wrong_step_and_cell(replay):
     shown = replay("tomato-3d", fragment="all=0", mismatch=wrong)
     assert shown.time == 2
     assert shown.texts("#wrong-answer b, #note, #program") == ["7", "It leaks.", "wrong.py"]
-    assert shown.text("#cell-note") == "The marked cell: it."
+    assert shown.text("#cell-note") == "Marked: it."
     flag, cell = shown.spot("wrong"), shown.survey()[1, 0, 2]
     assert np.hypot(flag.x - cell.x, flag.y - cell.y) < 3
     shown.press("End")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gridwave.contest.judge.check import Report
+from gridwave.contest.judge.parting_report import describe_runs
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.showing import LINES, WIDTH, decoded, visible
 from gridwave.contest.judge.sources import Source, without_comments
@@ -55,6 +56,8 @@ def advice(report: Report, failure: Trial) -> Iterator[str]:
     boards_would_help = failure.run.ended_well and not (file or slip or failure.ruling.is_slip)
     if task.timeline and not cut_short and (report.steps or boards_would_help):
         yield describe_steps(report.steps, task.timeline)
+    if report.runs and (report.runs.is_comparable or boards_would_help):
+        yield describe_runs(report.runs)
 
 
 def _file_read(report: Report, failure: Trial) -> str | None:

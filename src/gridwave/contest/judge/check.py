@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gridwave.contest.judge.builds import Build, from_command, from_source
+from gridwave.contest.judge.parting import TwoRuns, two_runs
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.running.runner import open_runner
 from gridwave.contest.judge.running.runs import Limits
@@ -46,6 +47,7 @@ class Report:
     diagnoses: list[Diagnosis] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)  # all that the diagnoses rest on
     steps: Comparison | None = None
+    runs: TwoRuns | None = None  # in place of `steps`, where a reference prints the right boards
 
     @property
     def verdict(self) -> Verdict:
@@ -131,6 +133,7 @@ def explain(
     task.vouch_for(found.case)
     report.failure, report.trials = found, tester.trials
     if found.verdict not in ("WA", "RE"):
+        report.runs = two_runs(tester, found)
         return
     deadline = Deadline(settings.budget / 2)
     with _ticking(bar, N_("Shrinking the input"), deadline) as tick:
@@ -158,6 +161,7 @@ def explain(
             report.diagnoses = task.naming(tester, evidence, settings.seed, deadline, tick)
     if task.timeline:
         report.steps = first_wrong_step(tester.runner, tester.program, failure.case, task.timeline)
+    report.runs = two_runs(tester, failure)
 
 
 def _is_large(case: Case) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gridwave.contest.judge.advice import advice, fits_on_screen
 from gridwave.contest.judge.builds import CompileError
 from gridwave.contest.judge.check import Report
+from gridwave.contest.judge.parting_report import describe_runs, exhibit
 from gridwave.contest.judge.showing import LINES, WIDTH, decoded, ending, excerpt, wrap
 from gridwave.contest.judge.step_report import side_by_side
 from gridwave.contest.judge.steps import WrongCell
@@ -116,7 +117,10 @@ def _finding(report: Report, failure: Trial) -> Iterator[str]:
     )
     yield "\n".join(_exhibits(report, failure))
     boards = side_by_side(report.steps) if isinstance(report.steps, WrongCell) else []
-    yield "\n".join(["\n\n".join(map(wrap, advice(report, failure))), *boards])
+    paragraphs = list(advice(report, failure))
+    if report.runs and describe_runs(report.runs) in paragraphs:
+        boards = exhibit(report.runs)
+    yield "\n".join(["\n\n".join(map(wrap, paragraphs)), *boards])
 
 
 def _exhibits(report: Report, failure: Trial) -> Iterator[str]:

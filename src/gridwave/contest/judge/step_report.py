@@ -1,5 +1,7 @@
 """The comparison of a program's boards with the right ones, in words and side by side."""
 
+from itertools import zip_longest
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,15 +31,25 @@ def describe_steps(comparison: Comparison | None, timeline: Timeline) -> str:
                 "`gridwave solve --steps` does.",
                 printed,
             ).format(step=step, printed=printed, expected=expected)
-        case AllRight(printed, expected) if printed == expected:
-            return _("No printed board is wrong. Look at how the answer is worked out and printed.")
         case AllRight(printed, expected):
+            return describe_end(printed, expected)
+        case WrongCell(step, ended=int(ended)):
             return _(
-                "No printed board is wrong, but the last is step {printed}, expected step {expected}. Look "
-                "at the test that ends the run."
-            ).format(printed=printed, expected=expected)
+                "The right run ends with step {ended}, but the program goes on, and its step {step} "
+                "differs at {cell}"
+            ).format(ended=ended, step=step, cell=describe_cell(comparison, timeline))
     heading = _("First wrong step: {unit} {step}, {cell}")
     return heading.format(unit=timeline.unit, step=comparison.step, cell=describe_cell(comparison, timeline))
+
+
+def describe_end(printed: int, expected: int) -> str:
+    """Of a program with no wrong board, given its last step and the right run's."""
+    if printed == expected:
+        return _("No printed board is wrong. Look at how the answer is worked out and printed.")
+    return _(
+        "No printed board is wrong, but the last is step {printed}, expected step {expected}. Look "
+        "at the test that ends the run."
+    ).format(printed=printed, expected=expected)
 
 
 def describe_cell(wrong: WrongCell, timeline: Timeline) -> str:
@@ -50,17 +62,25 @@ def describe_cell(wrong: WrongCell, timeline: Timeline) -> str:
 
 
 def _token(token: bytes) -> str:
-    return visible(decoded(token[:12]))
+    return shortened(decoded(token))
+
+
+def shortened(word: str, most: int = 12) -> str:
+    return visible(word[:most]) + ("..." if word[most:] else "")
 
 
 def side_by_side(wrong: WrongCell) -> list[str]:
     shape = wrong.expected.shape
     if max(wrong.expected.size // shape[-1], shape[-1]) > MAX_BOARD_SIDE:
         return []
-    right = [_("expected"), *_lines(wrong.expected.astype(str), wrong.cell)]
-    printed = [_("found"), *_lines(np.reshape(list(map(_token, wrong.printed)), shape), wrong.cell)]
-    width = max(map(columns, right)) + 4
-    pairs = zip(right, printed, strict=True)
+    printed = np.reshape(list(map(_token, wrong.printed)), shape)
+    return abreast(_lines(wrong.expected.astype(str), wrong.cell), _lines(printed, wrong.cell))
+
+
+def abreast(expected: list[str], found: list[str]) -> list[str]:
+    """Two boards under their headings."""
+    width = max(map(columns, [_("expected"), *expected])) + 4
+    pairs = [(_("expected"), _("found")), *zip_longest(expected, found, fillvalue="")]
     return [f"    {left}{' ' * (width - columns(left))}{other}".rstrip() for left, other in pairs]
 
 

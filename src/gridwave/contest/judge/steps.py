@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.contest.judge.running.runner import STEPS_VARIABLE, Runner
+from gridwave.contest.judge.printout import HEADING, asked_for_boards
+from gridwave.contest.judge.running.runner import Runner
 from gridwave.contest.judge.running.runs import Program
 from gridwave.contest.judge.task import Case, Timeline
 
-MAX_OUTPUT = 2**24
-
-_HEADING = re.compile(rb"^[ \t]*step[ \t]+(\d{1,9})[ \t\r]*$", re.MULTILINE)
+_HEADING = re.compile(HEADING.encode())
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +23,7 @@ class WrongCell:
     cell: tuple[int, ...]
     expected: NDArray[Any]
     printed: list[bytes]  # one token for each cell
+    ended: int | None = None  # the last step of the right run, if that is before this one
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,7 @@ def first_wrong_step(runner: Runner, program: Program, case: Case, timeline: Tim
     """None if the program prints no boards."""
     if (right := timeline.boards(case)) is None:
         return TooLong()
-    asking = replace(program.printing(MAX_OUTPUT), environment=program.environment | {STEPS_VARIABLE: "1"})
-    run = runner.run(asking, case.text)
+    run = runner.run(asked_for_boards(program), case.text)
     boards, first = _boards(run.output), next(right)
     if boards and not run.ended_well and len(boards[-1][1]) < first.size:  # it was cut short
         boards.pop()
@@ -81,5 +80,5 @@ def compare(
         for place, (token, value) in enumerate(zip(tokens, board.ravel().tolist(), strict=False)):
             if token != b"%d" % value:
                 cell = tuple(map(int, np.unravel_index(place, board.shape)))
-                return WrongCell(step, cell, board, tokens[: board.size])
+                return WrongCell(step, cell, board, tokens[: board.size], time if time < step else None)
     return AllRight(max(step for step, _ in printed), time + sum(1 for _ in right))

@@ -15,6 +15,7 @@ from gridwave.grid.options import Progress
 from gridwave.language import N_
 
 if TYPE_CHECKING:
+    from gridwave.contest.judge.printout import Printout
     from gridwave.contest.judge.trials import Deadline, Tester
 
 # Opens a bar with a label, and gives its callback, or None where no bar is drawn.
@@ -99,6 +100,7 @@ class Task(Protocol):
     """A method is given only the task's own cases. A fault of the task itself is an InputError."""
 
     name: str
+    title: str = ""  # for a page
     seconds: float
     megabytes: int
     standard: str  # of C++, unless the user chooses
@@ -110,6 +112,8 @@ class Task(Protocol):
     shrinking: Shrinking
     naming: Naming | None = None
     timeline: Timeline | None = None
+    # In place of a timeline: the boards that a reference prints for a case, if it prints any.
+    printout: Callable[[Any], Printout] | None = None
 
     def plan(self, seed: int, seconds: float) -> Plan:
         """The cases of this seed, of which no two have one text. Making them may take `seconds`."""

@@ -9,10 +9,12 @@ from gridwave.contest.judge.builds import Build, CompileError
 from gridwave.contest.judge.folders.cache import cached_builds
 from gridwave.contest.judge.folders.contents import TESTLIB, Contents
 from gridwave.contest.judge.languages import language_of
+from gridwave.contest.judge.printout import Printout, asked_for_boards, of_run
 from gridwave.contest.judge.running import system
-from gridwave.contest.judge.running.runner import Runner
+from gridwave.contest.judge.running.runner import STEPS_VARIABLE, Runner
 from gridwave.contest.judge.running.runs import Limits, Program, Run
 from gridwave.contest.judge.showing import decoded, ending, excerpt, visible
+from gridwave.contest.judge.sources import read_utf8
 from gridwave.contest.judge.task import ProgressBar, Ruling
 from gridwave.errors import InputError
 from gridwave.language import N_, _
@@ -69,6 +71,20 @@ class Jury:
         if not (run := self._runner.run(self._program(reference), text)).ended_well:
             raise self.broken(self.failure(reference, run, name), text)
         return run
+
+    @cached_property
+    def narrator(self) -> Path | None:
+        """The first reference that can print its boards."""
+        asked = STEPS_VARIABLE.encode()
+        return next((path for path in self.references if asked in read_utf8(path)), None)
+
+    def printout(self, text: bytes, name: str) -> Printout:
+        """The boards that the narrator prints. Too many are cut off, but a crash is the folder's fault."""
+        assert self.narrator
+        run = self._runner.run(asked_for_boards(self._program(self.narrator)), text)
+        if run.status and not run.stop:
+            raise self.broken(self.failure(self.narrator, run, name), text)
+        return of_run(run, self.solve(text, name, self.narrator).output)
 
     def limits_of(self, path: Path) -> Limits:
         """Those that the problem sets for a submission in this program's language."""

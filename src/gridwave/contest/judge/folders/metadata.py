@@ -26,6 +26,7 @@ class Metadata:
     output_only: bool  # whether there is no input
     standards: dict[str, str]  # of C or C++, by the name of a source
     unknown_keys: list[str]
+    title: str
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -54,4 +55,5 @@ def read_metadata(path: Path) -> Metadata:
         value("outputOnly", False, (bool,), _("true or false")),
         {name: tag[-2:] for name, tag in tags if isinstance(tag, str) and re.fullmatch(r"c(pp)?\d\d", tag)},
         [visible(str(key)[:40]) for key in values if key not in (*KEYS, *SITE_KEYS)],
+        visible(values["title"][:80]) if isinstance(values.get("title"), str) else "",
     )

@@ -36,6 +36,9 @@ class FolderTask(Task):
         self.name, self.standard = str(contents.folder), STANDARD
         self.files = contents.files
         self.seconds, self.megabytes = contents.metadata.seconds, contents.metadata.megabytes
+        self.title = f"{contents.folder.resolve().name} {contents.metadata.title}".strip()
+        if jury.narrator:
+            self.printout = lambda case: jury.printout(case.text, case.name)
         self.has_many_answers = jury.has_checker
         if contents.validator and contents.references:
             edits = [partial(self._offers, move) for move in moves.MOVES]

@@ -46,7 +46,7 @@ def scene(maze: Maze) -> Scene:
 
 
 def obstacle(plates: NDArray[np.int8]) -> tuple[str, list[int]]:
-    """Why these plates have no way through, as simply as it can be said, and the plates that show it."""
+    """Why these plates have no way through, as simply as it can be said, and the plates to blame."""
     layers = len(plates)
     if solid := np.flatnonzero(~plates.any(axis=(1, 2))).tolist():
         reason = _("Plate {plate} has no open cell, and a walk must cross every plate.")
@@ -61,7 +61,7 @@ def obstacle(plates: NDArray[np.int8]) -> tuple[str, list[int]]:
         return _("No open cells join two opposite corners of the plate."), []
     if len(cornered) == 1:
         reason = _("Only plate {plate} has an open corner, and the top and the bottom each need one.")
-        return reason.format(plate=ascii_uppercase[cornered[0]]), cornered
+        return reason.format(plate=ascii_uppercase[cornered[0]]), sorted({*range(layers)} - {*cornered})
 
     for plate in range(layers):
         if not (rings[plate] & np.delete(rings, plate, axis=0)).any():

@@ -9,8 +9,21 @@ const WRITE_EVERY_MS = 500;
 const HURRIED_WRITES = 35;
 const HURRIED_WITHIN_MS = 30000;
 
+/**
+ * @param {Changes} changes
+ * @param {URLSearchParams} values
+ */
+function apply(changes, values) {
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null) values.delete(key);
+    else values.set(key, String(value));
+  }
+}
+
 export class Address {
   #values = new URLSearchParams(location.hash.slice(1));
+  /** @type {Changes} */
+  #seen = {};
   #writtenAt = -Infinity;
   #timer = 0;
   /** @type {number[]} */
@@ -21,9 +34,11 @@ export class Address {
   constructor() {
     addEventListener("hashchange", () => {
       this.#values = new URLSearchParams(location.hash.slice(1));
+      this.#seen = {};
       this.onChange(true);
     });
-    for (const type of ["keyup", "click", "change", "blur"]) addEventListener(type, () => this.hurry());
+    for (const type of ["keyup", "click", "touchend", "change", "blur"])
+      addEventListener(type, () => this.hurry());
   }
 
   /** @param {string} key */
@@ -71,6 +86,17 @@ export class Address {
     this.onChange("t" in changes);
   }
 
+  /**
+   * Say what is really in view, which may be more than was asked for. A link holds this, but the page goes on
+   * by what was asked, so that the view does not widen each time that the board changes its size.
+   * @param {Changes} seen
+   */
+  report(seen) {
+    if (JSON.stringify(seen) === JSON.stringify(this.#seen)) return;
+    this.#seen = seen;
+    this.#store({});
+  }
+
   /** Write now what is waiting to be written, if the allowance permits. */
   hurry() {
     const now = performance.now();
@@ -92,10 +118,7 @@ export class Address {
 
   /** @param {Changes} changes */
   #store(changes) {
-    for (const [key, value] of Object.entries(changes)) {
-      if (value === null) this.#values.delete(key);
-      else this.#values.set(key, String(value));
-    }
+    apply(changes, this.#values);
     const wait = Math.max(0, this.#writtenAt + WRITE_EVERY_MS - performance.now());
     this.#timer ||= setTimeout(() => this.#write(), wait);
   }
@@ -104,6 +127,8 @@ export class Address {
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#writtenAt = performance.now();
-    history.replaceState(null, "", `#${String(this.#values).replaceAll("%2C", ",")}`);
+    const written = new URLSearchParams(this.#values);
+    apply(this.#seen, written);
+    history.replaceState(null, "", `#${String(written).replaceAll("%2C", ",")}`);
   }
 }

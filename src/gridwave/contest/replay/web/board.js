@@ -28,10 +28,10 @@ export const BOARD_KEYS = [
  */
 
 export class Board {
-  surface = new Surface({ id: "board", tabindex: 0, role: "application", "aria-label": t("Board") });
+  surface = new Surface({ tabindex: 0, role: "application", "aria-label": t("Board") });
   #zoomIn = iconButton(t("Zoom in"), "M12 6v12M6 12h12", () => this.#zoom(2));
   #zoomOut = iconButton(t("Zoom out"), "M6 12h12", () => this.#zoom(0.5));
-  #zooms = html("div", { class: "zooms" }, this.#zoomOut, this.#zoomIn);
+  zooms = html("div", { class: "zooms" }, this.#zoomOut, this.#zoomIn);
   #cursor;
   /** @type {{ key: string, camera: Camera } | null} */
   #aimed = null;
@@ -39,14 +39,23 @@ export class Board {
   /**
    * @param {Address} address
    * @param {Subject} subject
+   * @param {boolean} leads a second board shares the first one's view, and leaves it the keys and the buttons
    */
-  constructor(address, subject) {
+  constructor(address, subject, leads = true) {
+    this.leads = leads;
     this.address = address;
     this.subject = subject;
     const { canvas } = this.surface;
     const cursor = new Cursor(() => this.camera, subject.describe);
     this.#cursor = cursor;
-    this.element = html("div", { class: "board" }, this.#zooms, canvas, cursor.outline, cursor.tip);
+    this.element = html(
+      "div",
+      { class: "board" },
+      leads ? this.zooms : "",
+      canvas,
+      cursor.outline,
+      cursor.tip,
+    );
     canvas.addEventListener("pointermove", (event) => {
       if (event.pointerType !== "touch") cursor.point(event.buttons ? null : this.#cellUnder(event));
     });
@@ -62,6 +71,8 @@ export class Board {
         subject.select(cursor.cell);
       },
     );
+    if (!leads) return;
+    [canvas.id, cursor.outline.id, cursor.tip.id] = ["board", "cursor", "tip"];
     onKeys({
       "Shift+ArrowLeft": () => this.#moveCursor([-1, 0]),
       "Shift+ArrowRight": () => this.#moveCursor([1, 0]),
@@ -93,16 +104,19 @@ export class Board {
   /**
    * @param {(pen: Pen, camera: Camera) => void} paint
    * @param {number | null} wrongCell
+   * @param {(pen: Pen, camera: Camera) => void} label paints over the rulers
    */
-  draw(paint, wrongCell) {
+  draw(paint, wrongCell, label = () => {}) {
     const pen = this.surface.clear();
     const { camera } = this;
     paint(pen, camera);
     const wrong = wrongCell === null ? null : camera.middle(wrongCell);
     if (wrong) paintWrongCell(pen, ...wrong, Math.max(16, camera.size));
     if (camera.zoomed || camera.mosaic.tiles.length === 1) paintRulers(pen, camera);
+    label(pen, camera);
     this.#cursor.draw();
-    this.#zooms.hidden = camera.closest === camera.fit;
+    if (this.leads) this.address.report(camera.zoomed ? camera.aim(camera.centre) : {});
+    this.zooms.hidden = camera.closest === camera.fit;
     this.#zoomIn.ariaDisabled = String(camera.scale >= 0.99 * camera.closest);
     this.#zoomOut.ariaDisabled = String(!camera.zoomed);
     this.element.classList.toggle("zoomed", camera.zoomed);
@@ -155,7 +169,7 @@ export class Board {
    * @param {WheelEvent} event
    */
   #wheel(event) {
-    if (!event.ctrlKey || this.#zooms.hidden) return;
+    if (!event.ctrlKey || this.zooms.hidden) return;
     event.preventDefault();
     this.#grab(this.#placeOf(event))(0, 0, 2 ** clamp(-event.deltaY / 50, -1, 1));
   }

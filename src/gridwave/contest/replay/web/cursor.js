@@ -18,8 +18,8 @@ function place(element, x, y) {
 export class Cursor {
   /** @type {number | null} */
   cell = null;
-  outline = html("div", { id: "cursor", hidden: "" });
-  tip = html("div", { id: "tip", role: "status", hidden: "" });
+  outline = html("div", { class: "cursor", hidden: "" });
+  tip = html("div", { class: "tip", role: "status", hidden: "" });
   #timer = 0;
 
   /**

@@ -50,6 +50,8 @@ export function onGestures(element, begin, tap = () => {}) {
     if (pointers.size) restart();
     else if (!moved && event.type === "pointerup") tap(event);
   };
+  // A tap may move the page's parts, and the click that follows a touch would go to whatever is there by then.
+  element.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   addEventListener("pointerup", end);
   addEventListener("pointercancel", end);
 }

@@ -2,6 +2,7 @@
 
 import { Address } from "./address.js";
 import { BOARD_KEYS, paintWrongCell } from "./board.js";
+import { BoardsView } from "./boards.js";
 import { counterexampleCard } from "./counterexample.js";
 import { readPage } from "./data.js";
 import { byId, html } from "./dom.js";
@@ -26,6 +27,7 @@ const PLAYER_KEYS = [
  */
 function viewOf({ scene, mismatch }, address) {
   if (scene.kind === "maze") return mazeView(scene, address);
+  if (scene.kind === "boards") return new BoardsView(scene, address, mismatch);
   if (scene.kind === "shark") return new SharkView(scene, address, mismatch?.cell ?? null);
   return new WaveView(scene, address, mismatch?.cell ?? null);
 }
@@ -67,9 +69,13 @@ async function start() {
   byId("stage").append(view.stage);
   byId("legend").after(player.element);
   const keys = keyHelp(flat ? [...PLAYER_KEYS, ...BOARD_KEYS] : PLAYER_KEYS);
-  const rules = card(["rules", t("Rules")], t("The rules"), html("p", {}, page.rules), keys);
+  const rules = page.rules ? [card(["rules", t("Rules")], t("The rules"), html("p", {}, page.rules))] : [];
   const fault = mismatch ? [counterexampleCard(mismatch, player)] : [];
-  const drawPanel = showPanel([...fault, ...view.panel, rules], address);
+  const cards = [...fault, ...view.panel, ...rules];
+  cards.at(-1)?.append(keys);
+  // Printed boards explain themselves and need all the room, unless there is a crash or a model to read.
+  const startsClosed = page.scene.kind === "boards" && !mismatch?.errors && !mismatch?.model;
+  const drawPanel = showPanel(cards, address, startsClosed);
   /** @type {Key} */
   const wrongCell = { label: t("first wrong cell"), paint: (pen) => paintWrongCell(pen, 0, 0, 0.85) };
   const drawLegend = showLegend(flat && mismatch?.cell ? [...view.legend, wrongCell] : view.legend);

@@ -12,6 +12,7 @@ import { t } from "./words.js";
 const SLAB = 0.16; // thicknesses, in cells
 const BLOCK = 0.22;
 const MARGIN = 34; // pixels, for the letters and the signs
+const LETTER_PITCH = 22; // pixels, at the least
 const SHEER = 0.14; // how opaque a plate is while it would hide the walker
 const DIALS = {
   turn: { label: t("Turn"), low: -180, high: 180, usual: 32, suffix: "°" },
@@ -61,10 +62,12 @@ export class Stack {
     const walked = Math.max(0, time - 1 + phase);
     const walker = path.length ? this.#along(walked) : null;
     for (const layer of range(order.length).reverse()) {
-      pen.globalAlpha = walker && this.#hides(layer, walker) ? SHEER : 1;
+      const sheer = walker && this.#hides(layer, walker);
+      pen.globalAlpha = sheer ? SHEER : 1;
       this.#paintLayer(pen, layer);
-      pen.globalAlpha = 1;
+      pen.globalAlpha = sheer ? 2 * SHEER : 1;
       this.#paintLetter(pen, layer);
+      pen.globalAlpha = 1;
       this.#paintWalk(pen, layer, walked);
     }
     this.#paintGhost(pen, walked);
@@ -189,14 +192,18 @@ export class Stack {
   }
 
   /**
+   * Seen from above, the plates lie in one place. Their letters stay apart, in the order of the stack.
    * @param {Pen} pen
    * @param {number} layer
    */
   #paintLetter(pen, layer) {
     const { side, order } = this.scene;
     const rim = colour(hue(order[layer]));
-    const [x, y] = this.#project(layer, side / 2, side / 2);
-    const left = x - (side / Math.SQRT2) * this.#eye.scale - 14;
+    const { gap, rise, scale } = this.#eye;
+    const { width, height } = this.#surface;
+    const pitch = Math.max(gap * rise * scale, Math.min(LETTER_PITCH, height / order.length));
+    const y = height / 2 + (layer - (order.length - 1) / 2) * pitch;
+    const left = width / 2 - (side / Math.SQRT2) * scale - 14;
     disc(pen, left, y, 10, rim);
     pen.font = font(12, 700);
     pen.fillStyle = inkOn(rim);

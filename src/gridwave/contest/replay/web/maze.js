@@ -68,8 +68,16 @@ export function mazeView(scene, address) {
   const verdict =
     detour === 0
       ? t("This walk wastes none.")
-      : t("Blocked cells force {count} more moves, however the plates are stacked.", { count: detour });
-  const apart = t("Opposite corners are {count} moves apart.", { count: least });
+      : tn(
+          "Blocked cells force {count} more move, however the plates are stacked.",
+          "Blocked cells force {count} more moves, however the plates are stacked.",
+          detour,
+        );
+  const apart = tn(
+    "Opposite corners are {count} move apart.",
+    "Opposite corners are {count} moves apart.",
+    least,
+  );
   const why = card(["why", t("Why?")], t("Why this many?"), html("p", {}, `${apart} ${verdict}`));
   const climbing = tn(
     "It climbs back a layer in move {moves}.",
@@ -93,10 +101,9 @@ export function mazeView(scene, address) {
     ? t(
         "A line joins each plate of the input to its place in the best stack. The dot on its rim marks its top left corner in the input.",
       )
-    : t(
-        "The plates are as in the input, and are stacked in its order, unturned. A dashed rim marks one that is to blame.",
-      );
+    : t("The plates are as in the input, and are stacked in its order, unturned.");
   const diagram = card(["plates", t("Plates")], t("The plates"), html("p", {}, key));
+  if (scene.blamed.length) diagram.append(html("p", {}, t("A dashed rim marks each that is to blame.")));
   return {
     moment: t("Move {time}"),
     glides: true,

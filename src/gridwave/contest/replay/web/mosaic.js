@@ -112,7 +112,7 @@ export class Mosaic {
     this.columnStride = grid.strides[across];
     this.tiles = [{ x: 0, y: 0, base: grid.cell(at) }];
     // Gaps widen from the inner axes to the outer ones, so that the eye sees the nesting.
-    this.gap = Math.max(1, Math.max(this.rows, this.columns) / 6) * (spread.length > 2 ? 0.3 : 0.8);
+    this.gap = Math.max(1, Math.max(this.rows, this.columns) / 6) * (spread.length > 2 ? 0.5 : 0.8);
     const levels = spread.map((axis, level) => ({
       count: grid.shape[axis],
       gap: this.gap * (1 + Math.floor(level / 2)) ** 1.5,

@@ -10,7 +10,7 @@ const sheet = document.createElement("canvas");
 let image = new ImageData(1, 1);
 
 /**
- * The cells in sight along one side of a slice. Where there are over two to a pixel, some are skipped.
+ * The cells in sight along one side of a slice. `step` of them share a pixel of the image.
  * @param {number} start where the slice begins, in pixels
  * @param {number} size pixels a cell
  * @param {number} cells
@@ -19,8 +19,8 @@ let image = new ImageData(1, 1);
 function sample(start, size, cells, room) {
   const first = clamp(Math.floor(-start / size), 0, cells);
   const seen = clamp(Math.ceil((room - start) / size), first, cells) - first;
-  const step = Math.max(1, Math.floor(0.5 / size));
-  return { first, step, count: Math.ceil(seen / step), at: start + first * size, length: seen * size };
+  const step = Math.max(1, Math.ceil(0.95 / (size * devicePixelRatio)));
+  return { first, seen, step, count: Math.ceil(seen / step), at: start + first * size, length: seen * size };
 }
 
 /**
@@ -40,6 +40,37 @@ export function pixel(fill) {
  */
 function inkRow(row, states, inks, first, stride) {
   for (let i = 0, cell = first; i < row.length; i++, cell += stride) row[i] = inks[states[cell]];
+}
+
+/**
+ * The same where each pixel is the mean of a block of cells. Taking one cell of each block would show
+ * a board of thin corridors as all wall, or as no wall.
+ * @param {Uint32Array} row
+ * @param {Int32Array} states
+ * @param {Uint32Array} inks
+ * @param {number} first
+ * @param {number} stride
+ * @param {ReturnType<typeof sample>} across
+ * @param {number} height rows in a block
+ * @param {number} rowStride
+ */
+function blendRow(row, states, inks, first, stride, { step, seen }, height, rowStride) {
+  for (let i = 0, column = 0; i < row.length; i++, column += step) {
+    const width = Math.min(step, seen - column);
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (let y = 0; y < height; y++) {
+      for (let x = 0, cell = first + y * rowStride + column * stride; x < width; x++, cell += stride) {
+        const ink = inks[states[cell]];
+        red += ink & 255;
+        green += (ink >> 8) & 255;
+        blue += (ink >> 16) & 255;
+      }
+    }
+    const count = width * height;
+    row[i] = (red / count) | ((green / count) << 8) | ((blue / count) << 16) | (255 << 24);
+  }
 }
 
 /**
@@ -70,7 +101,10 @@ export function paintPixels(pen, camera, states, inks) {
   for (const { base, across, down, top } of parts) {
     for (let index = 0; index < down.count; index++) {
       const [start, first] = [(top + index) * width, base + (down.first + index * down.step) * rowStride];
-      inkRow(pixels.subarray(start, start + across.count), states, inks, first, across.step * columnStride);
+      const row = pixels.subarray(start, start + across.count);
+      const block = Math.min(down.step, down.seen - index * down.step);
+      if (block * across.step === 1) inkRow(row, states, inks, first, columnStride);
+      else blendRow(row, states, inks, first, columnStride, across, block, rowStride);
     }
   }
   sheet.getContext("2d")?.putImageData(image, 0, 0);

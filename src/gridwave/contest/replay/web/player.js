@@ -17,6 +17,19 @@ const PAUSE = "M7.5 5.5h2.5v13h-2.5zM14 5.5h2.5v13h-2.5z";
 const BACK = "M6.5 6.5v11M17.5 6.5v11l-8-5.5z";
 const FORWARD = "M17.5 6.5v11M6.5 6.5v11l8-5.5z";
 
+/**
+ * The narration's box has one size, so that the board keeps its place. A long sentence gets smaller letters.
+ * @param {string} sentence
+ */
+function say(sentence) {
+  const box = byId("narration");
+  if (box.textContent !== sentence) box.textContent = sentence;
+  for (const share of [1, 0.9, 0.8, 0.7]) {
+    box.style.setProperty("--share", String(share));
+    if (box.scrollHeight <= box.clientHeight) break;
+  }
+}
+
 export class Player {
   playing = false;
   #owed = 0; // steps that playing has earned and not yet taken
@@ -36,7 +49,8 @@ export class Player {
     this.view = view;
     this.address = address;
     this.last = view.chart.values.length - 1;
-    this.opening = clamp(wrongStep ?? mismatch?.last_printed ?? 0, 0, this.last);
+    const step = wrongStep ?? mismatch?.last_printed ?? 0;
+    this.opening = clamp(view.numbers?.indexOf(step) ?? step, 0, this.last);
     this.speeds = SPEEDS.filter((speed) => speed <= Math.max(8, this.last / 3));
     this.timeline = new Timeline(view.chart, wrongStep === null ? null : this.opening, (to) => this.seek(to));
     this.speedMenu = menu(
@@ -46,7 +60,7 @@ export class Player {
     );
     this.#play.id = "play";
     // Room for the widest reading, so that the scrubber does not shift under the pointer.
-    this.#clock.style.setProperty("--widest", `${2.3 * figure(this.last).length + 9}ch`);
+    this.#clock.style.setProperty("--widest", `${2.3 * figure(this.numberAt(this.last)).length + 9}ch`);
     const buttons = html(
       "div",
       { class: "transport" },
@@ -67,6 +81,11 @@ export class Player {
 
   get time() {
     return this.address.integer("t", 0, this.last, this.opening);
+  }
+
+  /** @param {number} time */
+  numberAt(time) {
+    return this.view.numbers?.[time] ?? time;
   }
 
   get speed() {
@@ -99,10 +118,9 @@ export class Player {
 
   draw() {
     const { time, view } = this;
-    const sentence = view.narrate(time);
-    if (byId("narration").textContent !== sentence) byId("narration").textContent = sentence;
-    const reading = t("{moment} of\u00a0{last}", { moment: view.moment, last: this.last });
-    this.#clock.replaceChildren(...weave(reading, { time: html("b", {}, figure(time)) }));
+    say(view.narrate(time));
+    const reading = t("{moment} of\u00a0{last}", { moment: view.moment, last: this.numberAt(this.last) });
+    this.#clock.replaceChildren(...weave(reading, { time: html("b", {}, figure(this.numberAt(time))) }));
     this.timeline.input.ariaValueText = this.#clock.textContent;
     this.speedMenu.value = String(this.speed);
     view.draw(time, this.#phase());

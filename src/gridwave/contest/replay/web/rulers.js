@@ -46,7 +46,7 @@ export function paintRulers(pen, camera) {
   pen.fillStyle = colour("muted");
   const room = 9 + 7 * String(columns - 1).length;
   for (const { label, at } of ticks(lefts, columns, camera.sizeX, camera.width, room)) {
-    pen.fillText(label, at, top - 10);
+    pen.fillText(label, at, top - 7);
   }
   pen.textAlign = "right";
   for (const { label, at } of ticks(tops, rows, camera.sizeY, camera.height, 16)) {

@@ -144,11 +144,14 @@ export class SharkView {
   }
 
   /**
-   * The shark whose scent is in a cell. A shark's own cell always has its scent.
+   * The shark whose scent is in a cell. A shark's own cell always has its scent, but the cell in which
+   * one is drawn as driven out has none if scent lasts one second.
    * @param {number} cell
    */
   #sharkAt(cell) {
-    return this.history.left(cell) ? this.history.owners[cell] : null;
+    const { history } = this;
+    if (history.left(cell)) return history.owners[cell];
+    return history.losers(this.#now).find((shark) => history.cell(shark, this.#now - 1) === cell) ?? null;
   }
 
   /**
@@ -160,6 +163,8 @@ export class SharkView {
     const where = placeName(["row", "column"], this.grid.coordinates(cell));
     const shark = this.#sharkAt(cell);
     if (shark === null) return [where, t("Clean")];
+    const fate = history.fates.get(shark);
+    if (fate && !history.left(cell)) return [where, tellClash(fate.winner, [shark])];
     const here = history.present(shark, this.#now) && history.cell(shark, this.#now) === cell;
     const way = WAYS[this.scene.directions[history.facing(shark, this.#now)].name];
     return [

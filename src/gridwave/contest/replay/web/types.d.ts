@@ -9,7 +9,7 @@ type Changes = Record<string, string | number | number[] | null>;
 interface Page {
   rules: string;
   mismatch: Mismatch | null;
-  scene: WaveScene | StackScene | SwarmScene;
+  scene: WaveScene | StackScene | SwarmScene | BoardsScene;
 }
 
 interface Mismatch {
@@ -17,12 +17,16 @@ interface Mismatch {
   /** Empty if the header already shows it as an answer. */
   output: string;
   errors: string;
+  /** The line of `errors` that names the crash. */
+  cause: string;
   notes: string[];
   last_printed: number | null;
   cell_note: string;
   note: string;
   step: number | null;
   cell: number[] | null;
+  part: string;
+  model: string;
 }
 
 interface WaveScene {
@@ -67,6 +71,26 @@ interface SwarmScene {
   scent_owners: Numbers;
 }
 
+/** Any printed boards, as replay/boards.py packs them. */
+interface BoardsScene {
+  kind: "boards";
+  /** The number of the step at each time. */
+  numbers: Numbers;
+  /** 1, or 2 for the right run and a program's. */
+  runs: number;
+  /** `shape` holds all of a part's boards. The main part has no name. */
+  parts: { name: string; shape: number[] }[];
+  words: string[];
+  /** By part, run and time: the index of a board, or -1. */
+  table: Numbers;
+  /** The rows of each board, the cells of each row, and the word of each cell. */
+  heights: Numbers;
+  widths: Numbers;
+  cells: Numbers;
+  input: string;
+  answer: string;
+}
+
 /** A line of the legend. `paint` draws its sample in a square of side 1 around the origin. */
 interface Key {
   label: string;
@@ -83,6 +107,8 @@ interface Chart {
 interface View {
   /** What a time is called, with the field {time}. */
   moment: string;
+  /** The number that each time goes by, if it is not the time itself. */
+  numbers?: Numbers;
   /** Whether `draw` uses its phase. */
   glides: boolean;
   stage: HTMLElement;

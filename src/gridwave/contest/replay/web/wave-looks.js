@@ -99,6 +99,7 @@ const TOMATO = {
   },
   narrate({ changed, remaining }, time) {
     const [fresh, left] = [changed[time], remaining[time]];
+    if (left && !changed[0]) return t("No tomato is ripe at the start, so none ever ripens.");
     const news =
       time === 0
         ? tn("{count} tomato is ripe at the start.", "{count} tomatoes are ripe at the start.", fresh)

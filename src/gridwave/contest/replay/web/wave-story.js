@@ -12,6 +12,8 @@ const LINES_OPENED = 400;
 /** A chain's straight runs, each as a button that goes to the tomato and the day at which it ends. */
 export class ChainList {
   element = html("ol", { id: "chain" });
+  /** It stays above the lines as they scroll. */
+  heading = html("div", { id: "chain-heading" });
   /** @type {Map<number, HTMLElement>} by the index of the turn */
   #buttons = new Map();
   /** @type {HTMLElement | undefined} */
@@ -42,6 +44,7 @@ export class ChainList {
     this.#current?.removeAttribute("aria-current");
     this.#current = line;
     line?.setAttribute("aria-current", "step");
+    this.element.style.setProperty("--heading", `${this.heading.offsetHeight}px`);
     line?.scrollIntoView({ block: "nearest" });
   }
 
@@ -84,20 +87,18 @@ export class ChainList {
 
 /**
  * @param {ChainList} list
+ * @param {HTMLElement} which says what the selected tomato is
  * @param {boolean} sliced whether the box has more than one slice
  */
-export function tellChain(list, sliced) {
-  const steps = list.chain.cells.length - 1;
+export function tellChain(list, which, sliced) {
+  const distance = tn(
+    "The nearest ripe tomato is {count} step away:",
+    "The nearest ripe tomato is {count} steps away:",
+    list.chain.cells.length - 1,
+  );
+  list.heading.append(which, html("p", {}, distance));
   return [
-    html(
-      "p",
-      {},
-      tn(
-        "The nearest ripe tomato is {count} step away:",
-        "The nearest ripe tomato is {count} steps away:",
-        steps,
-      ),
-    ),
+    list.heading,
     list.element,
     hint(t("A purple ring marks the chain’s tomato of the day.")),
     sliced ? hint(t("An arc leaps between slices. A dashed ring leads to a slice that is not shown.")) : "",

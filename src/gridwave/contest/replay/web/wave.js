@@ -74,7 +74,7 @@ export class WaveView {
     this.panel = this.axes.sliced ? [this.axes.element, why] : [why];
     const values = parents ? scene.changed : scene.remaining;
     this.chart = { title: this.theme.chart, values, marks: [...this.#openings.keys()] };
-    const sealed = parents && this.regions.count ? [SEAL] : [];
+    const sealed = parents && this.regions.count && scene.changed[0] ? [SEAL] : [];
     this.legend = [...this.theme.looks.toReversed(), ...sealed]
       .filter(({ label, ofRegions }) => label && (!ofRegions || this.regions.count))
       .map(({ label, paint, fill }) => ({
@@ -94,7 +94,11 @@ export class WaveView {
     this.#explain();
     this.#list?.draw(time);
     this.axes.draw();
-    this.board.draw((pen, camera) => this.#paint(pen, camera), this.wrongCell);
+    this.board.draw(
+      (pen, camera) => this.#paint(pen, camera),
+      this.wrongCell,
+      (pen, camera) => paintNames(pen, camera, this.axes),
+    );
   }
 
   /** @param {number[]} at */
@@ -187,7 +191,7 @@ export class WaveView {
     const cell = this.#selected;
     if (cell === this.#explained) return;
     this.#explained = cell;
-    const { parents, times, filled } = this.scene;
+    const { parents, times, filled, changed } = this.scene;
     this.#list = null;
     this.cells.tint([], []);
     if (cell === null) {
@@ -195,11 +199,14 @@ export class WaveView {
       return;
     }
     const what = html("b", {}, this.theme.describe(filled[cell], times[cell]));
-    this.#story.replaceChildren(
-      html("p", {}, what, " ", html("span", { class: "hint" }, this.axes.name(cell))),
-    );
+    const heading = html("p", {}, what, " ", html("span", { class: "hint" }, this.axes.name(cell)));
+    this.#story.replaceChildren(heading);
     const region = this.regions.of(cell);
-    if (parents && region >= 0) {
+    if (parents && region >= 0 && !changed[0]) {
+      this.#story.append(
+        html("p", { id: "region" }, t("No tomato is ripe at the start, so none ever ripens.")),
+      );
+    } else if (parents && region >= 0) {
       const border = this.regions.border(region);
       this.cells.tint([], border.cells);
       this.#story.append(...tellRegion(this.regions, region, border, this.axes.sliced));
@@ -209,7 +216,7 @@ export class WaveView {
       this.#list = new ChainList(chain, this.axes, (day) =>
         this.address.set({ t: day, ...this.reveal(this.grid.coordinates(chain.cells[day])) }),
       );
-      this.#story.append(...tellChain(this.#list, this.axes.sliced));
+      this.#story.append(...tellChain(this.#list, heading, this.axes.sliced));
     }
   }
 
@@ -234,7 +241,6 @@ export class WaveView {
     const chain = this.#list?.chain;
     chain?.paint(pen, camera);
     if (chain) this.cells.paintDays(pen, camera, chain, this.#now);
-    paintNames(pen, camera, this.axes);
     circle(this.#selected, Math.max(12, size * 0.56), "ink", Math.max(2, size * 0.05));
     circle(chain?.cells[this.#now], Math.max(8, size * 0.5), "pin", Math.max(3.5, size * 0.09));
   }
