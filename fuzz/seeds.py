@@ -58,6 +58,11 @@ def point_tables() -> Iterator[bytes]:
     yield b'\1Clinics\nName;Lat;Lon;label\n"a;b";37,0458;15,0005;north\n'
     yield b"\0# cells\n0 1 3\n2 2 4\n"
     yield b"\0row\tcolumn\n0\t1\n"
+    yield b"\0,0,1\n0,1.0,2.0\n"
+    yield b"\0index,axis-0,axis-1\n0,1.2,2.0\n"
+    yield b"\0 ,Area,X,Y,Slice\n1,4,1.5,2.5,1\n"
+    yield b"\0# CoordinateSystem = RAS\n# columns = id,x,y,z,label\na,-500015,-4099985,0,tip\n"
+    yield b'\0WKT,name\n"LINESTRING (500015 4099985,500075 4099925)",road\n'
 
 
 def point_features() -> Iterator[bytes]:
@@ -66,6 +71,11 @@ def point_features() -> Iterator[bytes]:
     yield json.dumps({"type": "FeatureCollection", "features": features}).encode()
     crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::32633"}}
     yield json.dumps({"type": "MultiPoint", "coordinates": [[500015, 4099985]], "crs": crs}).encode()
+    ring = [[15.0002, 37.0461], [15.001, 37.0461], [15.001, 37.0455], [15.0002, 37.0461]]
+    yield json.dumps({"type": "Polygon", "coordinates": [ring]}).encode()
+    points = [{"label": "tip", "position": [500015, 4099985, 0], "positionStatus": "defined"}]
+    markup = {"type": "Fiducial", "coordinateSystem": "LPS", "coordinateUnits": "m", "controlPoints": points}
+    yield json.dumps({"markups": [markup]}).encode()
 
 
 def scenarios() -> Iterator[bytes]:

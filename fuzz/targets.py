@@ -7,6 +7,7 @@ import io
 import json
 import math
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
@@ -27,11 +28,10 @@ from gridwave.contest.judge.folders import metadata, moves
 from gridwave.contest.judge.step_report import describe_steps
 from gridwave.contest.problems import NAMES, find
 from gridwave.contest.problems.task import ExamTask
-from gridwave.errors import InputError, UndecidedError
+from gridwave.errors import InputError, Notice, UndecidedError
 from gridwave.formats.grids import open_grid
-from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.passable import PassableGrid, Rule
-from gridwave.formats.points import read_points
+from gridwave.formats.places import read_places
 from gridwave.formats.table import KINDS
 from gridwave.grid.geometry import Geometry
 
@@ -109,13 +109,14 @@ def _point_features(data: bytes, folder: Path) -> None:
 
 
 def _use_points(file: Path, data: bytes, world: bool) -> None:
-    grid = ArrayGrid("grid", seeds.GRID)
-    grid.geometry = Geometry([[0, 30, 500015], [-30, 0, 4099985], [0, 0, 1]], "EPSG:32633")
     file.write_bytes(data)
-    points = read_points(file, grid, world)
-    assert points.coordinates.shape == (len(points.places), 2) and np.isfinite(points.coordinates).all()
-    assert points.labels is None or points.labels.min() > 0
-    assert all(note.isprintable() for note in points.notes)
+    geometry = Geometry([[0, 30, 500015], [-30, 0, 4099985], [0, 0, 1]], "EPSG:32633")
+    with warnings.catch_warnings(record=True, action="always", category=Notice) as notes:
+        places = read_places(file, world=world)
+        placed = places.on(seeds.GRID.shape, geometry)
+    assert len(placed) == len(places) and all(place.cells.shape[1:] == (2,) for place in placed)
+    assert all(place.label is None or place.label > 0 for place in placed)
+    assert all(text.isprintable() for text in (*(places.names or ()), *(str(n.message) for n in notes)))
 
 
 def _scenario(data: bytes, folder: Path) -> None:

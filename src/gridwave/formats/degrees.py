@@ -1,7 +1,9 @@
 """Between a grid's reference system and the longitude and latitude that GeoJSON holds."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,9 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Shape
 from gridwave.grid.geometry import Geometry, is_geographic, reference_system
+
+if TYPE_CHECKING:
+    from pyproj import Transformer
 
 WGS84 = "OGC:CRS84"
 
@@ -49,12 +54,16 @@ def cut_at_antimeridian(degrees: NDArray[np.float64]) -> list[list[list[float]]]
     return [part for part in parts if len(part) > 1] or parts[:1]
 
 
+def full_turn(geometry: Geometry) -> float:
+    """360 degrees in the unit of a grid's longitudes."""
+    return round(math.tau / reference_system(str(geometry.crs)).axis_info[0].unit_conversion_factor, 9)
+
+
 def wrapped(points: NDArray[np.float64], geometry: Geometry, shape: Shape) -> NDArray[np.float64]:
     """With longitudes as the grid counts them, which may be from 0 to 360, or on past 180."""
     if not is_geographic(geometry):
         return points
-    turn = round(math.tau / reference_system(str(geometry.crs)).axis_info[0].unit_conversion_factor, 9)
-    middle = geometry.point(np.subtract(shape, 1) / 2)[0]
+    turn, middle = full_turn(geometry), geometry.point(np.subtract(shape, 1) / 2)[0]
     moved = points.copy()
     moved[..., 0] -= turn * np.clip(np.floor((points[..., 0] - middle) / turn + 0.5), -1, 1)
     return moved
@@ -62,14 +71,18 @@ def wrapped(points: NDArray[np.float64], geometry: Geometry, shape: Shape) -> ND
 
 def reproject(points: NDArray[np.float64], source: str, target: str) -> NDArray[np.float64]:
     """A height stays as it is. A point that has no place in `target` becomes infinite."""
+    moved = points.copy()
+    moved[:, 0], moved[:, 1] = _transformer(source, target).transform(*points[:, :2].T.tolist())
+    return moved
+
+
+@lru_cache
+def _transformer(source: str, target: str) -> "Transformer":
     from pyproj import Transformer
     from pyproj.exceptions import ProjError
 
     try:
-        transformer = Transformer.from_crs(reference_system(source), reference_system(target), always_xy=True)
+        return Transformer.from_crs(reference_system(source), reference_system(target), always_xy=True)
     except ProjError:
         names = " and ".join(reference_system(crs).name for crs in (source, target))
         raise InputError(f"no conversion is known between {names}") from None
-    moved = points.copy()
-    moved[:, 0], moved[:, 1] = transformer.transform(points[:, 0].tolist(), points[:, 1].tolist())
-    return moved

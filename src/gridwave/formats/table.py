@@ -87,8 +87,16 @@ def has_zarr_metadata(path: Path) -> bool:
     return any((path / name).is_file() for name in ("zarr.json", ".zarray", ".zgroup"))
 
 
+def refuse_url(path: Path) -> None:
+    """A `Path` keeps one of the two slashes. A letter before a colon is a drive, not a scheme."""
+    if (url := re.match(r"(?i)([a-z][a-z\d+]+:/|/vsi\w+/)(.*)", path.as_posix())) and not path.exists():
+        shown = url[1] + "/" * url[1].endswith(":/") + url[2]
+        raise InputError(f"{shown}: gridwave reads no URL: download it, or mount the store as a folder")
+
+
 def kind_of(path: Path, hints: Hints) -> Kind:
     """The format of a file that is to be read."""
+    refuse_url(path)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.is_dir():

@@ -178,6 +178,12 @@ def quoted(piece: bytes) -> str:
     return repr(shown if len(shown) <= _SHOWN else shown[:_SHOWN] + "...")
 
 
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """The first few for a message, and how many more there are."""
+    more = f", and {len(items) - most:,} more" if len(items) > most else ""
+    return (", ".join(items[:most]) or "none") + more
+
+
 def counted(count: int, noun: str) -> str:
     """Such as "1 cell" or "1,000 cells", for a message."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
