@@ -1,12 +1,15 @@
 """Good inputs of each kind, from which the fuzzer starts."""
 
+import gzip
 import io
 import json
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import nibabel
 import numpy as np
 import tifffile
 import zarr
@@ -50,6 +53,29 @@ def esri_grids() -> Iterator[bytes]:
 def robot_maps() -> Iterator[bytes]:
     yield b"image: a.png\nmode: scale\nresolution: 0.5\norigin: [-7, 2, 0.5]\nnegate: 0\nfree_thresh: 0.25\n"
     yield b"image: 'a.png'\nresolution: 1\norigin:\n- 0\n- 0\n- 0\nnegate: true\nfree_thresh: 0.5\n"
+
+
+def nifti_files() -> Iterator[bytes]:
+    for kind in (nibabel.Nifti1Image, nibabel.Nifti2Image):
+        image = kind(GRID / 3, np.diag([2, 3, 4, 1]), dtype=np.int16)
+        image.set_qform(np.eye(4), 1)
+        yield image.to_bytes()
+
+
+def nrrd_files() -> Iterator[bytes]:
+    start = b"NRRD0004\ntype: uchar\ndimension: 3\nsizes: 4 3 1\nkinds: space space time\n"
+    space = b'space: RAS\nspace directions: (1,0,0) (0,2,1) none\nspace units: "um" "um" "um"\n'
+    yield start + space + b"space origin: (1,2,3)\nencoding: raw\ndata file: %d.raw 1 1 1\n"
+    yield start + b"spacings: 1 2 3\naxis mins: 0 1 2\nencoding: ascii\n\n" + b"1 " * 12
+    yield start + b"encoding: gzip\nline skip: 0\nbyte skip: -1\n\n" + gzip.compress(bytes(13), mtime=0)
+
+
+def metaimages() -> Iterator[bytes]:
+    start = b"NDims = 2\nDimSize = 4 3\nElementType = MET_UCHAR\nElementSpacing = 1 2\nOffset = 0 1\n"
+    yield start + b"TransformMatrix = 0 1 1 0\nDistanceUnits = um\nElementDataFile = LIST\n1.raw\n"
+    yield (
+        start + b"CompressedData = True\nHeaderSize = 0\nElementDataFile = LOCAL\n" + zlib.compress(bytes(12))
+    )
 
 
 def point_tables() -> Iterator[bytes]:

@@ -10,7 +10,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -36,8 +36,7 @@ from gridwave.formats.table import KINDS
 from gridwave.grid.geometry import Geometry
 
 for _kind in KINDS:
-    if _kind.extra != "scans":  # ITK parses those
-        _kind.code("fuzzing")  # on first use would be too late to instrument it
+    _kind.code("fuzzing")  # on first use would be too late to instrument it
 
 SMALL_CELLS = 1 << 16  # a larger grid may rightly take long
 MOST_SLICES = 8
@@ -92,6 +91,12 @@ def _use_grid(file: Path) -> None:
         PassableGrid(grid, Rule(threshold=1)).load()
         with suppress(InputError):
             PassableGrid(grid, Rule()).load()
+
+
+def _scan(suffix: str, data: bytes, folder: Path) -> None:
+    (folder / "1.raw").write_bytes(seeds.GRID.tobytes())
+    (folder / f"a{suffix}").write_bytes(data if suffix == ".nii" else data.replace(b"/", b""))
+    _use_grid(folder / f"a{suffix}")
 
 
 def _robot_map(data: bytes, folder: Path) -> None:
@@ -206,6 +211,9 @@ TARGETS = {
     "map": Target(_grid_file, seeds.maps),
     "esri": Target(_grid_file, seeds.esri_grids),
     "ros": Target(_robot_map, seeds.robot_maps),
+    "nifti": Target(partial(_scan, ".nii"), seeds.nifti_files),
+    "nrrd": Target(partial(_scan, ".nrrd"), seeds.nrrd_files),
+    "metaimage": Target(partial(_scan, ".mha"), seeds.metaimages),
     "points": Target(_point_table, seeds.point_tables),
     "geojson": Target(_point_features, seeds.point_features, is_json=True),
     "scenario": Target(_scenario, seeds.scenarios),

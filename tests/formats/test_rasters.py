@@ -106,7 +106,7 @@ def test_a_store_of_someone_else_is_left_untouched(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("name", "module", "extra"),
-    [("a.nii", "SimpleITK", "scans"), ("a.tif", "rasterio", "geo"), ("a.zarr", "zarr", "dask")],
+    [("a.nii", "nibabel", "scans"), ("a.tif", "rasterio", "geo"), ("a.zarr", "zarr", "dask")],
 )
 def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, module, extra):
     without(monkeypatch, module)

@@ -20,7 +20,7 @@ from gridwave.formats.text import plain_text
 
 _MODULES = {
     "images": ("PIL", "tifffile", "imagecodecs"),
-    "scans": ("SimpleITK",),
+    "scans": ("nibabel", "nrrd", "zlib_ng"),
     "dask": ("zarr",),
 }
 
@@ -59,9 +59,9 @@ KINDS = (
     Kind("JPEG", "pictures", ".jpg .jpeg", rb"\xff\xd8\xff", extra="images"),
     Kind("PGM", "pictures", ".pgm .pbm .ppm", rb"P[1-6]\s+[\d#]", extra="images"),
     ZARR,
-    Kind("NIfTI", "scans", ".nii .nii.gz", extra="scans", writes="fields", picks=True),
-    Kind("NRRD", "scans", ".nrrd .nhdr", rb"NRRD000\d", extra="scans", writes="fields", picks=True),
-    Kind("MetaImage", "scans", ".mha .mhd", extra="scans", writes="fields", picks=True),
+    Kind("NIfTI", "scans.nifti", ".nii .nii.gz", extra="scans", writes="fields", picks=True),
+    Kind("NRRD", "scans.nrrd", ".nrrd .nhdr", rb"NRRD000\d", extra="scans", writes="fields", picks=True),
+    Kind("MetaImage", "scans.metaimage", ".mha .mhd", extra="scans", writes="fields", picks=True),
     Kind("ESRI ASCII", "esri", ".asc", opening=rb"(?i)\s*n(cols|rows)\s+\d", writes="fields"),
     Kind("a ROS map", "ros", ".yaml .yml", extra="images", writes="grids"),
     Kind("Moving AI", "movingai", ".map .3dmap", opening=rb"(?i)\s*(type\s+octile|(voxel|version)\s+\d)"),

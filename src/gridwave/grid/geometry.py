@@ -13,7 +13,7 @@ from gridwave.errors import require_extra
 if TYPE_CHECKING:
     from pyproj import CRS
 
-_SQUARE = 1e-4  # the cosine up to which axes meet at a right angle: a scan's header rounds its directions
+_SQUARE = 2e-3  # the cosine up to which axes meet at a right angle: it changes a length on a plane by 0.1%
 _SAME_PLACE = 1e-2  # in cells: a header in single precision moves a far corner by less
 _SYMBOLS = {"metre": "m", "kilometre": "km", "foot": "ft", "US survey foot": "ftUS"}
 
