@@ -23,7 +23,7 @@ from zarr.codecs import ZstdCodec
 import gridwave
 from benchmarks.grids import GRIDS
 from benchmarks.harness import report
-from gridwave.blocks.layout import Layout, Moves, choose_chunks
+from gridwave.blocks.layout import Layout, Reach, choose_chunks
 from gridwave.blocks.solver import Outcome, Travel, solve
 from gridwave.blocks.sources import Face
 
@@ -36,7 +36,7 @@ def porous(path: Path, side: int) -> zarr.Array[Any]:
     """A cube of grains of 4^3 cells, of which 40% are open, written without ever being whole in memory."""
     rng = np.random.default_rng(0)
     volume = zarr.create_array(path, shape=(side,) * 3, chunks=CHUNKS, dtype=bool)
-    layout = Layout(volume.shape, CHUNKS, Moves(1, True, (False,) * 3))
+    layout = Layout(volume.shape, CHUNKS, Reach(1, 1, (False,) * 3))
     for box in map(layout.box, range(layout.blocks)):
         grains = rng.random([(part.stop - part.start) // 4 for part in box]) < 0.4
         volume[box] = grains.repeat(4, 2).repeat(4, 1).repeat(4, 0)

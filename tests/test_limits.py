@@ -27,7 +27,7 @@ TABLE = {
 # These bound an effort or a layout, and no input can be past them.
 NO_LIMITS = {
     "blocks.dispatch.MAX_STOPS",
-    "blocks.kept.MAX_BYTES",
+    "blocks.cache.MAX_BYTES",
     "contest.problems.naming.MAX_DRAWS",
     "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",

@@ -3,6 +3,8 @@
 import numpy as np
 from zarr.storage import WrapperStore
 
+from gridwave.blocks.sources import Labels
+
 
 def porous(shape, seed=0):
     passable = np.random.default_rng(seed).random(shape) < 0.8
@@ -36,6 +38,13 @@ def random_case(seed):
         "workers": int(rng.integers(1, 4)),
     }
     return passable, sources if seed % 2 else np.argwhere(sources & passable), chunks, options
+
+
+def random_labels(rng, shape):
+    """A few seeds, with labels up to the largest of their type."""
+    dtype = np.dtype(rng.choice(["u1", "i4", "u4", "u8"]))
+    labels = np.iinfo(dtype).max - rng.integers(0, 5, shape, dtype)
+    return Labels(labels * (rng.random(shape) < 5 / labels.size))
 
 
 class Watched(WrapperStore):

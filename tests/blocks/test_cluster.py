@@ -78,7 +78,7 @@ def test_a_worker_is_killed_after_it_has_written_and_before_it_reports(client, s
     class Deadly(WrapperStore):
         async def set(self, key, value):
             await self._store.set(key, value)
-            if key.endswith("rims/c.3.0") and os.getpid() != driver and not killed.exists():
+            if key.endswith("rims/3") and os.getpid() != driver and not killed.exists():
                 killed.touch()
                 psutil.Process().kill()
 
@@ -104,7 +104,7 @@ def test_the_driver_is_killed_and_the_run_resumed(client, stored, tmp_path):
     command = [sys.executable, "-c", DRIVER, client.scheduler.address, tmp_path / "mask.zarr", out]
     assert subprocess.run(command, timeout=300).returncode != 0
     assert zarr.open_array(out).attrs["gridwave"]["complete"] is False
-    assert list(out.glob("gridwave-work/rims/c.*"))
+    assert list(out.glob("gridwave-work/rims/*"))
     field = distance(stored, (0, 0), out, client=client)
     np.testing.assert_array_equal(field[...], FIELD)
     assert field.attrs["gridwave"]["complete"] is True

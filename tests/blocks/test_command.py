@@ -47,7 +47,7 @@ def test_the_same_command_resumes(invoke, tmp_path, name, status, flags):
         [sys.executable, "-m", "gridwave", *command],
         stderr=subprocess.PIPE,
     ) as process:
-        while process.poll() is None and not (out / "gridwave-work/rims/c.1.0").exists():
+        while process.poll() is None and not (out / "gridwave-work/rims/1").exists():
             time.sleep(0.002)
         process.send_signal(getattr(signal, name))
         assert b"Traceback" not in process.stderr.read()

@@ -7,10 +7,10 @@ import zarr
 from zarr.storage import MemoryStore
 
 import gridwave
-from gridwave.blocks import distance, kept
+from gridwave.blocks import cache, distance
 from gridwave.blocks.solver import solve
-from gridwave.blocks.sources import Face, Several
-from tests.blocks.helpers import porous, random_case, spiral
+from gridwave.blocks.sources import Face, Labelled, Labels, Several
+from tests.blocks.helpers import porous, random_case, random_labels, spiral
 
 
 def check(passable, sources, chunks, **options):
@@ -26,11 +26,28 @@ def check(passable, sources, chunks, **options):
     return outcome
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(30))
 def test_random_grids_chunks_and_rules(monkeypatch, seed):
-    monkeypatch.setattr(kept, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
+    monkeypatch.setattr(cache, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
     passable, sources, chunks, options = random_case(seed)
     check(passable, sources, chunks, **options)
+
+
+@pytest.mark.parametrize("seed", range(30, 50))
+def test_random_labels(monkeypatch, seed):
+    monkeypatch.setattr(cache, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
+    passable, _, chunks, options = random_case(seed)
+    seeds = random_labels(np.random.default_rng(seed), passable.shape)
+    outcome = solve(passable, seeds, MemoryStore(), chunks=chunks, label_type=seeds.grid.dtype, **options)
+    expected = gridwave.nearest(passable, seeds.grid, **options)
+    np.testing.assert_array_equal(outcome.labels[...], expected, strict=True)
+
+
+def test_a_source_that_is_given_twice_has_the_least_of_its_labels():
+    grid, mask = np.array([[0, 0, 0, 0, 9, 3]] * 2), np.array([[0, 0, 0, 0, 1, 1], [0] * 6], bool)
+    parts = [Labelled(Face(1, 0), 7), Labelled([[0, 0], [1, 0]], [8, 2]), Labels(grid), Labelled(mask, 5)]
+    outcome = solve(np.ones((2, 6), bool), Several(parts), MemoryStore(), chunks=2, label_type=int)
+    assert outcome.labels[...].tolist() == [[7, 7, 5, 5, 5, 3], [2, 2, 2, 9, 9, 3]]
 
 
 @pytest.mark.parametrize(("connectivity", "cut_corners"), [(1, True), (2, True), (2, False)])

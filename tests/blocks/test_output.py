@@ -2,7 +2,6 @@
 
 import errno
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,13 +9,12 @@ import zarr
 from zarr.storage import LocalStore, MemoryStore, ZipStore
 
 import gridwave
-from gridwave.blocks import distance, kept, solver, tasks, tours
+from gridwave.blocks import cache, distance, solver, tasks, tours
 from gridwave.blocks.solver import solve
 from tests.blocks.helpers import Watched, contents, porous, spiral, stop_after
 
 GRID = spiral(9)
 FIELD = gridwave.distance(GRID, (0, 0))
-FORMAT_1 = Path(__file__).with_name("format-1")  # stored by the release that brought that format
 
 
 def run(out, passable=GRID, sources=(0, 0), **options):
@@ -40,24 +38,6 @@ def assert_resumes(out):
     assert sorted(contents(out)) == ["c/0/0", "c/0/1", "c/1/0", "c/1/1", "zarr.json"]
 
 
-def test_a_field_of_format_1_is_still_opened(tmp_path):
-    out = shutil.copytree(FORMAT_1 / "complete.zarr", tmp_path / "field.zarr")
-    before = contents(out)
-    passable = [[1, 1, 0, 1, 1], [0, 1, 0, 0, 1], [1, 0, 1, 0, 1]]
-    field = distance(passable, (0, 1), out, connectivity=2, periodic=[False, True], limit=3, dtype=np.int16)
-    assert field[...].tolist() == [[1, 0, -1, 3, 2], [-1, 1, -1, -1, 2], [2, -1, 2, -1, 3]]
-    assert contents(out) == before
-
-
-@pytest.mark.parametrize("name", ["spreading.zarr", "writing.zarr"])
-def test_an_unfinished_field_of_format_1_is_resumed_from_its_rims(tmp_path, name):
-    out = shutil.copytree(FORMAT_1 / name, tmp_path / name)
-    assert not is_complete(out)
-    resumed = run(out, chunks=None)
-    np.testing.assert_array_equal(resumed.field[...], FIELD)
-    assert resumed.visits < run(tmp_path / "afresh").visits
-
-
 def test_the_attributes(tmp_path):
     field = run(tmp_path, limit=7.5).field
     record = dict(field.attrs["gridwave"])
@@ -66,9 +46,15 @@ def test_the_attributes(tmp_path):
         "sources": 64,
     }
     assert record == {
-        "format": 1,
+        "format": 3,
         "complete": True,
-        "parameters": {"connectivity": 1, "cut_corners": True, "periodic": [False, False], "limit": 7},
+        "parameters": {
+            "moves": None,
+            "connectivity": 1,
+            "cut_corners": True,
+            "periodic": [False, False],
+            "limit": 7,
+        },
         "summary": {"reached": 8, "farthest": 7, "farthest_cell": [0, 7]},
     }
     assert (field.fill_value, field.chunks) == (-1, (5, 5))
@@ -80,8 +66,8 @@ def test_blocks_that_the_wave_never_enters_are_not_written():
     store, keys = Watched(MemoryStore()), []
     store.watch = keys.append
     run(store, passable, chunks=4)
-    chunks = [key for key in keys if not key.endswith(("zarr.json", "owner"))]
-    assert chunks == ["gridwave-work/masks/c.0.0", "gridwave-work/rims/c.0.0", "c/0/0"]
+    chunks = [key for key in keys if key.startswith(("c/", "gridwave-work/rims"))]
+    assert chunks == ["gridwave-work/rims/0", "c/0/0"]
 
 
 def test_progress_only_advances_and_ends_full(tmp_path):
@@ -113,7 +99,7 @@ def test_a_complete_field_is_returned_as_it_is(tmp_path):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("full_at", ["owner", "masks/c.1.0", "rims/c.3.0", "c/1/0"])
+@pytest.mark.parametrize("full_at", ["owner", "cells/1", "rims/3", "c/1/0"])
 def test_a_full_disk(tmp_path, full_at):
     def watch(key):
         if key.endswith(full_at):
@@ -123,7 +109,10 @@ def test_a_full_disk(tmp_path, full_at):
     store.watch = watch
     with pytest.raises(ValueError, match=r"unfinished: No space left on device.*resume"):
         run(store)
-    assert_resumes(tmp_path)
+    if full_at in ("owner", "cells/1"):
+        assert not contents(tmp_path)
+    else:
+        assert_resumes(tmp_path)
 
 
 def test_a_task_that_is_run_again_after_it_wrote_loses_nothing(tmp_path, monkeypatch):
@@ -142,12 +131,12 @@ def test_a_wave_that_crosses_often_is_not_stored_at_each_crossing():
     store, keys = Watched(MemoryStore()), []
     store.watch = keys.append
     outcome = run(store, spiral(201), chunks=101)
-    assert outcome.visits > 200 > 4 * sum("rims/c" in key for key in keys)
+    assert outcome.visits > 200 > 4 * sum("rims/" in key for key in keys)
 
 
 def test_a_late_write_of_an_old_rim_is_mended(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept, "MAX_BYTES", 0)  # as on another worker
-    rim, old = tmp_path / "out/gridwave-work/rims/c.0.0", []
+    monkeypatch.setattr(cache, "MAX_BYTES", 0)  # as on another worker
+    rim, old = tmp_path / "out/gridwave-work/rims/0", []
     last_visit = 4 + run(tmp_path / "whole").visits
 
     def meddle(done, _):
@@ -161,30 +150,38 @@ def test_a_late_write_of_an_old_rim_is_mended(tmp_path, monkeypatch):
     assert outcome.visits > last_visit - 4
 
 
-def test_a_store_that_loses_writes_never_gives_a_complete_field(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept, "MAX_BYTES", 0)
-
+def test_a_store_that_loses_writes_never_gives_a_complete_field(tmp_path):
     def forget(*_):
-        (tmp_path / "gridwave-work/masks/c.3.0").unlink(missing_ok=True)
+        (tmp_path / "gridwave-work/rims/3").unlink(missing_ok=True)
 
     with pytest.raises(ValueError, match="does not give back"):
-        run(tmp_path, progress=forget)
-    assert_resumes(tmp_path)
+        run(tmp_path, np.ones((9, 9), bool), progress=forget)
+    assert not is_complete(tmp_path)
 
 
 @pytest.mark.parametrize("keep", [0, 20])
-def test_a_torn_working_file_is_named_and_can_be_deleted(tmp_path, keep):
-    rim = interrupted(tmp_path) / "gridwave-work/rims/c.1.0"
+def test_a_torn_scratch_file_is_named_and_can_be_deleted(tmp_path, keep):
+    rim = interrupted(tmp_path) / "gridwave-work/rims/1"
     rim.write_bytes(rim.read_bytes()[:keep])
-    with pytest.raises(ValueError, match="rims is damaged: delete that folder"):
+    with pytest.raises(ValueError, match="has lost rims/1, or holds it damaged: delete that folder"):
         run(tmp_path)
-    shutil.rmtree(rim.parent)
+    shutil.rmtree(tmp_path / "gridwave-work")
     assert_resumes(tmp_path)
 
 
-def test_the_working_rows_are_zarr_arrays(tmp_path):
-    rims = zarr.open_array(interrupted(tmp_path, 5) / "gridwave-work/rims", mode="r")
-    assert rims[0, :5].tolist() == [0, 1, 2, 3, 4]
+def test_labels_are_added_to_a_field_and_then_kept(tmp_path):
+    towns, sources = {"label_type": np.int32}, [[0, 0], [4, 2]]
+    steps = run(tmp_path, sources=sources).field[...]
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, sources=sources, progress=stop_after(20), **towns)
+    outcome = run(tmp_path, sources=sources, **towns)
+    np.testing.assert_array_equal(outcome.field[...], steps)
+    np.testing.assert_array_equal(outcome.labels[...], gridwave.Map(GRID).spread(sources).labels)
+    before = contents(tmp_path)
+    assert run(tmp_path, sources=sources).visits == run(tmp_path, sources=sources, **towns).visits == 0
+    with pytest.raises(ValueError, match="made from other labels"):
+        run(tmp_path, sources=sources[::-1], **towns)
+    assert contents(tmp_path) == before
 
 
 def test_what_a_kill_leaves_is_cleared(tmp_path):
@@ -242,13 +239,14 @@ def test_a_field_of_other_parameters_or_input_is_left_untouched(tmp_path, make):
         assert contents(tmp_path) == before
 
 
-def test_an_input_that_changes_during_the_run(tmp_path):
+def test_an_input_that_changes_between_two_readings(tmp_path):
+    shutil.rmtree(interrupted(tmp_path) / "gridwave-work")
     passable = GRID.copy()
 
     def meddle(done, _):
         passable[7, 7] = done > 4
 
-    with pytest.raises(ValueError, match=r"changed during the run, in the block that starts at \(5, 5\)"):
+    with pytest.raises(ValueError, match="changed during the run"):
         run(tmp_path, passable, progress=meddle)
     assert_resumes(tmp_path)
 

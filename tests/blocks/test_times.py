@@ -1,6 +1,7 @@
 """Block by block, the field of travel times is the one in memory, to the last bit."""
 
 import errno
+import shutil
 import sys
 
 import dask.array
@@ -10,23 +11,34 @@ import zarr
 from zarr.storage import LocalStore, MemoryStore
 
 import gridwave
-from gridwave.blocks import kept, travel_time
+from gridwave.blocks import cache, travel_time
 from gridwave.blocks.solver import Travel, solve
-from tests.blocks.helpers import Watched, contents, porous, random_case, spiral, stop_after
+from gridwave.blocks.sources import Labels
+from gridwave.measure.map import borrowing
+from gridwave.methods.terrain import as_terrain
+from tests.blocks.helpers import Watched, contents, porous, random_case, random_labels, spiral, stop_after
 
 GLOBE = gridwave.Geometry([[0, 30, -165], [-14, 0, 77], [0, 0, 1]], "EPSG:4326")
+MERCATOR = gridwave.Geometry([[0, 2e5, 0], [2e5, 0, 0], [0, 0, 1]], "EPSG:3857")
+MOVES = "connectivity", "cut_corners", "periodic", "moves"
 
 
-def check(passable, sources, chunks, out=None, workers=1, limit=None, dtype=None, **options):
-    travel = Travel(*(options.get(name) for name in ("cost", "spacing", "geometry")))
-    moves = {name: options[name] for name in ("connectivity", "cut_corners", "periodic") if name in options}
+def check(passable, sources, chunks, out=None, workers=1, limit=None, dtype=None, toward=False, **options):
+    """Integer `sources` in the grid's shape are labels."""
+    rules = {name: options[name] for name in MOVES if name in options}
+    travel = Travel(**{name: options[name] for name in options if name not in MOVES}, toward=toward)
     settings = {"limit": limit, "dtype": dtype, "workers": workers}
+    if is_labelled := isinstance(sources, Labels):
+        rules["label_type"] = sources.grid.dtype
     outcome = solve(
-        passable, sources, out or MemoryStore(), travel=travel, chunks=chunks, **settings, **moves
+        passable, sources, out or MemoryStore(), travel=travel, chunks=chunks, **settings, **rules
     )
-    expected = gridwave.Map(passable, **options).spread(sources, **settings).times
-    np.testing.assert_array_equal(outcome.field[...], expected, strict=True)
-    reached = np.where(expected < np.inf, expected, -1)
+    given = {"labels": sources.grid} if is_labelled else {"sources": sources}
+    field = borrowing(as_terrain(passable, **options)).spread(**given, toward=toward, **settings)
+    np.testing.assert_array_equal(outcome.field[...], field.times, strict=True)
+    if is_labelled:
+        np.testing.assert_array_equal(outcome.labels[...], field.labels, strict=True)
+    reached = np.where(field.times < np.inf, field.times, -1)
     assert (outcome.reached, outcome.farthest) == (np.count_nonzero(reached >= 0), reached.max())
     assert outcome.farthest_cell == (
         np.unravel_index(reached.argmax(), reached.shape) if outcome.reached else None
@@ -45,29 +57,62 @@ def random_cost(rng, shape):
     ][rng.integers(6)]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_random_grids_chunks_costs_and_rules(monkeypatch, seed):
-    monkeypatch.setattr(kept, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
+def random_heights(rng, shape):
+    heights = np.ma.masked_where(rng.random(shape) < 0.05, rng.integers(-3, 3, shape, np.int16))
+    return [
+        {},
+        {"elevation": rng.random(shape), "toward": True},
+        {"elevation": heights},
+        {"elevation": heights, "slope_cost": lambda slope: np.where(slope > 1, np.inf, 1), "toward": True},
+    ][rng.integers(4)]
+
+
+@pytest.mark.parametrize("seed", range(70))
+def test_random_grids_chunks_costs_heights_labels_and_moves(monkeypatch, seed):
+    monkeypatch.setattr(cache, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
     passable, _, chunks, options = random_case(seed)
-    rng = np.random.default_rng(seed)
-    sources = rng.random(passable.shape) < 3 / passable.size
-    spacing, dtype = rng.uniform(0.1, 3, passable.ndim), rng.choice(["f8", "f8", "f4"])
-    check(
-        passable,
-        sources,
-        chunks,
-        cost=random_cost(rng, passable.shape),
-        spacing=spacing,
-        dtype=dtype,
-        **options,
-    )
+    rng, shape = np.random.default_rng(seed), passable.shape
+    sources = random_labels(rng, shape) if rng.random() < 0.6 else rng.random(shape) < 3 / passable.size
+    if passable.ndim == 2 and rng.random() < 0.7:
+        options |= {"moves": "16-way", "connectivity": 1, "cut_corners": True}
+    options |= {"spacing": rng.choice([0.1, 0.3, 1], passable.ndim), "dtype": rng.choice(["f8", "f8", "f4"])}
+    check(passable, sources, chunks, cost=random_cost(rng, shape), **random_heights(rng, shape), **options)
 
 
-@pytest.mark.parametrize("chunks", [(5, 5), (1, 7), (12, 4), (3, 12)])
-def test_round_the_globe(chunks):
+@pytest.mark.parametrize(
+    ("geometry", "chunks", "moves"),
+    [
+        (GLOBE, (5, 5), {"connectivity": 2}),
+        (GLOBE, (1, 7), {"moves": "16-way"}),
+        (GLOBE, (12, 11), {"moves": "16-way"}),  # a knight's move leaps the last block, across the seam
+        (MERCATOR, (3, 12), {"moves": "16-way"}),  # whose first blocks would be flat by themselves
+    ],
+)
+def test_round_the_globe(geometry, chunks, moves):
     cost = np.random.default_rng(0).random((12, 12))
-    options = {"geometry": GLOBE, "connectivity": 2, "periodic": [False, True]}
-    check(porous((12, 12)), (0, 0), chunks, cost=cost, **options)
+    check(porous((12, 12)), (0, 0), chunks, cost=cost, geometry=geometry, periodic=[False, True], **moves)
+
+
+def test_a_knights_move_over_a_block_that_the_wave_never_enters():
+    cost = np.ones((4, 4))
+    cost[2, 1] = 100
+    passable = np.zeros((4, 4), bool)
+    passable[1:3, 1] = passable[2:4, 2] = True
+    heights = np.where(cost > 1, 1.0, 0)
+    only_gentle = {"elevation": heights, "slope_cost": lambda slope: np.where(abs(slope) > 0.5, np.inf, 1)}
+    field = check(passable, (1, 1), 2, cost=cost, moves="16-way", **only_gentle).field
+    assert field[2, 1] == np.inf > field[3, 2]
+
+
+def test_a_label_does_not_outlive_its_way_on_free_ground():
+    # Label 1 arrives first, by a way that label 2 then beats by less than the next move's rounding hides.
+    cost = np.zeros((3, 8))
+    cost[0, 0], cost[2, 0], cost[1, 2] = 2 + 1e-9, 2, 1e9
+    passable = np.zeros((3, 8), bool)
+    passable[:, 0] = passable[1] = True
+    seeds = np.zeros((3, 8), np.uint8)
+    seeds[0, 0], seeds[2, 0] = 1, 2
+    assert check(passable, Labels(seeds), (2, 2), cost=cost).labels[1].tolist() == [2] * 8
 
 
 def test_free_ground_ends():
@@ -96,7 +141,7 @@ def test_kinds_of_cost(kind, tmp_path):
 def test_what_is_stored(tmp_path):
     field = travel_time(np.ones((12, 12), bool), (0, 0), tmp_path / "a.zarr", geometry=GLOBE, limit=0)
     record = field.attrs["gridwave"]
-    assert (record["format"], field.dtype, field.fill_value) == (2, np.float64, np.inf)
+    assert (record["format"], field.dtype, field.fill_value) == (3, np.float64, np.inf)
     assert record["summary"] == {"reached": 1, "farthest": 0, "farthest_cell": [0, 0]}
     assert gridwave.read(tmp_path / "a.zarr").geometry == GLOBE
 
@@ -117,7 +162,7 @@ def test_a_run_resumes_wherever_it_was_interrupted(tmp_path):
         assert check(GRID, (0, 0), 5, tmp_path / str(count), cost=COST).resumed
 
 
-@pytest.mark.parametrize("full_at", ["masks/c.1.0", "rims/c.3.0", "c/1/0"])
+@pytest.mark.parametrize("full_at", ["cells/1", "rims/3", "c/1/0"])
 def test_a_run_resumes_after_a_full_disk(tmp_path, full_at):
     def watch(key):
         if key.endswith(full_at):
@@ -130,10 +175,11 @@ def test_a_run_resumes_after_a_full_disk(tmp_path, full_at):
     check(GRID, (0, 0), 5, tmp_path, cost=COST)
 
 
-def test_a_lost_row_of_costs_is_not_taken_for_free_ground(tmp_path, monkeypatch):
-    monkeypatch.setattr(kept, "MAX_BYTES", 0)
-    with pytest.raises(ValueError, match="does not give back"):
-        run(tmp_path, progress=lambda *_: (tmp_path / "gridwave-work/masks/c.3.0").unlink(missing_ok=True))
+@pytest.mark.parametrize("lost", ["cells/3", "borders/1"])
+def test_lost_scratch_is_not_taken_for_walls_or_for_zero_cost(tmp_path, lost):
+    with pytest.raises(ValueError, match=f"has lost {lost}, or holds it damaged: delete that folder"):
+        run(tmp_path, progress=lambda done, _: done == 4 and (tmp_path / "gridwave-work" / lost).unlink())
+    shutil.rmtree(tmp_path / "gridwave-work")
     check(GRID, (0, 0), 5, tmp_path, cost=COST)
 
 

@@ -14,3 +14,11 @@ def repair(
     limit: int,
     most: int,
 ) -> bool: ...
+def flood_ranks(
+    lattice: Lattice,
+    passable: NDArray[np.uint8],
+    field: NDArray[Any],
+    ranks: NDArray[np.uint32],
+    cells: NDArray[np.int64],
+    offers: NDArray[np.uint32],
+) -> None: ...

@@ -4,7 +4,7 @@ Why it is right. Each cell that is lowered offers its value to its neighbours, s
 on anything. The seeds come in ascending order and are merged with the queue, so few cells are lowered twice.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice, find_neighbours
 
@@ -53,3 +53,38 @@ def repair(
                     queue[tail] = found[move]
                     tail += 1
     return True
+
+
+def flood_ranks(
+    Lattice lattice,
+    const uint8_t[::1] passable,
+    const Step[::1] field,
+    uint32_t[::1] ranks,
+    const int64_t[::1] cells,
+    const uint32_t[::1] offers,
+):
+    """Offer ascending ranks to reached cells of a final field, and pass each on to the cells one step later.
+
+    The ranks ascend, so a cell is lowered at most once, and the stack cannot outgrow the field.
+    """
+    cdef int64_t[::1] stack = np.empty(field.shape[0] + lattice.count, np.int64)
+    cdef int64_t *found = &stack[field.shape[0]]
+    cdef int64_t height = 0, seed, cell, target
+    cdef uint32_t rank
+    cdef int move
+    with nogil:
+        for seed in range(cells.shape[0]):
+            rank = offers[seed]
+            if rank < ranks[cells[seed]]:
+                ranks[cells[seed]] = rank
+                stack[0], height = cells[seed], 1
+            while height:
+                height -= 1
+                cell = stack[height]
+                find_neighbours(lattice, &passable[0], cell, found)
+                for move in range(lattice.count):
+                    target = found[move]
+                    if target >= 0 and field[target] == field[cell] + 1 and rank < ranks[target]:
+                        ranks[target] = rank
+                        stack[height] = target
+                        height += 1

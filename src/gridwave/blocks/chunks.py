@@ -1,10 +1,10 @@
-"""The Zarr arrays that a run creates, read and written a whole chunk at a time in the calling thread.
+"""The Zarr arrays that a run creates, written a whole chunk at a time in the calling thread.
 
 Indexing a `zarr.Array` hands each chunk through several threads and copies, which doubles its cost.
 """
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import zarr
@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from zarr.codecs import ZstdCodec
 from zarr.storage import MemoryStore, StorePath
 
-from gridwave.blocks.stores import get, put
-from gridwave.errors import StorageError
+from gridwave.blocks.stores import put
 from gridwave.formats.lazy import Shape
+
+LEVEL = 1  # of Zstandard
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,6 @@ class Chunks:
     chunks: Shape
     dtype: np.dtype[Any]
     fill: float
-    level: int  # of Zstandard
-    separator: Literal[".", "/"]  # in a chunk's key
 
     def create(self, attributes: dict[str, Any] | None = None) -> None:
         """Store the array's metadata, and leave any chunks as they are."""
@@ -39,30 +38,17 @@ class Chunks:
             fill_value=self.fill,
             filters=None,
             serializer={"name": "bytes", "configuration": {"endian": "little"}},
-            compressors=ZstdCodec(level=self.level, checksum=True),
-            chunk_key_encoding={"name": "default", "separator": self.separator},
+            compressors=ZstdCodec(level=LEVEL, checksum=True),
+            chunk_key_encoding={"name": "default", "separator": "/"},
             zarr_format=3,
             attributes=attributes,
         )
         for key, text in draft.items():
             put(self.place, key, text.to_bytes())
 
-    def get(self, position: Shape) -> NDArray[Any] | None:
-        """None for a chunk that is not stored."""
-        data = get(self.place, self._key(position))
-        if data is None:
-            return None
-        try:
-            return np.frombuffer(Zstd().decode(data), self.dtype.newbyteorder("<")).reshape(self.chunks)
-        except (RuntimeError, ValueError) as error:
-            raise StorageError(f"{self.place} is damaged: delete that folder and run again") from error
-
     def __setitem__(self, position: Shape, values: NDArray[Any]) -> None:
         if values.shape != self.chunks:  # a chunk at the array's edge is stored whole
             values, part = np.full(self.chunks, self.fill, self.dtype), values
             values[tuple(map(slice, part.shape))] = part
         cells = np.ascontiguousarray(values, self.dtype.newbyteorder("<"))
-        put(self.place, self._key(position), Zstd(self.level, checksum=True).encode(cells))
-
-    def _key(self, position: Shape) -> str:
-        return self.separator.join(["c", *map(str, position)])
+        put(self.place, "/".join(["c", *map(str, position)]), Zstd(LEVEL, checksum=True).encode(cells))

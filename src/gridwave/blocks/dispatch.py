@@ -3,37 +3,34 @@
 from collections import OrderedDict
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gridwave.blocks.front import Front
-from gridwave.blocks.ground import Digests
-from gridwave.blocks.inputs import Inputs
 from gridwave.blocks.layout import Layout
-from gridwave.blocks.tours import Report, Stop, Surveyed
+from gridwave.blocks.tours import Report, Stop
+from gridwave.blocks.waiting import Waiting
 
 THIN_VISITS = 3  # in a row, after which a block's tour may go on to others
 MAX_STOPS = 64
-PATIENCE = 0.5  # in crossings of a block
+DELAY = 0.5  # of a second visit, as a share of what it takes the wave to cross a block
 
 
 class Dispatch:
-    """The state of one spread. No block is lent to two tours at once."""
+    """The state of one pass, which starts in the blocks that hold sources. No block is lent to two tours."""
 
-    def __init__(self, layout: Layout, inputs: Inputs, digests: NDArray[np.uint64]) -> None:
-        self._layout, self._inputs, self._digests = layout, inputs, digests
+    def __init__(self, layout: Layout, starts: list[int]) -> None:
+        self._layout = layout
         self.rim_digests = np.zeros(layout.blocks, "<u8")  # 0 until the wave enters
         self.entered = 0
-        self._crossing = 0.0  # about what it takes the wave to cross a block
-        self.front = Front()
+        self._crossing = 0.0  # the mean of what it has taken the wave to cross a block
+        self.waiting = Waiting()
         self.tours: dict[int, list[int]] = {}  # the stops of each, by its first
         self._lent: set[int] = set()
         self._thin: OrderedDict[int, int] = OrderedDict()  # the last blocks with thin visits, and how many
-        for start in np.flatnonzero(digests[:, Digests._fields.index("sources")]).tolist():
-            self.front.wake(start, 0)
+        for start in starts:
+            self.waiting.wake(start, 0)
 
     def next_tours(self, most: int) -> list[list[Stop]]:
         found: list[list[Stop]] = []
-        while len(found) < most and (first := self.front.take(self._lent, self._is_calm)) is not None:
+        while len(found) < most and (first := self.waiting.take(self._lent, self._is_apart)) is not None:
             found.append(self._lend(first))
         return found
 
@@ -59,20 +56,13 @@ class Dispatch:
             self._thin.popitem(last=False)
         # A second visit waits until the wave is well past, so that it takes in several corrections at once.
         for block, value in report.woken.items():
-            self.front.wake(block, value + (PATIENCE * self._crossing if self.rim_digests[block] else 0))
+            self.waiting.wake(block, value + (DELAY * self._crossing if self.rim_digests[block] else 0))
 
-    def _is_calm(self, block: int) -> bool:
+    def _is_apart(self, block: int) -> bool:
         """Whether no neighbour is being solved, whose new rim would call for another visit."""
-        return not any(near.block in self._lent for near in self._layout.neighbours(block))
+        return not self._lent or not any(near.block in self._lent for near in self._layout.neighbours(block))
 
     def _stop(self, block: int) -> Stop:
-        strangers = {
-            near.block: None if self._layout.moves.cut_corners else self._surveyed(near.block)
-            for near in self._layout.neighbours(block)
-            if not self.rim_digests[near.block]
-        }
-        rim_digest = int(self.rim_digests[block])
-        return Stop(block, rim_digest, None if rim_digest else self._surveyed(block), strangers)
-
-    def _surveyed(self, block: int) -> Surveyed:
-        return Surveyed(self._inputs.piece(block), Digests(*self._digests[block].tolist()))
+        neighbours = (near.block for near in self._layout.neighbours(block))
+        unentered = frozenset(other for other in neighbours if not self.rim_digests[other])
+        return Stop(block, int(self.rim_digests[block]), unentered)

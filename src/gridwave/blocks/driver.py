@@ -1,6 +1,7 @@
-"""The three passes of a run. The driver hands out blocks, and keeps only a few numbers for each."""
+"""The passes of a run. The driver hands out blocks, and keeps only a few numbers for each."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -8,53 +9,66 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.blocks import tasks, tours
+from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.dispatch import Dispatch
-from gridwave.blocks.ground import Digests
 from gridwave.blocks.inputs import Inputs
 from gridwave.blocks.layout import Layout
+from gridwave.blocks.method import Method
 from gridwave.blocks.runners import Runner
+from gridwave.blocks.work import Work
 from gridwave.grid.options import Progress
 
 
 class Driver:
-    def __init__(self, layout: Layout, inputs: Inputs, runner: Runner, progress: Progress | None) -> None:
-        self._layout, self._inputs, self._runner, self._progress = layout, inputs, runner, progress
-        self._digests = np.zeros((layout.blocks, len(Digests._fields)), "<u8")
+    def __init__(
+        self, layout: Layout, method: Method, inputs: Inputs, runner: Runner, progress: Progress | None
+    ) -> None:
+        self._layout, self._method, self._inputs = layout, method, inputs
+        self._runner, self._progress = runner, progress
+        self._starts: list[int] = []  # the blocks that hold sources
         self._done = 0  # surveys, tours and writes that have ended
         self.passable = 0
+        self.labels = np.empty(0, np.uint64)  # of the passable sources, distinct and ascending
         self.visits = 0
 
-    def survey(self) -> dict[str, str]:
-        """Read the whole input once, and return what identifies it."""
+    def survey(self, work: Work | None = None) -> dict[str, str]:
+        """Read the whole input, copy it to `work` if that is given, and return what identifies it."""
+        layout, labels, self.passable = self._layout, [self.labels], 0
+        columns: dict[str, NDArray[np.uint64]] = defaultdict(lambda: np.zeros(layout.blocks, "<u8"))
         found: tasks.Survey
         for block, found in self._each(
-            range(self._layout.blocks), tasks.survey, lambda block: (self._inputs.piece(block),)
+            range(layout.blocks),
+            tasks.survey,
+            lambda block: (layout, self._method, work, block, self._inputs.piece(block)),
         ):
             self.passable += found.passable
-            self._digests[block] = found.digests
-        return {
-            name: hashlib.sha256(column.tobytes()).hexdigest()
-            for name, column in zip(Digests._fields, self._digests.T, strict=True)
-            if name != "cost" or self._inputs.cost_type is not None
-        }
+            for name, digest in found.digests.items():
+                columns[name][block] = digest
+            if found.labels is not None:
+                labels.append(found.labels)
+        self.labels = np.unique(np.concatenate(labels))
+        self._starts = np.flatnonzero(columns["sources"]).tolist()
+        return {name: hashlib.sha256(column.data).hexdigest() for name, column in columns.items()}
 
     def spread(self, run: tasks.Run) -> NDArray[np.uint64]:
         """Visit blocks until no rim can improve, and return each rim's digest, or 0 where there is none.
 
         Stored rims save visits, but none is taken to be final.
         """
-        runner, dispatch = self._runner, Dispatch(self._layout, self._inputs, self._digests)
+        runner, dispatch = self._runner, Dispatch(self._layout, self._starts)
         report: tours.Report
-        while dispatch.front or dispatch.tours:
-            while runner.has_room() and (batch := dispatch.next_tours(runner.batch(len(dispatch.front)))):
+        while dispatch.waiting or dispatch.tours:
+            while runner.has_room() and (batch := dispatch.next_tours(runner.batch(len(dispatch.waiting)))):
                 runner.start(tours.tour, {stops[0].block: (run, stops) for stops in batch})
             for first, report in runner.wait():
                 dispatch.take_back(first, report)
                 self.visits += report.visits
-                self._report(len(dispatch.front) + len(dispatch.tours) + dispatch.entered)
+                self._report(len(dispatch.waiting) + len(dispatch.tours) + dispatch.entered)
         return dispatch.rim_digests
 
-    def write(self, run: tasks.Run, rim_digests: NDArray[np.uint64]) -> dict[str, Any] | None:
+    def write(
+        self, run: tasks.Run, field: Chunks, labels: Chunks | None, rim_digests: NDArray[np.uint64]
+    ) -> dict[str, Any] | None:
         """Write each block that the wave entered. Return a summary, or None if a rim was not as reported."""
         farthest: float = -1
         reached, cell = 0, None
@@ -63,7 +77,7 @@ class Driver:
         for _, found in self._each(
             np.flatnonzero(rim_digests),
             tasks.write,
-            lambda block: (run, block, Digests(*self._digests[block].tolist()), int(rim_digests[block])),
+            lambda block: (run, field, labels, block, int(rim_digests[block])),
         ):
             if found is None:
                 is_whole = False

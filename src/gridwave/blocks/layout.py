@@ -1,20 +1,27 @@
 """How a grid is cut into blocks, and which blocks touch.
 
-A block is one chunk of the field, and is known by its number in C order. Its rim is its outermost cells
-on the axes that are cut. Its window is the block with one more layer of cells, the halo, on each side
-where it has a neighbour.
+A block is one chunk of the field, and is known by its number in C order. Its rim is its outermost cells on
+the axes that are cut, as deep as a move is long. Its window is the block and its halo, which is the cells of
+the neighbours' rims that lie within that depth.
+
+    h h h h h h h
+    h r r r r r h       r  rim
+    h r . . . r h       h  halo
+    h r r r r r h
+    h h h h h h h
 """
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Box, Shape, box_shape
-from gridwave.grid.neighbourhood import Periodic, as_neighbourhood, as_periodic
 from gridwave.grid.options import as_integer
 
-MAX_BLOCKS = 10_000_000  # the driver keeps about 35 bytes for each
+MAX_BLOCKS = 10_000_000  # the driver keeps about 50 bytes for each
 MAX_WINDOW_CELLS = 1 << 30
 
 BLOCK_CELLS = 1 << 21  # enough to outweigh the fixed cost of a task
@@ -23,30 +30,36 @@ HUGE_BLOCK_CELLS = 1 << 27  # only in a grid so large that the number of tasks i
 FEW_BLOCKS = 4096
 
 
-class Neighbour(NamedTuple):
-    block: int
-    offset: Shape  # -1, 0 or 1 for each axis
-    back: Shape  # the offset from the neighbour to the block
+class Reach(NamedTuple):
+    """How far a block must see into its neighbours."""
 
-
-class Moves(NamedTuple):
-    """The steps between cells, as the waves' calls take them."""
-
-    connectivity: int
-    cut_corners: bool
+    depth: int  # in cells, along an axis
+    axes: int  # how many axes one move may change
     periodic: tuple[bool, ...]
 
 
-def as_moves(shape: Shape, connectivity: int, cut_corners: bool, periodic: Periodic) -> Moves:
-    hood = as_neighbourhood(shape, connectivity, cut_corners, periodic)
-    return Moves(hood.connectivity, hood.cut_corners, as_periodic(periodic, len(shape)))
+class Neighbour(NamedTuple):
+    """A block that has cells in a window's halo. Where axes wrap, one may be met several times."""
+
+    block: int
+    extent: Shape
+    halo: Box  # where those cells lie in the window
+    face: int  # the face of its rim that holds them
+    part: Box  # where they lie in that face
+
+
+class _Span(NamedTuple):
+    """The cells that one block gives to a window, along one axis."""
+
+    position: int  # of that block on the axis
+    length: int  # of that block
+    in_block: slice
+    in_window: slice
 
 
 class Layout:
-    """The blocks of a grid, and the steps between its cells."""
-
-    def __init__(self, shape: Shape, chunks: Shape, moves: Moves) -> None:
-        self.shape, self.chunks, self.moves = shape, chunks, moves
+    def __init__(self, shape: Shape, chunks: Shape, reach: Reach) -> None:
+        self.shape, self.chunks, self.reach = shape, chunks, reach
         self.counts = _counts(shape, chunks)
         self.blocks = math.prod(self.counts)
         self.cut_axes = tuple(axis for axis, count in enumerate(self.counts) if count > 1)
@@ -56,14 +69,19 @@ class Layout:
                 f"the limit is {MAX_BLOCKS:,}: choose larger chunks"
             )
         window = math.prod(
-            side + (2 if wraps and count > 1 else min(max(count - 1, 0), 2))
-            for side, count, wraps in zip(chunks, self.counts, moves.periodic, strict=True)
+            side + reach.depth * (2 if wraps and count > 1 else min(max(count - 1, 0), 2))
+            for side, count, wraps in zip(chunks, self.counts, reach.periodic, strict=True)
         )
         if window > MAX_WINDOW_CELLS:
             raise InputError(
                 f"a chunk of {chunks} has {window:,} cells with the layer around it; "
                 f"the limit is {MAX_WINDOW_CELLS:,}: choose smaller chunks"
             )
+
+    @property
+    def periodic_within(self) -> tuple[bool, ...]:
+        """The axes that wrap inside a block or a window. A cut axis wraps through the halo."""
+        return tuple(wraps and axis not in self.cut_axes for axis, wraps in enumerate(self.reach.periodic))
 
     def position(self, block: int) -> Shape:
         position = []
@@ -82,28 +100,61 @@ class Layout:
         """The shape of a block, which is less than `chunks` at the far edges of the grid."""
         return box_shape(self.box(block))
 
+    def window(self, block: int) -> Box:
+        """On a periodic axis it may reach past the grid's ends."""
+        return tuple(self._widened(axis, part) for axis, part in enumerate(self.box(block)))
+
     def neighbours(self, block: int) -> list[Neighbour]:
-        """The blocks one step away. On a periodic axis of two blocks, one is met on both sides."""
-        position, periodic = self.position(block), self.moves.periodic
-        among_blocks = as_neighbourhood(self.counts, self.moves.connectivity)
+        own: list[_Span] = []
+        beside = []  # for each axis, the spans outside the block, and whether each lies before it
+        for axis, part in enumerate(self.box(block)):
+            window, sizes = self._widened(axis, part), (self.shape[axis], self.chunks[axis])
+            own += _spans(*sizes, window.start, part.start, part.stop)
+            before = _spans(*sizes, window.start, window.start, part.start)
+            after = _spans(*sizes, window.start, part.stop, window.stop)
+            beside.append([*((span, True) for span in before), *((span, False) for span in after)])
         found = []
-        for move in among_blocks.moves().tolist() if self.cut_axes else []:
-            offset = [0] * len(position)
-            for axis, change in zip(among_blocks.axes, move, strict=True):
-                offset[axis] = change
-            other = 0
-            for index, change, count, wraps in zip(position, offset, self.counts, periodic, strict=True):
-                if not (wraps or 0 <= index + change < count):
-                    break
-                other = other * count + (index + change) % count
-            else:
-                found.append(Neighbour(other, tuple(offset), tuple(-change for change in offset)))
+        for count in range(1, min(self.reach.axes, len(self.cut_axes)) + 1):
+            for axes in combinations(self.cut_axes, count):
+                for chosen in product(*(beside[axis] for axis in axes)):
+                    spans = own.copy()
+                    for axis, (span, _) in zip(axes, chosen, strict=True):
+                        spans[axis] = span
+                    found.append(self._neighbour(spans, axes[0], is_last_face=chosen[0][1]))
         return found
 
-    def moves_within(self) -> Moves:
-        """The steps inside a block or a window. A cut axis wraps through the halo, not within."""
-        axes = zip(self.moves.periodic, self.counts, strict=True)
-        return self.moves._replace(periodic=tuple(wraps and count == 1 for wraps, count in axes))
+    def _neighbour(self, spans: list[_Span], axis: int, is_last_face: bool) -> Neighbour:
+        indices, extent, in_block, halo = zip(*spans, strict=True)
+        block = 0
+        for index, count in zip(indices, self.counts, strict=True):
+            block = block * count + index
+        start = max(extent[axis] - self.reach.depth, 0) if is_last_face else 0
+        part = list(in_block)
+        part[axis] = slice(part[axis].start - start, part[axis].stop - start)
+        return Neighbour(block, extent, halo, 2 * self.cut_axes.index(axis) + is_last_face, tuple(part))
+
+    def _widened(self, axis: int, part: slice) -> slice:
+        if axis not in self.cut_axes:
+            return part
+        start, stop = part.start - self.reach.depth, part.stop + self.reach.depth
+        return (
+            slice(start, stop)
+            if self.reach.periodic[axis]
+            else slice(max(start, 0), min(stop, self.shape[axis]))
+        )
+
+
+@lru_cache(maxsize=4096)
+def _spans(whole: int, side: int, window_start: int, start: int, stop: int) -> tuple[_Span, ...]:
+    """The blocks that hold the cells from `start` to `stop` of an axis. A thin block is passed through."""
+    spans = []
+    while start < stop:
+        index, first = divmod(start % whole, side)
+        length = min(side, whole - index * side)
+        count, at = min(length - first, stop - start), start - window_start
+        spans.append(_Span(index, length, slice(first, first + count), slice(at, at + count)))
+        start += count
+    return tuple(spans)
 
 
 def as_chunks(chunks: int | Sequence[int], shape: Shape) -> Shape:

@@ -2,32 +2,24 @@
 
 from __future__ import annotations  # zarr.Array takes no type argument in the oldest Zarr that we accept
 
-import math
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import locket  # type: ignore[import-untyped]
-import numpy as np
 import zarr
 from zarr.abc.store import Store
 from zarr.storage import FsspecStore, LocalStore, StorePath
 
 from gridwave.blocks import stores
-from gridwave.blocks.chunks import Chunks
-from gridwave.blocks.layout import Layout
-from gridwave.blocks.measures import Measure
+from gridwave.blocks.record import FORMAT, LABELS, Question, is_sound, record_of
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
 from gridwave.formats.kinds.zarr_arrays import raster_attributes, strict_metadata
 from gridwave.formats.metadata import FIELD_RECORD, RECORD
 from gridwave.grid.geometry import Geometry
-
-FORMATS = {1: "steps", 2: "travel times"}  # what a field of each version holds
-LEVEL = 1  # of Zstandard
 
 
 class OtherFieldError(InputError):
@@ -43,13 +35,22 @@ class Output:
         self.name = os.fspath(out) if isinstance(out, str | os.PathLike) else str(out)
         store = self.place.store
         self._folder = store.root / self.place.path if isinstance(store, LocalStore) else None
+        self._was_empty = (
+            self._folder is not None and self._folder.is_dir() and not any(self._folder.iterdir())
+        )
+
+    def is_free(self) -> bool:
+        """Whether it holds nothing, but for the scratch of a run that never began its field."""
+        names = stores.names(self.place)
+        return all(
+            name == FOLDER or (name.startswith("zarr.") and name.endswith(".partial")) for name in names
+        )
 
     def find(self) -> zarr.Array[Any] | None:
         """Our field, finished or not, or None if the place is free. Anything else is refused."""
         if self._folder is not None and self._folder.exists() and not self._folder.is_dir():
             raise self._refusal("is a file, and a Zarr array is a folder")
-        names = stores.names(self.place)
-        if all(name == FOLDER or (name.startswith("zarr.") and name.endswith(".partial")) for name in names):
+        if self.is_free():
             return None
         try:
             with strict_metadata():
@@ -66,40 +67,16 @@ class Output:
             Warning,
         ):
             raise self._refusal("holds something that is not a field of gridwave's blocks") from None
-        if version not in list(FORMATS):
-            raise self._refusal(
-                f"holds a field of format {version}, and this gridwave knows up to {max(FORMATS)}"
-            )
-        if not _is_sound(record, field.shape):
+        if version not in range(1, FORMAT + 1):
+            raise self._refusal(f"holds a field of format {version}, and this gridwave knows up to {FORMAT}")
+        if not is_sound(field):
             raise self._refusal("holds a field whose attributes are damaged")
         return field
 
-    def check(
-        self, field: zarr.Array[Any], layout: Layout, dtype: np.dtype[Any], record: dict[str, Any]
-    ) -> None:
-        """Refuse a field that was not made from what `record` says, as far as it says it."""
-        stored = record_of(field)
-        if stored["format"] != record["format"]:
-            raise self._other(f"of {FORMATS[stored['format']]}, not of {FORMATS[record['format']]}")
-        wanted = {"shape": layout.shape, "chunks": layout.chunks, "dtype": dtype, **record["parameters"]}
-        found = {"shape": field.shape, "chunks": field.chunks, "dtype": field.dtype, **stored["parameters"]}
-        for name, value in wanted.items():
-            if found.get(name) != value:
-                raise self._other(f"with {name} {found.get(name)}, not {value}")
-        for name, other in (
-            ("cost", "another cost"),
-            ("passable", "another mask"),
-            ("sources", "other sources"),
-        ):
-            if "input" in record and stored["input"].get(name) != record["input"].get(name):
-                raise self._other(f"made from {other}")
-
-    def is_complete(self, layout: Layout, dtype: np.dtype[Any], record: dict[str, Any]) -> bool:
-        """Whether this very field is there and finished. Any other is refused."""
-        if (field := self.find()) is None:
-            return False
-        self.check(field, layout, dtype, record)
-        return bool(record_of(field)["complete"])
+    def check(self, field: zarr.Array[Any], question: Question) -> None:
+        """Refuse a field of other parameters or, once the input has been surveyed, of another input."""
+        if difference := question.difference(field):
+            raise self._refusal(f"holds a field {difference}", OtherFieldError)
 
     @contextmanager
     def claim(self) -> Iterator[None]:
@@ -117,14 +94,16 @@ class Output:
                     raise InputError(f"{self.name}: another run is writing this field") from None
             yield
 
-    def chunks(self, layout: Layout, measure: Measure) -> Chunks:
-        return Chunks(self.place, layout.shape, layout.chunks, measure.dtype, measure.fill, LEVEL, "/")
-
-    def mark(self, field: Chunks, record: dict[str, Any], summary: dict[str, Any] | None) -> None:
+    def mark(self, question: Question, summary: dict[str, Any] | None) -> None:
         """Store the metadata of a field, which is complete once it has a `summary`."""
-        state = {"complete": False} if summary is None else {"complete": True, "summary": summary}
+        if (labels := question.labels(self.place)) is None:
+            stores.delete_folder(self.place, LABELS)  # an earlier run may have begun them
+        elif summary is not None:
+            labels.create(self._attributes)
         others = {} if (stored := self.find()) is None else stored.attrs.asdict()  # a user's notes are kept
-        field.create({**self._attributes, **others, FIELD_RECORD: {**record, **state}})
+        question.field(self.place).create(
+            {**self._attributes, **others, FIELD_RECORD: question.record(summary)}
+        )
 
     def update_geometry(self) -> None:
         """A field may be reused for the same cells in another place. A run that knows no place leaves it."""
@@ -140,8 +119,11 @@ class Output:
     def open(self) -> zarr.Array[Any]:
         return zarr.open_array(self.place, mode="r+", zarr_format=3)
 
+    def open_labels(self) -> zarr.Array[Any]:
+        return zarr.open_array(self.place / LABELS, mode="r", zarr_format=3)
+
     def tidy(self) -> None:
-        """Remove the working arrays, and the drafts of chunks that a killed run left."""
+        """Remove the scratch folder, and the drafts of chunks that a killed run left."""
         if self._folder is None:
             stores.delete_folder(self.place, FOLDER)
         elif (self._folder / FOLDER).exists():
@@ -152,10 +134,10 @@ class Output:
 
     def discard(self) -> None:
         """Remove a field that can never be finished."""
-        for name in ("c", FOLDER):
+        for name in ("c", LABELS, FOLDER):
             stores.delete_folder(self.place, name)
         stores.delete(self.place, "zarr.json")
-        if self._folder is not None:
+        if self._folder is not None and not self._was_empty:
             with suppress(OSError):
                 self._folder.rmdir()
 
@@ -166,39 +148,8 @@ class Output:
                 self.open().attrs[FIELD_RECORD] = {**record_of(field), "complete": False}
         self.discard()
 
-    def _other(self, difference: str) -> InputError:
-        return self._refusal(f"holds a field {difference}", OtherFieldError)
-
     def _refusal(self, reason: str, kind: type[InputError] = InputError) -> InputError:
         return kind(f"{self.name} {reason}; it is left untouched: choose another output, or delete it")
-
-
-def record_of(field: zarr.Array[Any]) -> dict[str, Any]:
-    record: Any = field.attrs[FIELD_RECORD]
-    return dict(record)
-
-
-def _is_sound(record: dict[str, Any], shape: tuple[int, ...]) -> bool:
-    """Whether a record has every part that a later run reads. `check` compares the parameters and input."""
-    if not all(isinstance(record.get(name), dict) for name in ("parameters", "input")):
-        return False
-    match record:
-        case {"complete": False}:
-            return True
-        case {"complete": True, "summary": {"reached": 0, "farthest": -1, "farthest_cell": None}}:
-            return True
-        case {
-            "complete": True,
-            "summary": {
-                "reached": int(cells),
-                "farthest": int(value) | float(value),
-                "farthest_cell": [*cell],
-            },
-        }:
-            is_cell = len(cell) == len(shape) and all(isinstance(x, int) for x in cell)
-            most = cells - 1 if record["format"] == 1 else sys.float_info.max
-            return is_cell and 0 <= value <= most and 0 < cells <= math.prod(shape)
-    return False
 
 
 def _as_place(out: object) -> StorePath:

@@ -1,63 +1,52 @@
 """A block's rim as one row of numbers: for each axis that is cut, its first face and then its last.
 
-A cell on an edge of the block lies in several faces, and has the same value in each. Where there are costs,
-a second row holds those of the same cells.
+A cell near an edge of the block lies in several faces, and has the same value in each.
 """
 
 import math
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.blocks.layout import Layout
-from gridwave.formats.lazy import Box, Shape
-
-Values: TypeAlias = NDArray[Any]  # steps or times, or else one of the two marks below
-Rim: TypeAlias = NDArray[Any]  # values, and perhaps costs, along the first axis
-
-UNREACHED = -1
-BLOCKED = -2
-
-_SIDES = {-1: slice(0, 1), 0: slice(None), 1: slice(-1, None)}
+from gridwave.blocks.layout import Layout, Neighbour
+from gridwave.formats.lazy import Box, Shape, box_shape, whole
 
 
-@lru_cache(maxsize=1024)
-def edge(offset: Shape) -> Box:
-    """The cells of a block that touch its neighbour at `offset`."""
-    return tuple(_SIDES[change] for change in offset)
+class Face(NamedTuple):
+    box: Box  # in the block
+    shape: Shape
+    span: slice  # in the row
 
 
-def rim_length(layout: Layout) -> int:
-    """The length of the row. A smaller block at the grid's edge leaves the end of its row unused."""
-    return max(sum(2 * math.prod(layout.chunks) // layout.chunks[axis] for axis in layout.cut_axes), 1)
+def faces(layout: Layout, extent: Shape) -> tuple[Face, ...]:
+    return _faces(layout.cut_axes, layout.reach.depth, extent)
 
 
-def faces(layout: Layout, rim: Rim, extent: Shape) -> dict[Shape, Rim]:
-    """A view of each face of a block of this `extent`, by the way that it looks."""
-    places = _places(layout.cut_axes, extent)
-    return {way: rim[:, span].reshape(-1, *shape) for way, (span, shape) in places.items()}
+def rim_of(layout: Layout, cells: NDArray[Any]) -> NDArray[Any]:
+    """The row of the rim of a block that holds these cells."""
+    found = faces(layout, cells.shape)
+    row = np.empty(found[-1].span.stop if found else 0, cells.dtype)
+    for face in found:
+        row[face.span].reshape(face.shape)[...] = cells[face.box]
+    return row
 
 
-def rim_edge(layout: Layout, rim: Rim, extent: Shape, offset: Shape) -> Rim:
-    """A view of a block's cells that touch its neighbour at `offset`."""
-    span, shape = _places(layout.cut_axes, extent)[_a_face_at(offset)]
-    return rim[:, span].reshape(-1, *shape)[:, *edge(offset)]
+def halo_part(layout: Layout, near: Neighbour, row: NDArray[Any]) -> NDArray[Any]:
+    """A view of the cells that a neighbour's rim gives to the halo."""
+    face = faces(layout, near.extent)[near.face]
+    return row[face.span].reshape(face.shape)[near.part]
 
 
 @lru_cache(maxsize=256)
-def _places(cut_axes: tuple[int, ...], extent: Shape) -> dict[Shape, tuple[slice, Shape]]:
-    places, start = {}, 0
+def _faces(cut_axes: tuple[int, ...], depth: int, extent: Shape) -> tuple[Face, ...]:
+    found, start = [], 0
     for axis in cut_axes:
-        shape = (*extent[:axis], 1, *extent[axis + 1 :])
-        for change in (-1, 1):
-            way = tuple(change * (other == axis) for other in range(len(extent)))
-            places[way] = slice(start, start + math.prod(shape)), shape
-            start += math.prod(shape)
-    return places
-
-
-@lru_cache(maxsize=1024)
-def _a_face_at(offset: Shape) -> Shape:
-    first = next(axis for axis, change in enumerate(offset) if change)
-    return tuple(change * (axis == first) for axis, change in enumerate(offset))
+        side = extent[axis]
+        for part in (slice(0, min(depth, side)), slice(max(side - depth, 0), side)):
+            box = (*whole(extent[:axis]), part, *whole(extent[axis + 1 :]))
+            stop = start + math.prod(box_shape(box))
+            found.append(Face(box, box_shape(box), slice(start, stop)))
+            start = stop
+    return tuple(found)

@@ -11,9 +11,8 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from gridwave.blocks import kept
+from gridwave.blocks import cache
 from gridwave.blocks.inputs import Piece, is_dask
-from gridwave.blocks.tours import Stop, Surveyed
 from gridwave.errors import InputError, WorkerError, require_extra
 from gridwave.formats.text import Note
 from gridwave.grid.options import as_workers
@@ -61,7 +60,7 @@ class Runner(ABC):
 
     def forget(self, run: bytes) -> None:
         """Free the windows that were kept for a run."""
-        kept.forget(run)
+        cache.forget(run)
 
     def _idle(self) -> None:  # noqa: B027
         """Called now and then while no task ends."""
@@ -103,7 +102,7 @@ class Cluster(Runner):
 
     def forget(self, run: bytes) -> None:
         with suppress(OSError, RuntimeError):  # the windows of a worker out of reach give way to later ones
-            self._client.run(kept.forget, run, on_error="ignore")
+            self._client.run(cache.forget, run, on_error="ignore")
 
     def _idle(self) -> None:
         self._slots()
@@ -126,12 +125,10 @@ class Cluster(Runner):
         """`value`, with a future in place of each Dask array, so that its cells stay on the workers."""
         if is_dask(value):
             return self._client.compute(value)
-        if isinstance(value, Piece | Stop | Surveyed):
+        if isinstance(value, Piece):
             return type(value)(*map(self._on_workers, value))
         if type(value) in (list, tuple):
             return type(value)(map(self._on_workers, value))
-        if isinstance(value, dict):
-            return {key: self._on_workers(item) for key, item in value.items()}
         return value
 
     def wait(self) -> list[tuple[int, Any]]:

@@ -4,29 +4,37 @@ from __future__ import annotations  # zarr.Array takes no type argument in the o
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import zarr
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from zarr.storage import MemoryStore
 
 from gridwave.blocks.driver import Driver
-from gridwave.blocks.inputs import Inputs, as_cost_grid, as_mask_grid, stored_chunks
-from gridwave.blocks.layout import Layout, as_chunks, as_moves, choose_chunks
-from gridwave.blocks.measures import Measure, TooFarError
-from gridwave.blocks.output import Output, record_of
+from gridwave.blocks.inputs import Inputs, as_mask_grid, as_number_grid, stored_chunks
+from gridwave.blocks.layout import Layout, as_chunks, choose_chunks
+from gridwave.blocks.method import Method, TooFarError
+from gridwave.blocks.moves import Moves, as_moves
+from gridwave.blocks.output import Output
+from gridwave.blocks.ranks import ranking_of
+from gridwave.blocks.record import Question, record_of
 from gridwave.blocks.runners import Runner, as_runner
 from gridwave.blocks.steps import as_steps
 from gridwave.blocks.tasks import Run
-from gridwave.blocks.times import as_times
-from gridwave.blocks.work import Work
+from gridwave.blocks.times import Times
+from gridwave.blocks.work import TakenOverError, Work
 from gridwave.errors import InputError, StorageError
+from gridwave.formats.lazy import Shape
 from gridwave.formats.text import Note
 from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Periodic
-from gridwave.grid.options import Progress, check_progress
+from gridwave.grid.options import Progress, as_bound, check_progress
+from gridwave.methods.metric import as_metric
+from gridwave.methods.rounding import as_time_type
+from gridwave.methods.slopes import SlopeCost
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -41,6 +49,9 @@ class Travel:
     cost: object = None
     spacing: ArrayLike | None = None
     geometry: Geometry | None = None
+    elevation: object = None
+    slope_cost: SlopeCost | None = None
+    toward: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,8 @@ class Outcome:
     blocks: int  # in the grid
     visits: int  # how often this call spread the wave through a block
     resumed: bool  # whether the field was there before, finished or not
+    labels: zarr.Array[Any] | None  # of each cell, if they were asked for
+    source_labels: NDArray[np.uint64]  # those of the passable sources, distinct and ascending
 
 
 def solve(
@@ -66,6 +79,8 @@ def solve(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
+    moves: str | None = None,
+    label_type: DTypeLike | None = None,
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     client: Client | None = None,
@@ -76,17 +91,20 @@ def solve(
     """`gridwave.blocks.distance` or, with `travel`, `travel_time`, with what the command needs besides.
 
     Each array may be anything with a shape and a dtype that can be sliced, and `sources` may be a `Face` or
-    `Several`. `geometry` is only stored with the field. `workers` counts this machine's threads.
+    `Several`. `geometry` is only stored with the field. `workers` counts this machine's threads. With
+    `label_type`, each cell's label is stored too.
     """
     grid = as_mask_grid(passable, "passable")
     shape = tuple(map(int, grid.shape))
-    moves = as_moves(shape, connectivity, cut_corners, periodic)
-    measure: Measure = (
-        as_steps(shape, limit, dtype)
+    rules = as_moves(shape, connectivity, cut_corners, periodic, moves)
+    method: Method = (
+        as_steps(shape, rules, limit, dtype)
         if travel is None
-        else as_times(shape, moves, travel.spacing, travel.geometry, limit, dtype)
+        else _as_times(shape, rules, travel, limit, dtype)
     )
-    cost = None if travel is None or travel.cost is None else as_cost_grid(travel.cost, shape)
+    travel = travel or Travel()
+    cost = as_number_grid(travel.cost, shape, "cost")
+    elevation = as_number_grid(travel.elevation, shape, "elevation")
     check_progress(progress)
     output = Output(out, geometry)
     if client is not None and isinstance(output.place.store, MemoryStore):
@@ -96,64 +114,120 @@ def solve(
     if chunks is None and field is not None and field.shape == shape:
         chunks = field.chunks
     if chunks is None:
-        chunks = choose_chunks(shape, stored_chunks(cost) or stored_chunks(grid))
-    layout = Layout(shape, as_chunks(chunks, shape), moves)
-    parameters = {**moves._asdict(), "periodic": list(moves.periodic), **measure.parameters()}
-    record: dict[str, Any] = {"format": measure.format, "parameters": parameters}
-    if field is not None:
-        output.check(field, layout, measure.dtype, record)  # before the survey, which takes a while
-
-    inputs = Inputs(grid, cost, sources, layout)
+        chunks = choose_chunks(shape, stored_chunks(cost) or stored_chunks(elevation) or stored_chunks(grid))
+    layout = Layout(shape, as_chunks(chunks, shape), method.reach)
+    question = Question(
+        layout, method, None if label_type is None else np.dtype(label_type).newbyteorder("=")
+    )
+    inputs = Inputs(layout, (grid, cost, elevation), sources, label_type is not None)
     with closing(as_runner(client, workers, note)) as runner:
-        driver = Driver(layout, inputs, runner, progress)
-        record["input"] = driver.survey()
-        if not output.is_complete(layout, measure.dtype, record):
-            with _resumable(output), output.claim():
-                if not output.is_complete(layout, measure.dtype, record):  # another run may have been first
-                    chunked = output.chunks(layout, measure)
-                    output.mark(chunked, record, None)
-                    work = Work(output.place, layout, measure.working_type, inputs.cost_type)
-                    run = Run(layout, measure.among(driver.passable), work, chunked)
-                    output.mark(chunked, record, _fill(output, run, driver, runner))
+        driver = Driver(layout, method, inputs, runner, progress)
+        if not _is_complete(output, question, driver):
+            with _resumable(output):
+                if not _is_complete(output, question, driver):  # another run may have been first
+                    _finish(output, question, driver, runner)
     output.update_geometry()
     output.tidy()
     driver.finish()
-    return _outcome(output.open(), layout, driver, resumed=field is not None)
+    return _outcome(output, question, driver, resumed=field is not None)
 
 
-def _outcome(field: zarr.Array[Any], layout: Layout, driver: Driver, resumed: bool) -> Outcome:
-    summary = record_of(field)["summary"]
-    cell = summary["farthest_cell"] and tuple(summary["farthest_cell"])
-    reached, farthest = summary["reached"], summary["farthest"]
-    return Outcome(field, driver.passable, reached, farthest, cell, layout.blocks, driver.visits, resumed)
+def _as_times(
+    shape: Shape, moves: Moves, travel: Travel, limit: float | None, dtype: DTypeLike | None
+) -> Times:
+    spacing, geometry = travel.spacing, travel.geometry
+    as_metric(shape, spacing=spacing, geometry=geometry, periodic=moves.periodic)
+    sides = np.broadcast_to(np.asarray(1 if spacing is None else spacing, float), len(shape)).tolist()
+    return Times(
+        moves,
+        as_time_type(dtype).newbyteorder("="),
+        as_bound(limit, "limit"),
+        None if geometry else tuple(sides),
+        geometry,
+        travel.slope_cost,
+        travel.toward and travel.elevation is not None,
+    )
 
 
-def _fill(output: Output, run: Run, driver: Driver, runner: Runner) -> dict[str, Any]:
-    """Store every chunk of the field, and return its summary."""
+def _is_complete(output: Output, question: Question, driver: Driver) -> bool:
+    """Whether this very field is there and finished. Any other is refused."""
+    if (field := output.find()) is None:
+        return False
+    if question.digests is None:
+        output.check(field, question)  # before the survey, which takes a while
+        question.digests = driver.survey()
+    output.check(field, question)
+    return question.is_answered_by(field)
+
+
+def _finish(output: Output, question: Question, driver: Driver, runner: Runner) -> None:
+    work = Work(output.place)
     try:
         with closing(runner):  # no task may outlast the claim
-            for _ in range(ATTEMPTS):
-                if (summary := driver.write(run, driver.spread(run))) is not None:
-                    run.work.check_owner()
-                    return summary
+            if question.digests is None or not work.holds(question.digests):
+                _copy_input(work, question, driver)
+            output.mark(question, None)
+            summary = _fill(output, question, driver, work)
     finally:
-        runner.forget(run.work.owner)
+        runner.forget(work.owner)
+    output.mark(question, summary)
+
+
+def _copy_input(work: Work, question: Question, driver: Driver) -> None:
+    work.clear()
+    digests = driver.survey(work)
+    if question.digests not in (None, digests):
+        raise InputError("the input changed during the run")
+    question.digests = digests
+    work.stamp(digests)
+
+
+def _fill(output: Output, question: Question, driver: Driver, work: Work) -> dict[str, Any]:
+    """Store every chunk of the field, and return its summary."""
+    passes = [Run(question.layout, question.method.among(driver.passable), work)]
+    if question.label_type is not None:
+        passes.append(replace(passes[0], ranking=ranking_of(driver.labels)))
+    field, labels = question.field(output.place), question.labels(output.place)
+    for _ in range(ATTEMPTS):
+        for run in passes:
+            rim_digests = driver.spread(run)
+        if (summary := driver.write(run, field, labels, rim_digests)) is not None:
+            work.check_owner()
+            return summary
     raise StorageError(
         f"{output.name} is unfinished: the store does not give back what was last written to it"
     )
 
 
+def _outcome(output: Output, question: Question, driver: Driver, resumed: bool) -> Outcome:
+    field, labels = output.open(), None if question.label_type is None else output.open_labels()
+    summary = record_of(field)["summary"]
+    cell = summary["farthest_cell"] and tuple(summary["farthest_cell"])
+    reached, farthest, blocks = summary["reached"], summary["farthest"], question.layout.blocks
+    return Outcome(
+        field, driver.passable, reached, farthest, cell, blocks, driver.visits, resumed, labels, driver.labels
+    )
+
+
 @contextmanager
 def _resumable(output: Output) -> Iterator[None]:
-    """A run that fails leaves its field to be resumed, unless it could never be finished."""
+    """Claim the output. A run that fails leaves its field to be resumed, if it is begun and can end."""
+    is_worthless = False
     try:
-        yield
-    except TooFarError:
-        output.discard()  # after the claim, whose open lock Windows would not remove
-        raise
+        with output.claim():
+            try:
+                yield
+            except BaseException as error:
+                is_worthless = isinstance(error, TooFarError) or (
+                    not isinstance(error, TakenOverError) and output.is_free()
+                )
+                raise
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise StorageError(
             f"{output.name} is unfinished: {place}{error.strerror or error}; "
             "once that is mended, run the same again to resume"
         ) from error
+    finally:
+        if is_worthless:
+            output.discard()  # after the claim, whose open lock Windows would not remove

@@ -14,7 +14,25 @@ class Face:
 
 
 @dataclass(frozen=True)
+class Labels:
+    """Every passable cell that is not 0 in a grid of integers, with that label."""
+
+    grid: Any
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A face or a mask with one label, or coordinates with one for all or for each.
+
+    Without this, a face and a mask have label 1, and coordinates count from 1.
+    """
+
+    part: Any
+    label: Any
+
+
+@dataclass(frozen=True)
 class Several:
-    """The sources of all `parts`, each of which is a face, a mask or coordinates."""
+    """The sources of all `parts`, each of which is one of the above, a mask or coordinates."""
 
     parts: Sequence[Any]

@@ -1,4 +1,4 @@
-"""Fields of steps, in blocks."""
+"""Fields of steps, in blocks. The kernels' -1, read as unsigned, is the largest value that rims need."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,73 +7,105 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from gridwave.blocks._repair import repair
-from gridwave.blocks.ground import Ground
-from gridwave.blocks.layout import Moves
-from gridwave.blocks.measures import Entries, TooFarError, Wave
-from gridwave.blocks.rims import UNREACHED, Values
-from gridwave.formats.lazy import Box, Shape
-from gridwave.grid.arrays import Cell, Mask
-from gridwave.grid.neighbourhood import as_neighbourhood, lattice_of
+from gridwave.blocks._repair import flood_ranks, repair
+from gridwave.blocks.contents import Layers, cell_in
+from gridwave.blocks.layout import Reach
+from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
+from gridwave.blocks.moves import Moves
+from gridwave.blocks.ranks import NO_RANK
+from gridwave.formats.lazy import Shape
+from gridwave.grid.neighbourhood import lattice_of
 from gridwave.grid.options import as_bound
 from gridwave.methods.bfs.fields import seeded_distance, whole_steps
+from gridwave.methods.terrain import Terrain, as_terrain
 
 REPAIR_SHARE = 64  # steps are repaired cell by cell while fewer than one in so many improve
 
 
-def as_steps(shape: Shape, limit: float | None, dtype: DTypeLike | None) -> "Steps":
+def as_steps(shape: Shape, moves: Moves, limit: float | None, dtype: DTypeLike | None) -> "Steps":
     bound, kind = as_bound(limit, "limit"), np.dtype(np.int32 if dtype is None else dtype)
     if kind.kind != "i":
         raise TypeError(f"dtype must be a signed integer type, to hold -1, found {kind}")
-    return Steps(kind.newbyteorder("="), np.dtype(np.int32 if math.prod(shape) < 2**31 else np.int64), bound)
+    working_type = np.dtype(np.uint32 if math.prod(shape) < 2**31 else np.uint64)
+    return Steps(moves, kind.newbyteorder("="), working_type, bound)
 
 
 @dataclass(frozen=True)
 class Steps:
+    moves: Moves
     dtype: np.dtype[Any]
     working_type: np.dtype[Any]
     limit: float
 
-    format: ClassVar[int] = 1
-    fill: ClassVar[float] = UNREACHED
+    fill: ClassVar[float] = -1
     is_repaired_quickly: ClassVar[bool] = False
 
+    @property
+    def reach(self) -> Reach:
+        return self.moves.reach
+
+    @property
+    def signed_type(self) -> np.dtype[Any]:
+        return np.dtype(f"i{self.working_type.itemsize}")
+
     def parameters(self) -> dict[str, Any]:
-        return {"limit": None if self.limit == math.inf else int(self.limit)}
+        return {**self.moves.parameters(), "limit": None if self.limit == math.inf else int(self.limit)}
+
+    def digests(self, layers: Layers, frame: Frame) -> dict[str, int]:
+        return {}
 
     def among(self, passable: int) -> "Steps":
         """No shortest way has as many steps as there are passable cells, so none longer is followed."""
         return replace(self, limit=min(self.limit, passable))
 
-    def solve(
-        self, ground: Ground, moves: Moves, corner: Shape, entries: Entries, known: tuple[Box, Values] | None
-    ) -> Wave:
-        return _StepWave(self, ground.passable, moves, entries)
+    def solver(self, layers: Layers, frame: Frame) -> Solver:
+        return _StepSolver(self, as_terrain(layers.passable, **self.moves.within(frame)))
 
-    def values(self, part: NDArray[Any]) -> Values:
-        return part
+    def values(self, part: NDArray[Any]) -> NDArray[Any]:
+        return part.view(self.working_type)
 
-    def stored(self, part: NDArray[Any], farthest: Cell, value: float) -> NDArray[Any]:
-        if value > np.iinfo(self.dtype).max:
+    def stored(self, values: NDArray[Any], corner: Shape) -> NDArray[Any]:
+        steps = values.view(self.signed_type)
+        if (most := steps.max()) > np.iinfo(self.dtype).max:
             raise TooFarError(
-                f"cell {farthest} is {value:,} steps away, which does not fit {self.dtype}: "
-                "choose a wider dtype, or set a limit"
+                f"cell {cell_in(corner, steps == most)} is {most:,} steps away, which does not fit "
+                f"{self.dtype}: choose a wider dtype, or set a limit"
             )
-        return part
+        return steps
 
 
-class _StepWave:
-    def __init__(self, steps: Steps, passable: Mask, moves: Moves, entries: Entries) -> None:
-        self._hood, self._limit = as_neighbourhood(passable.shape, *moves), whole_steps(steps.limit)
-        self._passable = passable.reshape(-1).view(np.uint8)
-        cells, values = entries.cells, entries.values.astype(np.int64)
+class _StepSolver:
+    field: NDArray[Any]
+    ranks: NDArray[np.uint32] | None = None
+
+    def __init__(self, steps: Steps, terrain: Terrain) -> None:
+        self._steps, self._terrain, self._limit = steps, terrain, whole_steps(steps.limit)
+        self._grid = lattice_of(terrain.hood), terrain.passable.reshape(-1).view(np.uint8)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(a.nbytes for a in (self._terrain.passable, self.field, self.ranks) if a is not None)
+
+    def solve(self, seeds: Seeds) -> None:
+        terrain, values, dtype = self._terrain, seeds.values.astype(np.int64), self._steps.signed_type
         self.field = seeded_distance(
-            passable, cells, values, self._hood, limit=self._limit, dtype=steps.working_type
+            terrain.passable, seeds.cells, values, terrain.hood, limit=self._limit, dtype=dtype
         )
+        if seeds.ranks is not None:
+            self.ranks = np.full(self.field.shape, NO_RANK)
+        self._lower_ranks(seeds)
 
-    def lower(self, entries: Entries) -> bool:
-        order = entries.values.argsort()
-        cells, values = entries.cells[order], entries.values[order].astype(np.int64)
+    def repair(self, seeds: Seeds) -> bool:
+        order = seeds.values.argsort()
+        cells, values = seeds.cells[order], seeds.values[order].astype(np.int64)
         most = self.field.size // REPAIR_SHARE + sum(self.field.shape)
-        lattice = lattice_of(self._hood)
-        return repair(lattice, self._passable, self.field.reshape(-1), cells, values, self._limit, most)
+        if not repair(*self._grid, self.field.reshape(-1), cells, values, self._limit, most):
+            return False
+        self._lower_ranks(seeds)
+        return True
+
+    def _lower_ranks(self, seeds: Seeds) -> None:
+        if self.ranks is not None and seeds.ranks is not None:
+            order = seeds.ranks.argsort(kind="stable")
+            field, ranks = self.field.reshape(-1), self.ranks.reshape(-1)
+            flood_ranks(*self._grid, field, ranks, seeds.cells[order], seeds.ranks[order])

@@ -6,16 +6,20 @@ block. No upper bound is ever written in the field or in its type.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gridwave.blocks import kept
+from gridwave.blocks import cache
 from gridwave.blocks.chunks import Chunks
-from gridwave.blocks.ground import Digests, digest
+from gridwave.blocks.contents import cell_in, digest
 from gridwave.blocks.inputs import Piece, read_piece
 from gridwave.blocks.layout import Layout
-from gridwave.blocks.measures import Measure
+from gridwave.blocks.method import Frame, Method
+from gridwave.blocks.ranks import Ranking
+from gridwave.blocks.rims import rim_of
 from gridwave.blocks.window import Window
 from gridwave.blocks.work import Work
 from gridwave.grid.arrays import Cell
@@ -23,17 +27,23 @@ from gridwave.grid.arrays import Cell
 
 @dataclass(frozen=True)
 class Run:
-    """What all tasks of a run share."""
+    """What all tasks of a pass share."""
 
     layout: Layout
-    measure: Measure
+    method: Method
     work: Work
-    field: Chunks
+    ranking: Ranking | None = None  # None while the pass carries no ranks
+
+    def window(self, block: int, *, has_halo: bool = True) -> Window:
+        neighbours = self.layout.neighbours(block) if has_halo else []
+        borders = [(near, self.work.read_border(near.block)) for near in neighbours]
+        return Window(self.layout, self.method, block, self.work.read_contents(block), borders, self.ranking)
 
 
 class Survey(NamedTuple):
     passable: int
-    digests: Digests
+    digests: dict[str, int]
+    labels: NDArray[np.uint64] | None  # the distinct ones
 
 
 class Written(NamedTuple):
@@ -42,30 +52,40 @@ class Written(NamedTuple):
     farthest_cell: Cell
 
 
-def survey(piece: Piece) -> Survey:
+def survey(layout: Layout, method: Method, work: Work | None, block: int, piece: Piece) -> Survey:
+    """Read and check a block of the input, and copy it to `work` if that is given."""
     contents, passable = read_piece(piece)
-    return Survey(passable, contents.digests())
+    layers = contents.layers
+    digests = {name: digest(layer) for name, layer in layers._asdict().items() if layer is not None}
+    digests["sources"] = digest(contents.sources)
+    if piece.wants_labels:
+        digests["labels"] = digest(contents.labels)
+    digests |= method.digests(layers, Frame(piece.corner, layout.periodic_within, layout.shape))
+    if work is not None:
+        work.write_contents(block, contents, layers.map(partial(rim_of, layout)))
+    return Survey(passable, digests, None if contents.labels is None else np.unique(contents.labels))
 
 
-def write(run: Run, block: int, digests: Digests, rim_digest: int) -> Written | None:
+def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest: int) -> Written | None:
     """Fill a block from its final rim, and store it in the field, unless that rim has been overwritten."""
-    layout, measure, work = run.layout, run.measure, run.work
-    window = kept.take(work.owner, block, rim_digest)
+    layout, work = run.layout, run.work
+    window, rim = cache.take(work.owner, block, rim_digest), work.read_rim(block)
+    if rim is None or digest(*rim) != rim_digest:
+        work.check_owner()
+        return None  # by a late task: of a dead run, or on a worker that was given up for dead
     if window is None:
-        contents, rim = work.read_contents(block), work.read_rim(block)
-        found = digest(contents.ground.passable), digest(contents.sources), digest(rim)
-        if rim is None or found != (digests.passable, digests.sources, rim_digest):
-            work.check_owner()
-            return None  # by a late task: of a dead run, or on a worker that was given up for dead
-        window = Window(layout, measure, block, contents, [])
+        window = run.window(block, has_halo=False)
         window.fill(rim)
+    cells = window.cells()
+    del window
+    reached = cells.reached()
+    corner = tuple(part.start for part in layout.box(block))
+    stored = run.method.stored(cells.values, corner)
+    farthest = stored.max(where=reached, initial=0)
+    cell = cell_in(corner, stored == farthest)
     work.check_owner()
-
-    values = measure.values(window.cells())
-    within = np.unravel_index(values.argmax(), values.shape)
-    cell = tuple(part.start + int(x) for part, x in zip(layout.box(block), within, strict=True))
-    reached, farthest = int(np.count_nonzero(values >= 0)), values[within].item()
-    del values
-    stored = measure.stored(window.cells(), cell, farthest)
-    run.field[layout.position(block)] = stored
-    return Written(reached, stored[within].item(), cell)
+    field[layout.position(block)] = stored
+    if labels is not None:
+        assert run.ranking is not None and cells.ranks is not None
+        labels[layout.position(block)] = run.ranking.labels_of(cells.ranks) * reached
+    return Written(int(np.count_nonzero(reached)), farthest.item(), cell)

@@ -1,6 +1,6 @@
 """Fields of travel times, in blocks.
 
-A window's steps take the very times that they take in the whole grid, and a rounded sum never falls when one
+A window's moves take the very times that they take in the whole grid, and a rounded sum never falls when one
 of its terms grows. So the least sum along any way is one number, in whatever order the blocks are visited,
 and the field equals the one in memory to the last bit.
 """
@@ -11,95 +11,110 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import NDArray
 
-from gridwave.blocks.ground import Ground
-from gridwave.blocks.layout import Moves
-from gridwave.blocks.measures import Entries, TooFarError, Wave
-from gridwave.blocks.rims import UNREACHED, Values
-from gridwave.formats.lazy import Box, Shape
-from gridwave.grid.arrays import Cell
+from gridwave.blocks.contents import Layers, cell_in, digest
+from gridwave.blocks.layout import Reach
+from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
+from gridwave.blocks.moves import Moves
+from gridwave.blocks.ranks import NO_RANK
+from gridwave.formats.lazy import Shape
 from gridwave.grid.geometry import Geometry, to_json
-from gridwave.grid.options import as_bound
-from gridwave.methods.fields import blank, lower
-from gridwave.methods.metric import as_metric
-from gridwave.methods.rounding import as_time_type, last_within
+from gridwave.methods.fields import blank, lower, lower_ranks
+from gridwave.methods.rounding import last_within
+from gridwave.methods.slopes import SlopeCost
 from gridwave.methods.terrain import Terrain, as_terrain, overflow
 
 LARGEST = sys.float_info.max  # the kernel holds a sum that overflows here
 
 
-def as_times(
-    shape: Shape,
-    moves: Moves,
-    spacing: ArrayLike | None,
-    geometry: Geometry | None,
-    limit: float | None,
-    dtype: DTypeLike | None,
-) -> "Times":
-    as_metric(shape, spacing=spacing, geometry=geometry, **moves._asdict())
-    sides = np.broadcast_to(np.asarray(1 if spacing is None else spacing, float), len(shape)).tolist()
-    kind = as_time_type(dtype).newbyteorder("=")
-    return Times(kind, as_bound(limit, "limit"), None if geometry else tuple(sides), geometry)
-
-
 @dataclass(frozen=True)
 class Times:
+    moves: Moves
     dtype: np.dtype[Any]
     limit: float
     spacing: tuple[float, ...] | None
     geometry: Geometry | None
+    slope_cost: SlopeCost | None
+    is_reversed: bool  # the times lead to the sources, and with heights that changes them
 
     working_type = np.dtype(np.float64)
-    format: ClassVar[int] = 2
     fill: ClassVar[float] = math.inf
     is_repaired_quickly: ClassVar[bool] = True
 
+    @property
+    def reach(self) -> Reach:
+        return self.moves.reach
+
     def parameters(self) -> dict[str, Any]:
         return {
+            **self.moves.parameters(),
             "limit": None if self.limit == math.inf else self.limit,
             "spacing": self.spacing and list(self.spacing),
             "geometry": self.geometry and to_json(self.geometry),
+            "toward": self.is_reversed,
         }
+
+    def digests(self, layers: Layers, frame: Frame) -> dict[str, int]:
+        """A function is known by its answers to the block's slopes."""
+        slopes = None if self.slope_cost is None else self.terrain(layers, frame).slopes
+        return {} if slopes is None else {"slope_cost": digest(slopes.factors)}
 
     def among(self, passable: int) -> "Times":
         return self
 
-    def solve(
-        self, ground: Ground, moves: Moves, corner: Shape, entries: Entries, known: tuple[Box, Values] | None
-    ) -> Wave:
+    def terrain(self, layers: Layers, frame: Frame) -> Terrain:
         terrain = as_terrain(
-            ground.passable,
-            cost=ground.cost,
+            layers.passable,
+            cost=layers.cost,
+            elevation=layers.elevation,
+            slope_cost=self.slope_cost,
             spacing=self.spacing,
             geometry=self.geometry,
-            origin=corner,
-            **moves._asdict(),
+            **self.moves.within(frame),
         )
-        wave = _TimeWave(terrain, self._last())
-        if known is not None:
-            wave.field[known[0]] = known[1]
-        wave.lower(entries)
-        return wave
+        return terrain.reversed() if self.is_reversed else terrain
 
-    def values(self, part: NDArray[Any]) -> Values:
-        return np.where(part <= self._last(), part, UNREACHED)
+    def solver(self, layers: Layers, frame: Frame) -> Solver:
+        return _TimeSolver(self.terrain(layers, frame), self.last)
 
-    def stored(self, part: NDArray[Any], farthest: Cell, value: float) -> NDArray[Any]:
+    def values(self, part: NDArray[Any]) -> NDArray[Any]:
+        return np.where(part <= self.last, part, math.inf)
+
+    def stored(self, values: NDArray[Any], corner: Shape) -> NDArray[Any]:
+        most = values.max(where=values < math.inf, initial=0)
         with np.errstate(over="ignore"):
-            if value == LARGEST or self.dtype.type(value) == math.inf:
-                raise TooFarError(f"at cell {farthest}, {overflow(self.dtype)}")
-        return np.where(part <= self._last(), part, math.inf).astype(self.dtype, copy=False)
+            if most == LARGEST or self.dtype.type(most) == math.inf:
+                raise TooFarError(f"at cell {cell_in(corner, values == most)}, {overflow(self.dtype)}")
+        return values.astype(self.dtype, copy=False)
 
-    def _last(self) -> float:
+    @property
+    def last(self) -> float:
+        """The greatest time that counts as reached."""
         return min(last_within(self.limit, self.dtype), LARGEST)
 
 
-class _TimeWave:
+class _TimeSolver:
+    ranks: NDArray[np.uint32] | None = None
+
     def __init__(self, terrain: Terrain, limit: float) -> None:
         self._terrain, self._limit = terrain, limit
         self.field = blank(terrain)
 
-    def lower(self, entries: Entries) -> bool:
-        lower(self._terrain, self.field, *entries, self._limit)
+    @property
+    def nbytes(self) -> int:
+        terrain = self._terrain
+        factors = None if terrain.slopes is None else terrain.slopes.factors
+        arrays = terrain.passable, terrain.cost, terrain.elevation, factors, self.field, self.ranks
+        return sum(array.nbytes for array in arrays if array is not None)
+
+    def solve(self, seeds: Seeds) -> None:
+        lower(self._terrain, self.field, seeds.cells, seeds.values, self._limit)
+        if seeds.ranks is not None:
+            if self.ranks is None:
+                self.ranks = np.full(self.field.shape, NO_RANK)
+            lower_ranks(self._terrain, self.field, self.ranks, seeds.cells, seeds.ranks)
+
+    def repair(self, seeds: Seeds) -> bool:
+        self.solve(seeds)
         return True

@@ -1,53 +1,46 @@
-"""What an unfinished field keeps beside its chunks, so that tasks share it through the store.
+"""The scratch folder of an unfinished field, through which tasks share all that they need.
 
-`masks` and `rims` are Zarr arrays with one row, which is one chunk, for each block. A row exists only once
-the wave has entered its block. A row of `masks` is the bits of the passable cells, those of the sources, and
-then the bytes of any costs, so that no block is ever found with the one and without the other.
-`owner` names the run that may write.
+    cells/N     the contents of block N, which the survey copies from the input
+    borders/N   the layers on its rim, for its neighbours' halos
+    rims/N      the arrivals on its rim, once the wave has entered it
+    stamp       whose input the first two hold, once the survey has ended
+    owner       the run that may write
+
+A release that writes these files differently finds a wrong stamp, and starts anew.
 """
 
+import json
 import math
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numcodecs import Zstd  # type: ignore[import-untyped]
+from numpy.typing import NDArray
 from zarr.storage import StorePath
 
-from gridwave.blocks.chunks import Chunks
-from gridwave.blocks.ground import Contents, Ground
-from gridwave.blocks.layout import Layout
-from gridwave.blocks.rims import BLOCKED, Rim, rim_length
-from gridwave.blocks.stores import get, put
+from gridwave.blocks.contents import Arrivals, Contents, Layers
+from gridwave.blocks.stores import delete, delete_folder, get, put
 from gridwave.errors import StorageError
-from gridwave.grid.arrays import Mask
 
 FOLDER = "gridwave-work"
-LEVEL = -100  # of Zstandard: these rows are short-lived, so speed counts for more than size
+VERSION = 2  # of the files in it
+LEVEL = -100  # of Zstandard: these files are short-lived, so speed counts for more than size
+ALIGNMENT = 8  # bytes, so that an array can be used where it was decoded
+
+
+class TakenOverError(StorageError):
+    """The scratch folder now belongs to another run."""
 
 
 class Work:
-    """One run's access to the working arrays. Creating it takes them over from any earlier run."""
+    """One run's access to the scratch folder. Creating it takes the folder over from any earlier run."""
 
-    def __init__(
-        self, place: StorePath, layout: Layout, rim_type: np.dtype[Any], cost_type: np.dtype[Any] | None
-    ) -> None:
-        self._place, self._layout = place / FOLDER, layout
+    def __init__(self, place: StorePath) -> None:
+        self._place = place / FOLDER
         self.owner = os.urandom(16).hex().encode()
-        self._cost_type = None if cost_type is None else cost_type.newbyteorder("<")
-        cells = math.prod(layout.chunks)
-        self._plane = -(-cells // 8)
-        cost_bytes = 0 if cost_type is None else cells * cost_type.itemsize
-        self._rim_rows = 1 if cost_type is None else 2
         put(self._place, "owner", self.owner)
-        self._masks = self._rows("masks", 2 * self._plane + cost_bytes, np.uint8, 0)
-        self._rims = self._rows("rims", self._rim_rows * rim_length(layout), rim_type, BLOCKED)
-
-    def _rows(self, name: str, length: int, dtype: DTypeLike, fill: int) -> Chunks:
-        shape = self._layout.blocks, length
-        rows = Chunks(self._place / name, shape, (1, length), np.dtype(dtype), fill, LEVEL, ".")
-        rows.create()
-        return rows
 
     def check_owner(self) -> None:
         found = get(self._place, "owner")
@@ -57,38 +50,85 @@ class Work:
                 "at this path, and no other run may use it"
             )
         if found != self.owner:
-            raise StorageError(f"{self._place}: another run has taken over this field")
+            raise TakenOverError(f"{self._place}: another run has taken over this field")
 
-    def write_rim(self, block: int, rim: Rim) -> None:
-        self._rims[block, 0] = rim.reshape(1, -1)
+    def holds(self, digests: dict[str, str]) -> bool:
+        """Whether the input of these digests has been copied whole."""
+        return get(self._place, "stamp") == _stamp(digests)
 
-    def read_rim(self, block: int) -> Rim | None:
-        """None for a block that the wave has not entered."""
-        row = self._rims.get((block, 0))
-        return None if row is None else row.reshape(self._rim_rows, -1)
+    def stamp(self, digests: dict[str, str]) -> None:
+        self.check_owner()
+        put(self._place, "stamp", _stamp(digests))
 
-    def write_contents(self, block: int, contents: Contents) -> None:
-        (passable, cost), sources = contents
-        row = np.zeros(self._masks.chunks, np.uint8)
-        for part, mask in zip(self._parts(row), (passable, sources), strict=False):
-            if mask is not None:
-                part[: -(-mask.size // 8)] = np.packbits(mask)
-        if cost is not None and self._cost_type is not None:
-            self._parts(row)[2].view(self._cost_type)[: cost.size] = cost.reshape(-1)
-        self._masks[block, 0] = row
+    def clear(self) -> None:
+        delete(self._place, "stamp")
+        for name in ("cells", "borders", "rims"):
+            delete_folder(self._place, name)
+
+    def write_contents(self, block: int, contents: Contents, border: Layers) -> None:
+        self.check_owner()
+        put(self._place, f"cells/{block}", _packed([*contents.layers, *contents[1:]]))
+        put(self._place, f"borders/{block}", _packed(border))
 
     def read_contents(self, block: int) -> Contents:
-        """All is blocked in a block whose row the store has lost."""
-        row = self._masks.get((block, 0))
-        passable, sources, costs = self._parts(np.zeros(self._masks.chunks, np.uint8) if row is None else row)
-        extent = self._layout.extent(block)
-        cells = math.prod(extent)
+        *layers, sources, labels = self._read(f"cells/{block}") or self._refuse(f"cells/{block}")
+        return Contents(Layers(*layers), sources, labels)
 
-        def unpack(plane: NDArray[np.uint8]) -> Mask:
-            return np.unpackbits(plane, count=cells).view(bool).reshape(extent)
+    def read_border(self, block: int) -> Layers:
+        return Layers(*self._read(f"borders/{block}") or self._refuse(f"borders/{block}"))
 
-        cost = None if self._cost_type is None else costs.view(self._cost_type)[:cells].reshape(extent)
-        return Contents(Ground(unpack(passable), cost), unpack(sources) if sources.any() else None)
+    def write_rim(self, block: int, rim: Arrivals) -> None:
+        put(self._place, f"rims/{block}", _packed(rim))
 
-    def _parts(self, row: NDArray[np.uint8]) -> list[NDArray[np.uint8]]:
-        return np.split(row[0], [self._plane, 2 * self._plane])
+    def read_rim(self, block: int) -> Arrivals | None:
+        """None for a block that the wave has not entered."""
+        arrays = self._read(f"rims/{block}")
+        return None if arrays is None else Arrivals(*arrays)
+
+    def _read(self, key: str) -> list[Any] | None:
+        data = get(self._place, key)
+        try:
+            return None if data is None else _unpacked(data)
+        except (RuntimeError, ValueError):
+            self._refuse(key)
+
+    def _refuse(self, key: str) -> NoReturn:
+        self.check_owner()
+        raise StorageError(
+            f"{self._place} has lost {key}, or holds it damaged: delete that folder and run again"
+        )
+
+
+def _stamp(digests: dict[str, str]) -> bytes:
+    return json.dumps([VERSION, digests], sort_keys=True).encode()
+
+
+def _packed(arrays: Sequence[NDArray[Any] | None]) -> bytes:
+    """A line of JSON with their types and shapes, and then their cells. Booleans are stored as bits."""
+    header = json.dumps([None if array is None else [array.dtype.str, array.shape] for array in arrays])
+    parts = [np.frombuffer(f"{header}\n".encode(), np.uint8)]
+    parts += [
+        np.packbits(a) if a.dtype == bool else a.reshape(-1).view(np.uint8) for a in arrays if a is not None
+    ]
+    padded = [piece for part in parts for piece in (part, np.zeros(-len(part) % ALIGNMENT, np.uint8))]
+    data: bytes = Zstd(LEVEL, checksum=True).encode(np.concatenate(padded))
+    return data
+
+
+def _unpacked(packed: bytes) -> list[NDArray[Any] | None]:
+    data = Zstd().decode(packed)
+    start = data.index(b"\n") + 1
+    arrays: list[NDArray[Any] | None] = []
+    for entry in json.loads(data[:start]):
+        if entry is None:
+            arrays.append(None)
+            continue
+        dtype, count = np.dtype(entry[0]), math.prod(entry[1])
+        size = -(-count // 8) if dtype.kind == "b" else count * dtype.itemsize
+        start += -start % ALIGNMENT
+        part = np.frombuffer(data, np.uint8, size, start)
+        arrays.append(
+            (np.unpackbits(part, count=count) if dtype.kind == "b" else part).view(dtype).reshape(entry[1])
+        )
+        start += size
+    return arrays

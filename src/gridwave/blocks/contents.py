@@ -1,0 +1,74 @@
+"""What blocks hold: the input's layers and sources, and the arrivals of the wave."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.formats.lazy import Shape
+from gridwave.grid.arrays import Cell, Mask, cell_at
+
+Change: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
+
+
+class Layers(NamedTuple):
+    """The input at some cells: those of a block, of its rim, or of a window. Blocked cells hold zeros."""
+
+    passable: Mask  # less the cells that are masked, or whose cost is inf
+    cost: NDArray[Any] | None
+    elevation: NDArray[Any] | None
+
+    def map(self, change: Change) -> "Layers":
+        return Layers(
+            change(self.passable), *(None if layer is None else change(layer) for layer in self[1:])
+        )
+
+
+class Contents(NamedTuple):
+    """One block of the input."""
+
+    layers: Layers
+    sources: Mask | None  # None where there is none
+    labels: NDArray[Any] | None  # of the sources in C order, if labels are wanted
+
+
+class Arrivals(NamedTuple):
+    """When the wave reached some cells, and from which source.
+
+    Values are floats or unsigned integers, and a cell that is blocked or not reached has the largest one.
+    """
+
+    values: NDArray[Any]
+    ranks: NDArray[np.uint32] | None
+
+    def map(self, change: Change) -> "Arrivals":
+        return Arrivals(change(self.values), None if self.ranks is None else change(self.ranks))
+
+    def reached(self) -> Mask:
+        return self.values < (np.inf if self.values.dtype.kind == "f" else np.iinfo(self.values.dtype).max)
+
+    def beats(self, other: "Arrivals | None") -> Mask:
+        """The cells that have a lower value, or the same value and a lower rank."""
+        if other is None:
+            return self.reached()
+        better: Mask = self.values < other.values
+        if self.ranks is not None and other.ranks is not None:
+            better |= (self.values == other.values) & (self.ranks < other.ranks) & self.reached()
+        return better
+
+
+def cell_in(corner: Shape, chosen: Mask) -> Cell:
+    """Where in the grid the first chosen cell lies, of a block that starts at `corner`."""
+    within = cell_at(int(chosen.argmax()), chosen.shape)
+    return tuple(start + x for start, x in zip(corner, within, strict=True))
+
+
+def digest(*arrays: NDArray[Any] | None) -> int:
+    """The first 8 bytes of their SHA-256, or 0 if there is no array. Booleans count as bits."""
+    given = [np.packbits(array) if array.dtype == bool else array for array in arrays if array is not None]
+    found = hashlib.sha256()
+    for array in given:
+        found.update(array.data)
+    return int.from_bytes(found.digest()[:8], "little") if given else 0
