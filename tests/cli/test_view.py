@@ -6,6 +6,8 @@ import pytest
 from benchmarks.replay_inputs import maze
 from gridwave.contest.problems import NAMES, find
 from gridwave.contest.problems.maze import scene
+from gridwave.contest.replay.boards import MAX_PARTS
+from tests.contest.judge import piles
 
 
 @pytest.fixture(autouse=True)
@@ -61,6 +63,8 @@ def test_open_hands_the_finished_page_to_a_browser(invoke, tmp_path, monkeypatch
         (["tomato", "--example", "-o", "."], "it is a folder"),
         (["tomato", "--example", "-o", "-"], "expected the name of a file"),
         (["tomato", "--example", "--side", "3"], "--side is for maze only"),
+        (["old.html", "tomato"], "The problem comes first"),
+        (["old.html"], "is the input"),
         (["maze", "--example", "--side", "3"], "found --side 3 with --example"),
     ],
 )
@@ -78,3 +82,33 @@ def test_a_search_that_gives_up_writes_nothing(invoke, tmp_path, monkeypatch):
     assert result.exit_code == 1
     assert result.stderr.startswith("gridwave: ")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_is_replayed_on_its_sample_or_on_any_input(invoke, tmp_path):
+    piles.write(tmp_path)
+    assert invoke("view", "piles", "--example").exit_code == 0
+    assert answer_on(tmp_path / "piles.html") == ["3"]
+    assert invoke("view", "piles", stdin="5 6\n7\n").exit_code == 0
+    assert answer_on(tmp_path / "piles.html") == ["5"]
+    (tmp_path / "piles/correct.py").write_text("print(3)")
+    assert "prints no boards" in invoke("view", "piles", "--example").stderr
+
+
+def test_printed_boards_come_from_standard_input_too(invoke, tmp_path):
+    assert invoke("view", "-", stdin="0 1\n\n1 1\n8\n").stderr == "wrote boards.html\n"
+    assert answer_on(tmp_path / "boards.html") == ["8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("step 0\n \n", "found no boards"),
+        ("".join(f"part {number}: 1\n" for number in range(MAX_PARTS + 1)), "25 named parts"),
+        ("0 " * 2001 + "\n" + "0 0\n" * 1999, "4,002,000 cells in one board"),
+    ],
+    ids=["empty", "parts", "cells"],
+)
+def test_boards_that_cannot_be_shown_are_refused(invoke, tmp_path, text, words):
+    result = invoke("view", "-", stdin=text)
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert words in result.stderr

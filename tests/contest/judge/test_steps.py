@@ -31,7 +31,8 @@ def test_a_program_may_stop_early_or_start_late():
 
 def test_a_board_past_the_end_is_compared_only_if_the_right_ones_settle():
     boards = ("1 0 0 -1", "1 1 1 -1", "1 1 1 1")
-    assert compared(*boards).step == 2
+    words = describe_steps(compared(*boards), ExamTask(find("tomato")).timeline)
+    assert words.startswith("The right run ends with step 1, but the program goes on, and its step 2 differs")
     assert compared(*boards, settles=False) == AllRight(2, 1)
 
 

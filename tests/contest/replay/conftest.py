@@ -35,23 +35,33 @@ def tab(browser):
 
 
 @pytest.fixture
-def replay(browser, tab, tmp_path):
-    """Write a puzzle's page and open it, offline. Any error, warning or request fails the test.
+def visit(browser, tab):
+    """Open a page, offline. Any error, warning or request fails the test.
 
-    With no puzzle, it is the problem's example. Options for the browser get a tab of their own.
+    Options for the browser get a tab of their own.
     """
     with ExitStack() as stack:
 
-        def replay(name, puzzle=None, fragment="", mismatch=None, source="test", size=DESKTOP, **options):
-            problem, path = find(name), tmp_path / f"{name}.html"
-            puzzle = puzzle or problem.read(problem.example)
-            write_replay(path, problem, puzzle, source=source, mismatch=mismatch)
+        def visit(path, fragment="", size=DESKTOP, **options):
             dark = options.get("color_scheme") == "dark"
             page = stack.enter_context(browser(dark).new_page(**USUAL | options)) if options else tab
             if page.viewport_size != size:
                 page.set_viewport_size(size)
-            stack.enter_context(no_complaints(page, path.as_uri()))
+            stack.enter_context(no_complaints(page, path.parent.as_uri()))
             page.goto(f"{path.as_uri()}#{fragment}")
             return Replay(page)
 
-        yield replay
+        yield visit
+
+
+@pytest.fixture
+def replay(visit, tmp_path):
+    """Write a puzzle's page and open it. With no puzzle, it is the problem's example."""
+
+    def replay(name, puzzle=None, fragment="", mismatch=None, source="test", **options):
+        problem, path = find(name), tmp_path / f"{name}.html"
+        puzzle = puzzle or problem.read(problem.example)
+        write_replay(path, problem, puzzle, source=source, mismatch=mismatch)
+        return visit(path, fragment, **options)
+
+    return replay

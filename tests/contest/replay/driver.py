@@ -20,7 +20,7 @@ PIXELS = """(canvas) => {
 
 # Hover all over the board. The pixel is taken below the middle of the cell, clear of its number.
 SURVEY = f"""(board) => {{
-  const [tip, cursor] = ["tip", "cursor"].map((id) => document.getElementById(id));
+  const [tip, cursor] = [".tip", ".cursor"].map((kind) => board.parentNode.querySelector(kind));
   const {{ data, width }} = ({PIXELS})(board);
   const box = board.getBoundingClientRect();
   const seen = new Map();
@@ -61,6 +61,25 @@ FINGERS = """(canvas, frames) => {
   ));
   frames.forEach((frame, index) => send(index ? "pointermove" : "pointerdown", frame));
   send("pointerup", frames.at(-1));
+}"""
+
+# What is not wholly on the screen, lies under something else, or has its text cut short.
+OBSCURED = """(selectors) => selectors.filter((selector) => {
+  const parts = [...document.querySelectorAll(selector)].filter((part) => part.getClientRects().length);
+  return !parts.length || parts.some((part) => {
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    const corners = [[left + 6, top + 6], [right - 6, bottom - 6]];
+    const covered = corners.some((at) => !part.contains(document.elementFromPoint(...at)));
+    return covered || part.scrollWidth > part.clientWidth + 1;
+  });
+})"""
+
+# Keep what is written on the board from now on, with where it lies on the screen.
+EAVESDROP = """(board) => {
+  const pen = board.getContext("2d");
+  const { left, top } = board.getBoundingClientRect();
+  window.written = [];
+  pen.fillText = (text, x, y) => written.push([text, left + x, top + y]);
 }"""
 
 
@@ -141,11 +160,24 @@ class Replay:
     def settle(self):
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
-    def reopen(self, size):
-        """Open the address as it stands now, on another screen."""
+    def resize(self, size):
         self.page.set_viewport_size(size)
-        self.page.reload()
+        self.settle()
+
+    def reopen(self, size, link):
+        """Follow a link on another screen."""
+        self.page.goto("about:blank")
+        self.page.set_viewport_size(size)
+        self.page.goto(link)
         self.wait()
+
+    def obscured(self, *selectors):
+        return self.page.evaluate(OBSCURED, selectors)
+
+    def writing(self, canvas="#board"):
+        """Each text that is drawn on a canvas at the next change, with its place on the screen."""
+        self.page.locator(canvas).evaluate(EAVESDROP)
+        return lambda: self.page.evaluate("written.splice(0)")
 
     def box(self, selector):
         return self.page.locator(selector).bounding_box()
@@ -182,7 +214,7 @@ class Replay:
     def picture(self, canvas="#board"):
         return self.page.locator(canvas).evaluate("(canvas) => canvas.toDataURL()")
 
-    def survey(self):
+    def survey(self, canvas="#board"):
         """Each cell in sight, by the coordinates that hovering gives."""
-        found = self.page.locator("#board").evaluate(SURVEY)
+        found = self.page.locator(canvas).evaluate(SURVEY)
         return {tuple(numbers(where)): Cell(*cell) for where, cell in found}

@@ -13,7 +13,7 @@ from gridwave.contest.problems.base import name_cell
 from gridwave.contest.problems.tomato.puzzle import AXIS_NAMES, Box
 from gridwave.contest.replay import Mismatch
 from gridwave.language import speaking
-from tests.contest.replay.driver import FIREFOX, PATIENCE, SURVEY, no_complaints, numbers
+from tests.contest.replay.driver import DESKTOP, FIREFOX, PATIENCE, PHONE, SURVEY, no_complaints, numbers
 
 MARKUP = "</script><!--<script>alert(1)</script><img src=x onerror=alert(2)> $data &amp; 토마토"
 
@@ -130,6 +130,16 @@ def test_a_crash_shows_its_error_and_the_judges_notes(replay):
     assert re.fullmatch("Traceback.*RecursionError: too deep", shown.text("#errors"), re.DOTALL)
     assert shown.texts("#wrong-answer b, .note") == ["no output", "One.", "Two."]
     assert shown.texts(".wrong button") == []
+    assert shown.text("#cause") == "RecursionError: too deep"
+    for size in (DESKTOP, PHONE):
+        shown.resize(size)
+        assert shown.obscured("#cause") == []
+
+
+def test_a_day_after_the_right_runs_end_is_not_called_the_first_wrong_step(replay):
+    shown = replay("tomato", inputs.corridor(3), mismatch=Mismatch("a.py", "7", step=7, cell=(1, 0)))
+    assert shown.texts(".wrong button") == ["The run should end here: day 6"]
+    assert numbers(shown.text("#overrun")) == [7]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The view follows the story, and the story is whole."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -7,17 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks import replay_inputs as inputs
+from gridwave.contest.problems import find
 from gridwave.contest.problems.cheese.puzzle import Tray
+from gridwave.contest.problems.maze.puzzle import Maze
 from gridwave.contest.problems.tomato.puzzle import EMPTY, RIPE, UNRIPE, Box
+from gridwave.contest.replay import write_replay
 from tests.contest.replay.driver import DESKTOP, PHONE, PIXELS, SIDEWAYS, numbers
-
-# Keep what is written on the board from now on, with where it lies on the screen.
-EAVESDROP = """(board) => {
-  const pen = board.getContext("2d");
-  const { left, top } = board.getBoundingClientRect();
-  window.written = [];
-  pen.fillText = (text, x, y) => written.push([text, left + x, top + y]);
-}"""
 
 # Whether a colour fills a square that is wider than the maze's walk, so that only the walker can hold it.
 HOLDS_SQUARE = f"""(stack, colour) => {{
@@ -38,13 +34,40 @@ def ripe_corner(shape):
 def test_zoomed_in_a_slider_brings_its_slice_into_view_with_its_numbers(replay):
     shown = replay("tomato-3d", ripe_corner((12, 10, 10)), "cell=7,5,5")
     shown.press("Escape", "+", "+")
-    shown.page.locator("#board").evaluate(EAVESDROP)
+    writing = shown.writing()
     shown.page.get_by_role("slider", name="layer").fill("1")
     cell, board = shown.survey()[1, 5, 5], shown.box("#board")
-    written = shown.page.evaluate("written")
+    written = writing()
     assert [text for text, x, y in written if abs(x - cell.x) < 2 and 0 < y - board["y"] < 24] == ["5"]
     assert [text for text, x, y in written if abs(y - cell.y) < 2 and 0 < x - board["x"] < 24] == ["5"]
     assert "layer\u00a01" in [text for text, _, _ in written]
+    assert_names_cover_no_cell(shown, [(x, y) for text, x, y in written if text.startswith("layer")])
+
+
+def assert_names_cover_no_cell(shown, places):
+    assert places
+    for x, y in places:
+        for dy in (-3, 3):
+            shown.page.locator("#board").dispatch_event("pointermove", {"clientX": x, "clientY": y + dy})
+            assert shown.page.locator("#tip").is_hidden()
+
+
+def test_in_eleven_dimensions_zoomed_slices_and_the_two_axes_within_them_have_names(replay):
+    shown = replay("hyper-tomato", ripe_corner((3, 1, 1, 2, 1, 2, 2, 1, 2, 4, 4)), size=PHONE)
+    writing = shown.writing()
+    shown.press("+")
+    texts = [text for text, _, _ in writing()]
+    assert {"m→", "n↓"} <= set(texts)
+    assert any(re.fullmatch(r"in the middle: w=\d t=\d r=\d q=\d o=\d", text) for text in texts)
+    shown.press("+")
+    names = {tuple(numbers(text)): (x, y) for text, x, y in writing() if text.startswith("w")}
+    seen = shown.survey()
+    assert (
+        set(names) >= {cell[:5] for cell in seen if cell[5:] == (3, 0) and (*cell[:5], 3, 3) in seen} != set()
+    )
+    for name, (x, _) in names.items():
+        assert min(abs(cell.x - x) for place, cell in seen.items() if place[:5] == name) < 20
+    assert_names_cover_no_cell(shown, names.values())
 
 
 def test_a_chains_line_pauses_and_marks_its_tomato_and_the_view_goes_along(replay):
@@ -65,21 +88,22 @@ def test_a_chains_line_pauses_and_marks_its_tomato_and_the_view_goes_along(repla
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE, SIDEWAYS])
-def test_a_chains_marked_line_stays_in_sight(replay, size):
+def test_a_chains_heading_and_its_marked_line_stay_in_sight(replay, size):
     shown = replay("tomato", inputs.corridor(41), "panel=why", size=size)
     shown.click("Trace the last")
     for key in ("End", "Home"):
         shown.press(key)
         expect(shown.page.locator("#chain [aria-current]")).to_be_in_viewport(ratio=0.9)
+        assert shown.obscured("#chain-heading p", "#chain [aria-current]") == []
     assert shown.page.evaluate("scrollY") == 0
 
 
 def test_on_a_phone_each_slice_has_its_number(replay):
     shown = replay("tomato-3d", ripe_corner((12, 10, 10)), size=PHONE)
-    shown.page.locator("#board").evaluate(EAVESDROP)
+    writing = shown.writing()
     shown.press("ArrowRight")
     shown.picture()
-    assert {text for text, _, _ in shown.page.evaluate("written")} >= set(map(str, range(12)))
+    assert {text for text, _, _ in writing()} >= set(map(str, range(12)))
 
 
 def test_the_middle_of_a_very_long_chain_opens(replay):
@@ -125,6 +149,13 @@ def test_tomatoes_that_never_ripen_go_by_region_with_what_seals_each_off(replay)
         assert {cell for cell, seen in shown.survey().items() if seen.colour == colour} == seal
 
 
+def test_no_wall_is_blamed_when_no_tomato_is_ripe(replay):
+    shown = replay("tomato", Box(np.int8([[0, -1, 0], [0, -1, 0]])), "cell=0,0")
+    assert shown.texts("#narration, #region") == ["No tomato is ripe at the start, so none ever ripens."] * 2
+    assert shown.spot("seal").pixels == 0
+    assert "seal" not in shown.text("#legend")
+
+
 def test_cheese_says_when_holes_open(replay):
     cells = np.pad(np.ones((7, 9), np.int8), 1)
     cells[2, 2:4] = cells[6, 8] = cells[4, 6] = 0
@@ -143,6 +174,41 @@ def test_the_walker_is_never_hidden(replay, tilt):
     for time in range(0, shown.answer()[0] + 1, 3):
         shown.scrub(time)
         assert shown.page.locator("#stack").evaluate(HOLDS_SQUARE, shown.colour("walk"))
+
+
+def test_seen_from_above_each_plate_keeps_a_letter_of_its_own(replay):
+    shown = replay("maze", fragment="tilt=90")
+    writing = shown.writing("#stack")
+    shown.press("End")
+    letters = sorted((y, text) for text, _, y in writing()[-7:] if text.isupper())
+    assert [text for _, text in letters] == shown.texts(".stacked .name")
+    assert np.diff([y for y, _ in letters]).min() >= 20
+
+
+def test_a_maze_blames_only_the_plates_at_fault_and_counts_in_grammar(visit, tmp_path):
+    def maze(name, *plates):
+        write_replay(tmp_path / name, find("maze"), Maze(np.int8(plates)), source=name)
+        return visit(tmp_path / name)
+
+    centre, corner = np.pad([[1]], 1), np.pad([[1]], (0, 2))
+    shown = maze("one.html", centre, corner, centre)
+    assert shown.texts(".blamed .name") == ["A", "C"]
+    assert "to blame" in shown.text("#cards")
+    shown = maze("none.html", corner, corner)
+    assert shown.texts(".blamed") == []
+    assert "to blame" not in shown.text("#cards")
+    assert "corners are 1 move apart" in maze("tiny.html", [[1]], [[1]]).text("#cards")
+
+
+def test_a_shark_that_is_driven_out_is_not_called_clean(replay):
+    sea = inputs.sea(8, 16, 1, seed=2)
+    swarm = sea.swarm()
+    starts = swarm.positions.tolist()
+    swarm.step()
+    seen = replay("shark", sea, "t=1").survey()
+    assert len(swarm.departures)
+    for _, loser, winner in swarm.departures.tolist():
+        assert seen[tuple(starts[loser])].tip == f"Shark {winner + 1} drives out shark {loser + 1}."
 
 
 def test_all_who_leave_in_a_crowded_second_are_named_and_marked_where_they_come_from(replay):

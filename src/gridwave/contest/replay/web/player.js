@@ -119,7 +119,10 @@ export class Player {
   draw() {
     const { time, view } = this;
     say(view.narrate(time));
-    const reading = t("{moment} of\u00a0{last}", { moment: view.moment, last: this.numberAt(this.last) });
+    const reading = t("{moment} of\u00a0{last}", {
+      moment: view.moment.replace(" ", "\u00a0"),
+      last: this.numberAt(this.last),
+    });
     this.#clock.replaceChildren(...weave(reading, { time: html("b", {}, figure(this.numberAt(time))) }));
     this.timeline.input.ariaValueText = this.#clock.textContent;
     this.speedMenu.value = String(this.speed);

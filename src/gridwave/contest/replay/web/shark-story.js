@@ -1,7 +1,7 @@
 // Put a shark's next move into words.
 
 /** @import { SharkHistory } from "./shark-history.js" */
-import { hint, html } from "./dom.js";
+import { html } from "./dom.js";
 import { figure } from "./numbers.js";
 import { hue } from "./paint.js";
 import { listed, t, tn, weave } from "./words.js";
@@ -120,13 +120,20 @@ export function tellMove(history, shark, time) {
   const move = way
     ? t("So it goes {way} next.", { way: WAYS[directions[way.direction].name] })
     : t("It has nowhere to go, so it stays.");
+  const later = fate ? t("It leaves in second {time}.", { time: fate.time }) : t("It stays to the end.");
+  const ending = fate?.time === time + 1 ? "" : html("span", { class: "hint" }, later);
   return [
     say(
       t("{shark} faces {way}, so it prefers:", { way: WAYS[directions[history.facing(shark, time)].name] }),
     ),
     html("ol", { id: "options" }, ...rows),
-    html("p", { id: "move" }, `${move} ${outcome(history, shark, time)}`.trim()),
-    hint(fate ? t("It leaves in second {time}.", { time: fate.time }) : t("It stays to the end.")),
+    html(
+      "p",
+      {},
+      html("span", { id: "move" }, `${move} ${outcome(history, shark, time)}`.trim()),
+      " ",
+      ending,
+    ),
   ];
 }
 

@@ -6,7 +6,7 @@ import { MARGIN } from "./camera.js";
 import { colour, font } from "./paint.js";
 import { axisName, t } from "./words.js";
 
-const LEAST_GAP = 11; // pixels between slices that hold a name
+const LEAST_GAP = 9; // pixels between slices that hold a name
 
 /**
  * How far a slice's ground reaches beyond its cells.
@@ -71,11 +71,12 @@ function nameZoomed(pen, camera, axes, band) {
   const { mosaic, size } = camera;
   const gap = mosaic.gap * size;
   const full = (/** @type {number} */ cell) => axes.name(cell, mosaic.spread.toReversed());
-  const tight = (/** @type {number} */ cell) => full(cell).replace(/[= ]/g, "");
+  const short = (/** @type {number} */ cell) => full(cell).replaceAll("=", "");
+  const tight = (/** @type {number} */ cell) => short(cell).replaceAll(" ", "");
   const widthOf = (/** @type {string} */ text) => pen.measureText(text).width;
   const last = mosaic.tiles[mosaic.tiles.length - 1].base;
-  pen.font = font(10);
-  const name = [full, tight].find((form) => widthOf(form(last)) <= mosaic.columns * size + gap / 2);
+  pen.font = font(gap < 13 ? 9 : 10, 500);
+  const name = [full, short, tight].find((form) => widthOf(form(last)) <= mosaic.columns * size + gap / 2);
   const labels = (name ? mosaic.tiles : []).flatMap((tile) => {
     const [x, y, width, height] = camera.frame(tile);
     const [left, right] = [Math.max(x, MARGIN), Math.min(x + width, camera.width)];
@@ -83,7 +84,7 @@ function nameZoomed(pen, camera, axes, band) {
     if (y > camera.height || y + height < MARGIN + 12) return [];
     if (right - left < Math.min(widthOf(text), width - 1)) return [];
     const inGap = tile.y > 0 && y > MARGIN + 12;
-    return { text, inGap, x: (left + right) / 2, y: inGap ? y - Math.min(gap / 2 + 1, 12) : band };
+    return { text, inGap, x: (left + right) / 2, y: inGap ? y - Math.min(gap / 2, 12) : band };
   });
   if (labels.length && (gap >= LEAST_GAP || !labels.some(({ inGap }) => inGap))) {
     for (const { text, x, y } of labels) pen.fillText(text, x, y);
