@@ -68,9 +68,24 @@ def test_imports_go_down_the_floors():
     wrong = []
     for path, names in imports_of(PACKAGE).items():
         part = path.with_suffix("").parts[0]
+        if path == Path("blocks/__init__.py"):  # Its two public calls are clients of the Map.
+            continue
         others = {name for name in names if name.partition(".")[0] != part}
         wrong += [f"{path} imports {name}" for name in others if floor[name.partition(".")[0]] <= floor[part]]
     assert wrong == []
+
+
+def test_the_mask_commands_import_only_public_names():
+    commands = {path: names for path, names in imports_of(PACKAGE / "cli").items() if "masks" in path.parts}
+    commands |= {
+        name: imported((PACKAGE / "cli" / name).read_text("utf-8")) for name in ("distance.py", "path.py")
+    }
+    public = set(gridwave._HOMES.values())
+    assert len(commands) > 2
+    for path, names in commands.items():
+        assert [name for name in names - public if not name.startswith(("cli.", "errors."))] == [], path
+        source = (PACKAGE / "cli" / path).read_text("utf-8")
+        assert re.findall(r"(?<!self)\._[a-z]\w*", source) == [], path
 
 
 def test_the_judge_knows_no_problem():

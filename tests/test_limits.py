@@ -31,6 +31,7 @@ NO_LIMITS = {
     "contest.problems.naming.MAX_DRAWS",
     "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",
+    "measure.trips.MAX_SEARCHES",
     "methods.astar.routes.MAX_WAVE",
     "methods.pairs.MAX_FIELDS",
 }
@@ -103,7 +104,7 @@ def stored(shape, chunks):
 
 def labels(largest):
     np.save("seeds.npy", [[largest]])
-    run("distance in --labels seeds.npy -o out.tif", "1")
+    run("distance in --source 0,0 --source-mask seeds.npy --nearest out.tif", "1")
 
 
 # Each takes the limit plus one. The message must give the limit, or else these words.

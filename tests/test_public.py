@@ -34,7 +34,7 @@ JSON_COMMANDS = [
     "check cheese -c false --jobs 1 --budget 0.001",
     "distance grid.txt --source 0,0",
     "distance grid.txt --source 0,0 --spacing 2",
-    "distance grid.txt --labels grid.txt",
+    "distance grid.txt --source 0,0 --weights grid.txt --bands 1",
     "distance grid.txt --source 0,0 -o field.zarr",
     "distance grid.txt --source 0,0 --goal-face 0:last",
     "path grid.txt --start 0,0 --goal 1,1",

@@ -1,6 +1,6 @@
 """Exact, fast search and simulation on grids of any dimension.
 
-The names in ``__all__``, and ``gridwave.blocks.distance``, are the whole public interface.
+The names in ``__all__``, ``gridwave.blocks`` and ``gridwave.errors`` are the whole public interface.
 Each loads its engine on first use, so that a command pays only for what it calls.
 """
 
@@ -10,23 +10,33 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from gridwave.formats.rasters import Raster, read, write
+    from gridwave.formats.places import Places, read_places
+    from gridwave.formats.raster import Raster
+    from gridwave.formats.reading import read
+    from gridwave.formats.scenarios import read_scenario
     from gridwave.grid.geometry import Geometry
     from gridwave.grid.route import Route
+    from gridwave.measure.calls import nearest, shortest_path, tortuosity, travel_time
     from gridwave.measure.field import Field
     from gridwave.measure.map import Map
-    from gridwave.measure.paths import shortest_path
-    from gridwave.measure.steps import distance, fill_time, nearest
-    from gridwave.measure.times import travel_time
+    from gridwave.measure.outputs import Outputs
+    from gridwave.measure.places import Point
+    from gridwave.measure.sources import Face
+    from gridwave.measure.steps import distance, fill_time
+    from gridwave.measure.writing import write
     from gridwave.methods.bfs.descent import descend
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
     from gridwave.swarm import Swarm
 
 _HOMES = {
+    "Face": "measure.sources",
     "Field": "measure.field",
     "Geometry": "grid.geometry",
     "Map": "measure.map",
-    "Raster": "formats.rasters",
+    "Outputs": "measure.outputs",
+    "Places": "formats.places",
+    "Point": "measure.places",
+    "Raster": "formats.raster",
     "Route": "grid.route",
     "SearchTimeout": "stacks",
     "Stack": "stacks",
@@ -35,18 +45,25 @@ _HOMES = {
     "descend": "methods.bfs.descent",
     "distance": "measure.steps",
     "fill_time": "measure.steps",
-    "nearest": "measure.steps",
-    "read": "formats.rasters",
-    "shortest_path": "measure.paths",
+    "nearest": "measure.calls",
+    "read": "formats.reading",
+    "read_places": "formats.places",
+    "read_scenario": "formats.scenarios",
+    "shortest_path": "measure.calls",
     "survey_stacks": "stacks",
-    "travel_time": "measure.times",
-    "write": "formats.rasters",
+    "tortuosity": "measure.calls",
+    "travel_time": "measure.calls",
+    "write": "measure.writing",
 }
 
 __all__ = [
+    "Face",
     "Field",
     "Geometry",
     "Map",
+    "Outputs",
+    "Places",
+    "Point",
     "Raster",
     "Route",
     "SearchTimeout",
@@ -58,8 +75,11 @@ __all__ = [
     "fill_time",
     "nearest",
     "read",
+    "read_places",
+    "read_scenario",
     "shortest_path",
     "survey_stacks",
+    "tortuosity",
     "travel_time",
     "write",
 ]

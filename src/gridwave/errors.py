@@ -17,6 +17,18 @@ class InputError(ReportedError):
     """Something that the user supplied is wrong. The message says where, what was found and what is right."""
 
 
+class UnusedArgumentError(InputError):
+    """`read` was given `arguments` that this file has no use for, which may be meant for another."""
+
+    def __init__(self, message: str, arguments: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.arguments = arguments
+
+
+class MethodError(InputError):
+    """The method does not take an argument that was given. No work has been done."""
+
+
 class StorageError(ReportedError):
     """The input was right, but the result could not be stored, as on a full disk."""
 

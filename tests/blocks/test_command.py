@@ -36,7 +36,8 @@ def test_a_time_and_a_channel_of_an_image(invoke, tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize(
-    ("name", "status", "flags"), [("SIGINT", 130, []), ("SIGKILL", -9, ["--spacing", "1"])]
+    ("name", "status", "flags"),
+    [("SIGINT", 130, []), ("SIGKILL", -9, ["--spacing", "1", "--connectivity", "1"])],
 )
 def test_the_same_command_resumes(invoke, tmp_path, name, status, flags):
     passable, out = spiral(101), tmp_path / "steps.zarr"

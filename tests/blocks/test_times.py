@@ -14,8 +14,6 @@ import gridwave
 from gridwave.blocks import cache, travel_time
 from gridwave.blocks.solver import Travel, solve
 from gridwave.blocks.sources import Labels
-from gridwave.measure.map import borrowing
-from gridwave.methods.terrain import as_terrain
 from tests.blocks.helpers import Watched, contents, porous, random_case, random_labels, spiral, stop_after
 
 GLOBE = gridwave.Geometry([[0, 30, -165], [-14, 0, 77], [0, 0, 1]], "EPSG:4326")
@@ -34,7 +32,8 @@ def check(passable, sources, chunks, out=None, workers=1, limit=None, dtype=None
         passable, sources, out or MemoryStore(), travel=travel, chunks=chunks, **settings, **rules
     )
     given = {"labels": sources.grid} if is_labelled else {"sources": sources}
-    field = borrowing(as_terrain(passable, **options)).spread(**given, toward=toward, **settings)
+    named = {"connectivity": 1, "cost_unit": None if options.get("cost") is None else "factor"}
+    field = gridwave.Map(passable, **named | options).spread(**given, toward=toward, **settings)
     np.testing.assert_array_equal(outcome.field[...], field.times, strict=True)
     if is_labelled:
         np.testing.assert_array_equal(outcome.labels[...], field.labels, strict=True)

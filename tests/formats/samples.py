@@ -12,7 +12,7 @@ from gridwave.formats.grids import open_grid
 from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.passable import PassableGrid, Rule
-from gridwave.formats.saving import Outputs
+from gridwave.formats.saving import Drafts
 
 
 def noise(shape, dtype=np.uint8, top=200, seed=0):
@@ -62,11 +62,11 @@ def check_geometry(found, expected):
 
 def save_field(path, cells, geometry=None, nodata=-1, passable=None, **options):
     """As a command does. It returns the notes."""
-    notes, largest = [], cells[np.isfinite(cells)].max()
+    largest = cells[np.isfinite(cells)].max()
     passable = ArrayGrid("mask", np.ones(cells.shape, bool) if passable is None else passable)
-    with Outputs(notes.append) as outputs:
+    with Drafts() as outputs:
         outputs.field(path, Layer(ArrayGrid("field", cells), geometry, nodata, largest, passable, **options))
-    return notes
+    return outputs.notes
 
 
 def without(monkeypatch, *modules):

@@ -60,7 +60,6 @@ def test_rules(values, dtype, rule, mask, words):
         ([0, 1], "u1", Rule(("0.5",)), "no cell can be `passable` 0.5"),
         ([0, 1], "u1", Rule(("white",)), "it holds uint8 numbers"),
         ([0, 1], "f2", Rule(("1e9",)), "no cell can be"),
-        ([0, 1], "u1", Rule(("1",), threshold=1), "not both"),
     ],
 )
 def test_nothing_is_guessed(values, dtype, rule, message):

@@ -14,8 +14,7 @@ from gridwave.formats.kind import Layer
 from gridwave.formats.kinds.tiff import writing
 from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.painting import PATH, UNREACHED, WALL, colour_map, paint_field, paint_labels
-from gridwave.formats.routes import Routes
-from gridwave.formats.saving import Outputs
+from gridwave.formats.saving import drafts
 from tests.capped import capped, leave_room, needs_caps
 from tests.formats.samples import UTM, noise, save_field
 
@@ -106,11 +105,8 @@ def test_a_volume_is_pictured_along_each_axis_in_its_proportions(tmp_path, monke
 
 def save_routes(path, cells, shape=(4, 4), geometry=UTM, world=False):
     routes = [None if way is None else gridwave.Route(np.array(way), 30.0 * len(way)) for way in cells]
-    passable = np.ones(shape, bool)
-    with Outputs(print) as outputs:
-        outputs.routes(
-            path, Routes(routes, ArrayGrid("a", passable), passable, None, geometry, world, None, "m", {})
-        )
+    in_cells = path.suffix == ".csv" and not world
+    gridwave.write(path, routes, gridwave.Map(np.ones(shape, bool), geometry=None if in_cells else geometry))
     return path
 
 
@@ -137,13 +133,20 @@ def test_routes_as_geojson_are_in_longitude_and_latitude(tmp_path):
     first, lost, point = json.loads(path.read_text())["features"]
     east = np.degrees(1000 / 0.9996 / 6378137)
     np.testing.assert_allclose(first["geometry"]["coordinates"], [[15, 0], [15 + east, 0]], atol=1e-8)
-    assert first["properties"] == {"route": 1, "length": 60, "unit": "m"}
+    assert first["properties"] == {
+        "route": 1,
+        "from": None,
+        "to": None,
+        "unit": "m",
+        "length": 60,
+        "distance": 60,
+    }
     assert (lost["geometry"], lost["properties"]["length"]) == (None, None)
     assert len(point["geometry"]["coordinates"]) == 2
 
 
 def test_all_files_appear_or_none(tmp_path):
-    with pytest.raises(InputError), Outputs(print) as outputs:
+    with pytest.raises(InputError), drafts() as outputs:
         outputs.field(tmp_path / "a.asc", Layer(ArrayGrid("a", noise((2, 2))), UTM))
         outputs.field(tmp_path / "a.png", Layer(ArrayGrid("a", noise((2, 2), float))))
     assert not list(tmp_path.iterdir())

@@ -42,6 +42,7 @@ def steps_from(
     slope_cost=tobler,
     between=None,
     moves=None,
+    cost_unit="factor",
 ):
     """Each cell one step away, with the time of that step. `between` measures from a cell along a change."""
     wraps = periodic or [False] * passable.ndim

@@ -46,6 +46,11 @@ def random_case(seed, shape=None):
     return passable, rng.permutation(np.argwhere(usable)), options
 
 
+def with_heights(options, elevation):
+    """A cost beside heights must say that it is a factor."""
+    return options | {"elevation": elevation} | ({} if options["cost"] is None else {"cost_unit": "factor"})
+
+
 @functools.cache
 def solved_case(seed, shape=None):
     """A mask, one to three sources, options, and the naive times."""

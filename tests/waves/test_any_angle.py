@@ -207,15 +207,15 @@ def test_a_map_can_be_pickled_after_use():
 
 def test_what_it_cannot_measure_is_refused_by_name():
     passable = np.ones((3, 3), bool)
-    with pytest.raises(InputError, match="`any_angle` does not take `periodic`"):
+    with pytest.raises(InputError, match="any angle does not take `periodic`"):
         travel_time(passable, (0, 0), periodic=[False, True], any_angle=True)
-    with pytest.raises(InputError, match="`any_angle` does not take `elevation`"):
+    with pytest.raises(InputError, match="any angle does not take `elevation`"):
         Map(passable, elevation=np.zeros((3, 3)), any_angle=True)
     with pytest.raises(InputError, match=r"32,767 by 32,766 is too large .* 1,073,741,824 cells"):
         travel_time(np.zeros((32767, 32766), bool), (0, 0), any_angle=True)  # its pages are never touched
     pytest.importorskip("pyproj")
     globe = Geometry([[0, 1, 0], [-1, 0, 50], [0, 0, 1]], "EPSG:4326")
-    with pytest.raises(InputError, match="`any_angle` does not take longitude and latitude"):
+    with pytest.raises(InputError, match="any angle does not take longitude and latitude"):
         Map(passable, geometry=globe, any_angle=True)
 
 

@@ -21,7 +21,7 @@ SQUARE = np.ones((3, 3), bool)
 
 def test_it_keeps_its_own_copy():
     passable, cost, elevation = np.ones(3, bool), np.ones(3), np.zeros(3)
-    ground = Map(passable, cost=cost, elevation=elevation)
+    ground = Map(passable, cost=cost, elevation=elevation, cost_unit="factor")
     before = ground.spread([0]).times
     passable[1], cost[2], elevation[0] = False, 9, 5
     assert_array_equal(ground.spread([0]).times, before)

@@ -11,10 +11,10 @@ from gridwave import Geometry, Map
 from gridwave.methods import prepared
 from tests.waves import naive_times as naive
 from tests.waves.calling import holds_in_threads
-from tests.waves.terrains import COSTS, random_case
+from tests.waves.terrains import COSTS, random_case, with_heights
 
 INF = math.inf
-RULES = [{}, {"connectivity": 2}, {"connectivity": 2, "cut_corners": False}]
+RULES = [{"connectivity": 1}, {"connectivity": 2}, {"connectivity": 2, "cut_corners": False}]
 
 
 def check_routes(ground, passable, options, start, goals, times, walks=4):
@@ -92,10 +92,8 @@ def test_searches_that_are_wide_or_give_way_to_a_wave(kind, shape):
 def test_slopes(slopes):
     for seed in range(12):
         passable, cells, options = random_case(seed, (13, 17))
-        options |= slopes | {
-            "spacing": (7, 9),
-            "elevation": np.random.default_rng(seed).uniform(0, 9, (13, 17)),
-        }
+        heights = np.random.default_rng(seed).uniform(0, 9, (13, 17))
+        options = with_heights(options, heights) | slopes | {"spacing": (7, 9)}
         ground = Map(passable, **options).prepare()
         for start in cells[:3]:
             check_routes(ground, passable, options, start, cells[:40], ground.spread(start).times, walks=2)

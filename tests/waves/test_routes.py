@@ -96,7 +96,11 @@ def test_of_the_quickest_ways_it_takes_the_fewest_steps(method):
     for _ in range(40):
         passable = rng.random((9, 12)) < 0.9
         passable[0, 0] = passable[5, 9] = True
-        options = {"cost": rng.integers(0, 3, passable.shape), "spacing": rng.integers(1, 3, 2)}
+        options = {
+            "cost": rng.integers(0, 3, passable.shape),
+            "spacing": rng.integers(1, 3, 2),
+            "connectivity": 1,
+        }
         steps = naive.spread(passable, [((0, 0), 1)], **options)[2][5, 9]
         route = shortest_path(passable, (0, 0), (5, 9), **options)
         assert (0 if route is None else len(route.cells)) == steps + 1

@@ -6,16 +6,10 @@ import math
 import numpy as np
 import pytest
 
-from gridwave import Geometry
+from gridwave import Geometry, Map
 from gridwave.errors import InputError
-from gridwave.measure.map import borrowing
-from gridwave.methods.terrain import as_terrain
 from tests.waves import naive_times
-from tests.waves.terrains import random_case
-
-
-def Map(passable, **options):
-    return borrowing(as_terrain(passable, **options))
+from tests.waves.terrains import random_case, with_heights
 
 
 def cliffs(slopes):
@@ -27,9 +21,8 @@ def sixteen_case(seed):
     passable, cells, options = random_case(seed, tuple(rng.integers(1, [5, 12][seed % 4 > 0], 2).tolist()))
     del options["connectivity"], options["cut_corners"]
     if seed % 5 < 2:
-        options["elevation"] = rng.random(passable.shape) * min(
-            1 if options["spacing"] is None else options["spacing"].min(), 1
-        )
+        scale = min(1 if options["spacing"] is None else options["spacing"].min(), 1)
+        options = with_heights(options, rng.random(passable.shape) * scale)
     if seed % 5 == 1:
         options["slope_cost"] = cliffs
     return passable, cells, {**options, "moves": "16-way"}

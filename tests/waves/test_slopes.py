@@ -11,7 +11,7 @@ from gridwave import Geometry, Map
 from gridwave.methods import fields
 from gridwave.methods.terrain import as_terrain
 from tests.waves import naive_times as naive
-from tests.waves.terrains import random_case
+from tests.waves.terrains import random_case, with_heights
 
 INF = math.inf
 ROW = [1, 1, 1]
@@ -27,7 +27,9 @@ def hilly_case(seed):
     passable, cells, options = random_case(seed, (13, 17) if seed % 4 else None)
     rng = np.random.default_rng(seed)
     options["spacing"] = rng.uniform(5, 20, passable.ndim)
-    options["elevation"] = rng.uniform(0, 12, passable.shape).astype(["f8", "f4", "i2", "u1", "u2"][seed % 5])
+    options = with_heights(
+        options, rng.uniform(0, 12, passable.shape).astype(["f8", "f4", "i2", "u1", "u2"][seed % 5])
+    )
     options |= SLOPE_COSTS[seed // 2 % 3]
     seeds = [(cell, label + 1) for label, cell in enumerate(cells[:2].tolist())]
     return passable, cells, options, naive.spread(passable, seeds, **options)
@@ -125,7 +127,10 @@ def test_longitude_and_latitude_are_measured_on_the_ellipsoid(vector, affine, sh
         passable, cells, options = random_case(seed, shape)
         options["spacing"], options["periodic"] = None, [side == 30 for side in geometry.spacing]
         if seed % 2:
-            options |= SLOPE_COSTS[seed // 2] | {"elevation": np.random.default_rng(seed).random(shape) * 300}
+            options = (
+                with_heights(options, np.random.default_rng(seed).random(shape) * 300)
+                | SLOPE_COSTS[seed // 2]
+            )
         times = naive.travel_time(passable, cells[:1].tolist(), between=between, **options)
         ground = Map(passable, geometry=geometry, **options)
         assert_allclose(ground.spread(cells[0]).times, times, rtol=1e-10)
@@ -176,7 +181,7 @@ def test_the_published_terrain(shared):
 @pytest.mark.parametrize("place", [{"crs": "EPSG:2227"}, {"unit": "km"}])
 def test_the_default_walk_needs_metres(place):
     options = {"passable": np.ones((2, 2), bool), "elevation": np.eye(2)}
-    with pytest.raises(ValueError, match="a walk in metres"):
+    with pytest.raises(ValueError, match=r"a walk in metres|heights declare no unit"):
         Map(**options, geometry=Geometry(np.eye(3), **place))
     if "crs" not in place:  # with one, lengths are in metres, and the heights may not be
         Map(**options, geometry=Geometry(np.eye(3), **place), slope_cost=np.abs)

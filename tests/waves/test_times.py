@@ -33,7 +33,9 @@ def test_grids_with_much_inside(vector, shape, fine_grain):
 @pytest.mark.parametrize("ndim", range(1, 7))
 def test_faces_across_an_open_grid(vector, ndim):
     shape = (4,) * (ndim - 1) + (9,)
-    field = travel_time(np.ones(shape, bool), (0,) * len(shape), spacing=range(1, len(shape) + 1))
+    field = travel_time(
+        np.ones(shape, bool), (0,) * len(shape), spacing=range(1, len(shape) + 1), connectivity=1
+    )
     assert_array_equal(field, sum((axis + 1) * x for axis, x in enumerate(np.indices(shape))))
 
 

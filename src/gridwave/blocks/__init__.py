@@ -1,11 +1,13 @@
-"""Exact steps and travel times through grids larger than memory, on Dask and Zarr."""
+"""Exact steps and travel times through grids larger than memory, on Dask and Zarr.
 
-from typing import TYPE_CHECKING, Any
+The two calls here are clients of `Map.spread`, whose back end is the rest of this package.
+"""
 
-from numpy.typing import ArrayLike, DTypeLike
+from typing import TYPE_CHECKING, Any, Unpack
+
+from numpy.typing import DTypeLike
 
 from gridwave.errors import require_extra
-from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress
 
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
     from zarr.abc.store import Store
     from zarr.storage import StorePath
 
+    from gridwave.measure.map import Map
+    from gridwave.measure.plan import MapArguments
+
 __all__ = ["distance", "travel_time"]
 
 
@@ -27,10 +32,11 @@ def distance(
     *,
     connectivity: int = 1,
     cut_corners: bool = True,
-    periodic: Periodic = False,
+    periodic: Periodic | None = None,
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     client: "Client | None" = None,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> "zarr.Array[Any]":
     """The fewest steps from any source to each cell, found block by block and stored in Zarr.
@@ -48,7 +54,7 @@ def distance(
     out : path or Zarr store
         Where the field is created. It must be empty, or hold the field of the same input and parameters,
         which is then finished if need be. Anything else is refused and left untouched.
-    connectivity, cut_corners, periodic, limit
+    connectivity, cut_corners, periodic, limit, workers
         As in `gridwave.distance`.
     dtype : signed integer type, default int32
         A distance that does not fit is an error.
@@ -80,20 +86,19 @@ def distance(
            [-1, -1, -1,  4],
            [ 8,  7,  6,  5]], dtype=int32)
     """
-    from gridwave.blocks.solver import solve
+    from gridwave.measure.map import Map
 
-    return solve(
+    ground = Map(
         passable,
-        sources,
-        out,
         connectivity=connectivity,
         cut_corners=cut_corners,
         periodic=periodic,
-        limit=limit,
-        dtype=dtype,
-        client=client,
-        progress=progress,
-    ).field
+        steps=True,
+        copy=False,
+    )
+    return _times(
+        ground, sources, out, limit=limit, dtype=dtype, client=client, workers=workers, progress=progress
+    )
 
 
 def travel_time(
@@ -101,16 +106,12 @@ def travel_time(
     sources: Any,  # noqa: ANN401
     out: "str | PathLike[str] | Store | StorePath",
     *,
-    cost: Any = None,  # noqa: ANN401
-    spacing: ArrayLike | None = None,
-    geometry: Geometry | None = None,
-    connectivity: int = 1,
-    cut_corners: bool = True,
-    periodic: Periodic = False,
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     client: "Client | None" = None,
+    workers: int | None = None,
     progress: Progress | None = None,
+    **map_arguments: "Unpack[MapArguments]",
 ) -> "zarr.Array[Any]":
     """The least time from any source to each cell, found block by block and stored in Zarr.
 
@@ -122,8 +123,8 @@ def travel_time(
         As in `distance`.
     cost : Zarr, Dask or NumPy array, optional
         As in `gridwave.Map`. If it has chunks, the field follows them rather than those of `passable`.
-    spacing, geometry, connectivity, cut_corners, periodic, limit
-        As in `gridwave.Map`. The field keeps the geometry, and `gridwave.read` finds it there.
+    limit, workers, map_arguments
+        As in `gridwave.Map` and its `spread`. The field keeps the geometry, for `gridwave.read`.
     dtype : floating type, default float64
         Times are summed in float64 and rounded once. A time that does not fit is an error.
 
@@ -141,26 +142,23 @@ def travel_time(
     >>> import zarr
     >>> import gridwave.blocks
     >>> cost = zarr.array([[1, 1, 9], [1, 3, 1]], chunks=(2, 2))
-    >>> gridwave.blocks.travel_time(cost, (0, 0), zarr.storage.MemoryStore(), cost=cost, spacing=10)[:]
-    array([[ 0., 10., 60.],
-           [10., 30., 50.]])
+    >>> gridwave.blocks.travel_time(cost, (0, 0), zarr.storage.MemoryStore(), cost=cost)[:]
+    array([[0., 1., 6.],
+           [1., 3., 5.]])
     """
-    from gridwave.blocks.solver import Travel, solve
+    from gridwave.measure.map import Map
 
-    return solve(
-        passable,
-        sources,
-        out,
-        travel=Travel(cost, spacing, geometry),
-        geometry=geometry,
-        connectivity=connectivity,
-        cut_corners=cut_corners,
-        periodic=periodic,
-        limit=limit,
-        dtype=dtype,
-        client=client,
-        progress=progress,
-    ).field
+    ground = Map(passable, copy=False, **map_arguments)
+    return _times(
+        ground, sources, out, limit=limit, dtype=dtype, client=client, workers=workers, progress=progress
+    )
+
+
+def _times(ground: "Map", sources: object, out: object, **options: Any) -> "zarr.Array[Any]":  # noqa: ANN401
+    if out is None:
+        raise TypeError("out must be a path or a Zarr store, where the array is created, found None")
+    times: zarr.Array[Any] = ground.spread(sources, labels=False, store=out, **options).times
+    return times
 
 
 require_extra("dask", "solving block by block", "zarr", "locket")

@@ -83,7 +83,7 @@ def read_piece(piece: Piece) -> tuple[Contents, int]:
         terrain = as_terrain(mask, cost=cost, elevation=elevation, origin=piece.corner)
         numbers = (_where_open(layer, terrain.passable) for layer in (terrain.cost, terrain.elevation))
         layers = Layers(terrain.passable, *numbers)
-    return Contents(layers, *_read_sources(piece, layers.passable)), int(np.count_nonzero(mask))
+    return Contents(layers, *_read_sources(piece, layers.passable)), int(np.count_nonzero(layers.passable))
 
 
 def _read(part: Any) -> NDArray[Any]:  # noqa: ANN401

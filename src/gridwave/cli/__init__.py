@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import NoReturn, TextIO
 
@@ -45,7 +45,10 @@ class _Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             ctx.fail(_no_such_command(args[0]))
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            _refuse_repeats(click.Context(command, ctx, name), rest)
+        return name, command, rest
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _errors_as_messages():  # --help and --version print from here
@@ -54,6 +57,23 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         with _errors_as_messages(), _tidy_when_terminated():
             super().invoke(ctx)
+
+
+def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
+    """Click would keep the last value of a flag that is given twice, and drop the other."""
+    with suppress(
+        click.NoSuchOption, click.BadOptionUsage, click.BadArgumentUsage
+    ):  # The command says those.
+        order = ctx.command.make_parser(ctx).parse_args(list(args))[2]
+        for option in order:
+            if (
+                isinstance(option, click.Option)
+                and not (option.multiple or option.is_flag)
+                and order.count(option) > 1
+            ):
+                ctx.fail(
+                    _("{flag} takes one value, and is given more than once").format(flag=option.opts[-1])
+                )
 
 
 def _no_such_command(word: str) -> str:

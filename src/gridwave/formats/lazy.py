@@ -151,16 +151,6 @@ def masked_value(cells: NDArray[Any], nodata: float) -> NDArray[Any]:
         )
 
 
-def kept(grid: LazyGrid) -> LazyGrid:
-    """Decode once a grid that can only be decoded whole, for those who read it several times."""
-    if not grid.is_compressed or grid.grain != grid.shape:
-        return grid
-    copy = ArrayGrid(grid.name, grid.read(whole(grid.shape)))
-    copy.inherit(grid)
-    copy.is_compressed, copy.true_means = False, grid.true_means
-    return copy
-
-
 def boxes(shape: Shape, grain: Shape) -> Iterator[Box]:
     """Cover a shape with boxes of whole grains, of about `BOX_CELLS` cells, the last axes filled first."""
     steps = [min(unit, side) for unit, side in zip(grain, shape, strict=True)]

@@ -1,6 +1,7 @@
 """The rule that says which values of a grid file are passable."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ from gridwave.formats.colours import (
     parse_colour,
 )
 from gridwave.formats.lazy import Box, LazyGrid
+from gridwave.formats.raster import Raster, Values
+from gridwave.formats.views import loaded, stored_of
 
 ASK_FOR_A_RULE = "say which cells are passable with `passable` or `threshold`"
 
@@ -32,6 +35,33 @@ class Rule:
     threshold: float | None = None
     invert: bool = False
     any_value: bool = False  # every cell that is neither masked nor NaN
+    asks_of_zero: bool = False  # The values are also costs, so a 0 might be a wall or free ground.
+
+
+def as_rule(values: Values, threshold: float | None, invert: bool, wall: Values) -> Rule:
+    passable, walls = _as_texts(values), _as_texts(wall)
+    if sum(map(bool, (passable, walls, threshold is not None))) > 1:
+        raise InputError("give one of `passable`, `wall` and `threshold`, not several")
+    if threshold is not None and not math.isfinite(threshold):
+        raise InputError(f"`threshold` must be a finite number, found {threshold}")
+    return Rule(passable or walls, threshold, bool(invert) != bool(walls))
+
+
+def _as_texts(values: Values) -> tuple[str, ...]:
+    if values is None:
+        return ()
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return tuple(str(int(value) if isinstance(value, bool | np.bool_) else value) for value in listed)
+
+
+def ruled(raster: Raster, rule: Rule) -> Raster:
+    """The Raster of booleans that a rule makes. It is lazy if `raster` is."""
+    grid = PassableGrid(stored_of(raster, "the raster"), rule)
+    is_lazy = isinstance(raster.values, LazyGrid)
+    stored = grid if is_lazy else loaded(grid)
+    mask = Raster(grid if is_lazy else loaded(stored).array, raster.geometry)
+    mask._stored, mask._rule, mask._ruled = stored, grid.words, grid.grid
+    return mask
 
 
 class PassableGrid(LazyGrid):
@@ -44,14 +74,13 @@ class PassableGrid(LazyGrid):
     def __init__(self, grid: LazyGrid, rule: Rule, advice: str = ASK_FOR_A_RULE) -> None:
         super().__init__(grid.name, grid.shape, bool, grid.grain)
         self.inherit(grid)
+        self.scaling, self.value_unit = LazyGrid.scaling, None
         self.grid, self.rule, self.advice = grid, rule, advice
         self.allowed = np.empty(0, grid.dtype)  # the only values that may occur, unless it is empty
         subject = "colour" if is_colour(grid.dtype) else "grey level" if grid.is_picture else "value"
         if rule.any_value:
             self.words = "every cell that has a value"
         elif rule.threshold is not None:
-            if rule.values:
-                raise InputError("give `passable` or `threshold`, not both")
             subject = "lightness" if is_colour(grid.dtype) else subject
             self.words = f"{subject} {'below' if rule.invert else 'at or above'} {rule.threshold:.15g}"
         elif rule.values:
@@ -87,6 +116,11 @@ class PassableGrid(LazyGrid):
 
     def read(self, box: Box) -> NDArray[Any]:
         values = self.grid.read(box)
+        if self.rule.asks_of_zero and np.ma.filled(values == 0, False).any():
+            raise InputError(
+                f"{self.name}: it gives both the mask and the cost, and holds zeros, which may be walls or "
+                "free ground: say which, with `wall` 0 or `threshold` 0"
+            )
         if not self.grid.is_masked:
             return self._apply(values)
         values, has_data = np.ma.getdata(values), _has_data(values)
@@ -109,12 +143,6 @@ class PassableGrid(LazyGrid):
             if values.dtype.kind == "f":
                 passable &= ~np.isnan(values)
         return passable
-
-    def nothing_passable(self) -> InputError:
-        return InputError(
-            f"{self.name}: no cell is passable under the rule ({self.words}): "
-            "see `passable`, `threshold` and `invert`"
-        )
 
     def _unclear(self, values: NDArray[Any]) -> InputError:
         expected = "two colours" if self.grid.is_picture else "0 and one other value"

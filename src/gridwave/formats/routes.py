@@ -1,9 +1,9 @@
-"""Routes as files: CSV, JSON, GeoJSON (RFC 7946) or a picture."""
+"""Routes as files: CSV, GeoJSON (RFC 7946) or a picture."""
 
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,73 +11,63 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import cut_at_antimeridian, is_on_earth, legs_in_degrees, to_degrees
 from gridwave.formats.kind import check_axes, image_shape
-from gridwave.formats.lazy import LazyGrid
+from gridwave.formats.lazy import LazyGrid, Shape
 from gridwave.grid.geometry import Geometry, is_geographic
+from gridwave.grid.route import Route, Trip
 
 
-class Route(Protocol):
-    @property
-    def length(self) -> float: ...
+class Backdrop(NamedTuple):
+    """What a picture shows under the routes."""
 
-    @property
-    def cells(self) -> NDArray[Any]: ...
-
-    @property
-    def points(self) -> NDArray[Any]: ...
+    grid: LazyGrid  # as its file holds it, since it may be a picture itself
+    passable: NDArray[np.bool_]
+    shading: NDArray[Any] | None
+    spacing: Sequence[float] | None
 
 
 class Routes(NamedTuple):
-    routes: Sequence[Route | None]  # one for each goal
-    grid: LazyGrid
-    passable: NDArray[np.bool_]
-    cost: NDArray[Any] | None
+    trips: Sequence[Trip]
+    shape: Shape
     geometry: Geometry | None
-    world: bool  # whether a CSV holds points of the world
-    spacing: Sequence[float] | None
     unit: str | None  # of the lengths
-    facts: dict[str, Any]
+    backdrop: Callable[[], Backdrop]
 
 
-def check(path: Path, grid: LazyGrid) -> None:
+def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     if path.suffix.lower() == ".png":
         require_extra("images", "writing PNG", "PIL", "imagecodecs", "cmap")
-        image_shape("a PNG", grid.shape, ".csv or .json")
+        image_shape("a PNG", shape, ".csv or .json")
     elif path.suffix.lower() == ".geojson":
-        check_axes("GeoJSON", grid.shape, 2, 3, ".csv")
-        if grid.lacks_extra:
-            grid.required_geometry()
-        if grid.geometry is None:
-            raise InputError(f"GeoJSON holds points of the world, and {grid.name} has none: write .csv")
+        check_axes("GeoJSON", shape, 2, 3, ".csv")
+        if geometry is None:
+            raise InputError("GeoJSON holds points of the world, and the grid has none: write .csv")
 
 
 def _write_csv(path: Path, found: Routes) -> None:
-    """A heading, and then a point a line. With several goals, a last column counts their routes from 1."""
-    ndim, geometry = found.grid.ndim, found.geometry if found.world else None
+    """A heading, and then a point a line. With several routes, a last column counts them from 1."""
+    ndim, geometry = len(found.shape), found.geometry
     if geometry is None:
         names = ["row", "column"] if ndim == 2 else [f"axis{axis}" for axis in range(ndim)]
     else:
         names = ["lon", "lat"] if is_geographic(geometry) else ["x", "y"]
         names = [*names, "z", *(f"axis{axis}" for axis in range(3, ndim))][:ndim]
-    several = len(found.routes) > 1
+    several = len(found.trips) > 1
     with path.open("w", encoding="ascii", newline="\n") as file:
         file.write(",".join(names + ["route"] * several) + "\n")
-        for number, route in enumerate(found.routes, 1):
+        for number, (_, _, route) in enumerate(found.trips, 1):
             if route is not None:
                 points = route.points if geometry is None else geometry.point(route.points)
                 np.savetxt(file, points, "%.15g", ",", newline=f",{number}\n" if several else "\n")
-
-
-def _write_json(path: Path, found: Routes) -> None:
-    path.write_bytes(json.dumps(found.facts).encode() + b"\n")
 
 
 def _write_geojson(path: Path, found: Routes) -> None:
     """In longitude and latitude, if the grid has a reference system. A goal not reached has no line."""
     assert found.geometry is not None
     features = []
-    for number, route in enumerate(found.routes, 1):
-        line = None if route is None else _line(route, found.geometry)
-        properties = {"route": number, "length": None if route is None else route.length, "unit": found.unit}
+    for number, (start, goal, route) in enumerate(found.trips, 1):
+        properties = {"route": number, "from": start, "to": goal, "unit": found.unit}
+        properties |= {"length": route and route.length, "distance": route and route.distance}  # type: ignore[dict-item]
+        line = route and _line(route, found.geometry)
         features.append({"type": "Feature", "properties": properties, "geometry": line})
     path.write_bytes(json.dumps({"type": "FeatureCollection", "features": features}).encode() + b"\n")
 
@@ -98,14 +88,15 @@ def _write_png(path: Path, found: Routes) -> None:
     from gridwave.formats.drawing import draw_routes
     from gridwave.formats.kinds.pictures import save_png
 
-    cells = [np.empty((0, found.grid.ndim), np.int64), *(r.cells for r in found.routes if r is not None)]
-    spacing = found.spacing or (found.geometry.spacing if found.geometry else None)
-    save_png(path, draw_routes(np.concatenate(cells), found.grid, found.passable, found.cost, spacing))
+    routes = (route.cells for _, _, route in found.trips if route is not None)
+    save_png(
+        path,
+        draw_routes(np.concatenate([np.empty((0, len(found.shape)), np.int64), *routes]), *found.backdrop()),
+    )
 
 
 WRITERS: dict[str, Callable[[Path, Routes], None]] = {
     ".csv": _write_csv,
-    ".json": _write_json,
     ".geojson": _write_geojson,
     ".png": _write_png,
 }

@@ -1,17 +1,20 @@
 """The outputs of a run: checked before the work, and written after it, all of them or none."""
 
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from itertools import product
 from pathlib import Path
+from typing import Any
 
-from gridwave.errors import InputError
-from gridwave.formats import routes
+from gridwave.errors import InputError, notify
+from gridwave.formats import routes, sheets
 from gridwave.formats.kind import Layer
-from gridwave.formats.lazy import LazyGrid, Shape
+from gridwave.formats.lazy import Shape
 from gridwave.formats.output import check_writable, whole_file
 from gridwave.formats.table import KINDS, ZARR, is_zarr, kind_to_write, unknown_suffix
-from gridwave.formats.text import Note, naming
+from gridwave.formats.text import naming
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
@@ -31,10 +34,27 @@ def companions_of(path: Path) -> list[Path]:
     return [other for place in places for other in listed(place)] if listed else []
 
 
+def check_spared(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
+    """No output may take the place of an input, or of a folder above one, or lie in one."""
+    for output, path in product(outputs, inputs):
+        if output.exists() and path.exists() and output.samefile(path):
+            raise InputError(f"{output}: the output would replace an input: give it another name")
+        if output.is_dir() and path.exists() and any(map(output.samefile, path.resolve().parents)):
+            raise InputError(
+                f"{output}: the output would replace an input, {path}, that lies in it: give it another name"
+            )
+        if path.resolve() in output.resolve().parents:
+            raise InputError(
+                f"{output}: the output would become a part of the input {path}: write it elsewhere"
+            )
+
+
 def check_apart(paths: Sequence[Path]) -> None:
-    """Two outputs may not share a companion, nor one lie in the other."""
+    """Two outputs may not be the same file or share a companion, nor one lie in the other."""
     owners: dict[Path, Path] = {}
-    for path in paths:
+    for at, path in enumerate(paths):
+        if path.resolve() in map(Path.resolve, paths[:at]):
+            raise InputError(f"{path}: two outputs name the same file")
         if outer := next((other for other in paths if other.resolve() in path.resolve().parents), None):
             raise InputError(f"{path} would lie in the output {outer}: write it elsewhere")
         for other in companions_of(path):
@@ -62,12 +82,21 @@ def _check_owner(path: Path, companion: Path, suffixes: str) -> None:
         raise InputError(f"{harm} another file: give it another name, or delete that")
 
 
-def check_route_output(path: Path, grid: LazyGrid) -> None:
-    if path.suffix.lower() not in routes.WRITERS:
-        raise unknown_suffix(path, list(routes.WRITERS))
+def check_route_output(path: Path, shape: Shape, geometry: Geometry | None) -> None:
+    _check_suffix(path, routes.WRITERS)
     with naming(path):
-        routes.check(path, grid)
+        routes.check(path, shape, geometry)
     _check_place(path, folder=False)
+
+
+def check_table_output(path: Path) -> None:
+    _check_suffix(path, sheets.WRITERS)
+    _check_place(path, folder=False)
+
+
+def _check_suffix(path: Path, suffixes: Collection[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise unknown_suffix(path, list(suffixes))
 
 
 def _check_place(path: Path, folder: bool) -> None:
@@ -79,12 +108,29 @@ def _check_place(path: Path, folder: bool) -> None:
         raise InputError(f"{path}: cannot write: the folder is read-only")
 
 
-class Outputs(ExitStack):
-    """No file takes its name until the `with` block ends without an error."""
+_open: ContextVar["Drafts | None"] = ContextVar("drafts", default=None)
 
-    def __init__(self, note: Note) -> None:
+
+@contextmanager
+def drafts() -> Iterator["Drafts"]:
+    """No file takes its name until the outermost of these blocks ends without an error."""
+    if (files := _open.get()) is not None:
+        yield files
+        return
+    with Drafts() as files:
+        token = _open.set(files)
+        try:
+            yield files
+        finally:
+            _open.reset(token)
+    for note in files.notes:
+        notify(note)
+
+
+class Drafts(ExitStack):
+    def __init__(self) -> None:
         super().__init__()
-        self._note = note
+        self.notes: list[str] = []
 
     def field(self, path: Path, layer: Layer, progress: Progress | None = None) -> None:
         is_field = layer.largest is not None
@@ -96,10 +142,16 @@ class Outputs(ExitStack):
             notes = code.write(draft, layer, progress)
         if hasattr(code, "notes_on_place"):
             notes += code.notes_on_place(path, layer.geometry)
-        for note in notes:
-            self._note(f"{path}: {note}")
+        self.notes += [f"{path}: {note}" for note in notes]
 
     def routes(self, path: Path, found: routes.Routes) -> None:
+        check_route_output(path, found.shape, found.geometry)
         draft = self.enter_context(whole_file(path))
         with naming(path):
             routes.WRITERS[path.suffix.lower()](draft, found)
+
+    def table(self, path: Path, table: Mapping[str, Any]) -> None:
+        check_table_output(path)
+        draft = self.enter_context(whole_file(path))
+        with naming(path):
+            sheets.WRITERS[path.suffix.lower()](draft, table)

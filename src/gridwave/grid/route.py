@@ -1,12 +1,13 @@
 """A way through a grid."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Route:
     """A way through a grid.
 
@@ -14,25 +15,40 @@ class Route:
     ----------
     cells : ndarray of int64
         The coordinates of each cell from the start to the goal, both included, of shape ``(k, ndim)``.
-        Each is a neighbour of the last.
+        Each is a neighbour of the last. With listed moves they are the cells landed on.
     length : float
-        The time that the way takes, as `travel_time` counts it.
+        What the way takes, in the Map's unit: a time if there is a cost, and else a length or steps.
+    points : ndarray of float64
+        The way as a polyline in cell coordinates: the ends of its moves, or its bends at any angle.
+        By default, the cells.
+    distance : float
+        How far the way goes: the length of that polyline, on the ground. By default, `length`.
     """
 
     cells: NDArray[np.int64]
     length: float
+    points: NDArray[np.float64]
+    distance: float
 
-    @property
-    def points(self) -> NDArray[np.float64]:
-        """The way as a polyline in cell coordinates: its bends at any angle, and else its cells."""
-        bends: NDArray[np.float64] | None = vars(self).get("_bends")
-        return np.asarray(self.cells, np.float64) if bends is None else bends
+    def __init__(
+        self,
+        cells: NDArray[np.int64],
+        length: float,
+        points: NDArray[np.float64] | None = None,
+        distance: float | None = None,
+    ) -> None:
+        vars(self).update(
+            cells=cells,
+            length=length,
+            points=np.asarray(cells, np.float64) if points is None else points,
+            distance=length if distance is None else distance,
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
             return NotImplemented
         return (
-            self.length == other.length
+            (self.length, self.distance) == (other.length, other.distance)
             and np.array_equal(self.cells, other.cells)
             and np.array_equal(self.points, other.points)
         )
@@ -41,16 +57,21 @@ class Route:
         return hash((self.length, self.cells.shape))
 
 
+class Trip(NamedTuple):
+    """A route between two places, by their names. It is None if there is no way."""
+
+    start: str | None
+    goal: str | None
+    route: Route | None
+
+
 def of_flat(cells: NDArray[np.int64], shape: tuple[int, ...], length: float) -> Route:
     return Route(np.stack(np.unravel_index(cells, shape), axis=1, dtype=np.int64), length)
 
 
 def along(points: NDArray[np.float64], cells: NDArray[np.int64], length: float) -> Route:
-    """A route at any angle."""
-    route = Route(cells, length)
-    vars(route)["_bends"] = points
-    return route
+    return Route(cells, length, points)
 
 
 def backwards(route: Route) -> Route:
-    return along(route.points[::-1].copy(), route.cells[::-1].copy(), route.length)
+    return Route(route.cells[::-1].copy(), route.length, route.points[::-1].copy(), route.distance)

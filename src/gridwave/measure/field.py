@@ -1,97 +1,205 @@
 """What a wave leaves."""
 
 import math
-from typing import Any, TypeVar
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gridwave.errors import InputError
+from gridwave.formats.kind import Layer
+from gridwave.formats.lazy import LazyGrid
+from gridwave.formats.raster import Raster
+from gridwave.formats.views import as_lazy
 from gridwave.grid.arrays import as_cell, flat_index
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route, backwards
-from gridwave.methods import engines
-from gridwave.methods.rounding import FLOAT64, last_within, round_into
-from gridwave.methods.seeds import Seeds
-from gridwave.methods.terrain import Terrain
+from gridwave.measure.places import Point, is_places, locate, open_cells, places_of
+from gridwave.measure.plan import Plan
+from gridwave.measure.sources import Face, Sources
+from gridwave.measure.tables import Table, is_reached, tabulate
 
-Item = TypeVar("Item", bound=np.generic)
+
+class Wave(Protocol):
+    """What a method leaves, in memory or in blocks."""
+
+    @property
+    def times(self) -> Any: ...  # noqa: ANN401
+
+    @property
+    def labels(self) -> Any: ...  # noqa: ANN401
+
+    def way_back(self, cell: int, /) -> Route:
+        """The route from a seed to a flat cell that was reached."""
 
 
 class Field:
     """What a wave leaves: a time for each cell, whose wave it was, and the way back. `Map.spread` makes one.
 
-    Its arrays are read-only, because its routes are traced on them.
+    Its arrays are read-only, because its routes are traced on them. In blocks they are Zarr arrays.
     """
 
-    _times: NDArray[Any]
-    _sums: NDArray[np.float64]  # the times before they were rounded
-    _seeds: Seeds
-    _ranks: NDArray[np.uint32] | None
-    _labels: NDArray[Any] | None = None
-    _way_back: engines.WayBack
+    _plan: Plan
+    _wave: Wave
     _toward: bool
+    _sources: Sources | None
+    _labels: NDArray[Any]  # those of all the sources, which may repeat
+    _store: Path | None = None  # where blocks have written the times
 
     def __init__(self) -> None:
         raise TypeError("a Field comes from Map.spread")
 
     @property
-    def times(self) -> NDArray[Any]:
-        """The least time of each cell, and ``inf`` where it is blocked or not reached."""
-        return _read_only(self._times)
+    def times(self) -> Any:  # noqa: ANN401
+        """The least time of each cell, and ``inf`` where it is blocked or not reached; or steps, and -1."""
+        return _read_only(self._wave.times)
 
     @property
-    def labels(self) -> NDArray[Any]:
+    def labels(self) -> Any:  # noqa: ANN401
         """The label of the seed that arrives first: the smallest on a tie, and 0 where none arrives."""
-        if self._labels is None:
-            self._labels = self._seeds.labels(self._sums, self._ranks)
-        return _read_only(self._labels)
+        return _read_only(self._wave.labels)
 
-    def route(self, cell: ArrayLike) -> Route | None:
+    @property
+    def names(self) -> dict[int, str]:
+        """The name of each label whose place has one."""
+        return {} if self._sources is None else dict(self._sources.names)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """How many cells are `passable` and `reached`, the `farthest` time, and the first `farthest_cell`.
+
+        The last two are None if no cell is reached.
+        """
+        reached, farthest, cell = 0, -1, None
+        for box, part in as_lazy(self.times, "times").parts():
+            part = np.where(is_reached(part), part, -1)
+            reached += int(np.count_nonzero(part >= 0))
+            at = np.unravel_index(part.argmax(), part.shape)
+            if part[at] > farthest:
+                farthest, cell = (
+                    part[at].item(),
+                    tuple(a.start + int(x) for a, x in zip(box, at, strict=True)),
+                )
+        return {
+            "passable": int(np.count_nonzero(self._plan.mask)),
+            "reached": reached,
+            "farthest": farthest if reached else None,
+            "farthest_cell": cell,
+        }
+
+    def route(self, cell: ArrayLike | Point) -> Route | None:
         """The way from the seed of a cell's label to that cell, or with `toward` from the cell to the seed.
 
-        None if the cell was not reached. It takes time in proportion to the way's length, and to the
-        ground of zero cost that must be searched. Of ways that tie it takes the fewest steps, unless
-        thousands of cells of positive cost lie on them; it then takes the quickest to find.
+        None if the cell was not reached. Of several places, the one that is reached first counts. It takes
+        time in proportion to the way's length, and to the ground of zero cost that must be searched. Of ways
+        that tie it takes the fewest steps, unless thousands of cells of positive cost lie on them; it then
+        takes the quickest to find.
         """
-        at = as_cell(cell, self._sums.shape, "cell")
-        if self._sums[at] == math.inf:
+        plan = self._plan
+        if is_places(cell):
+            located = locate(plan, places_of(plan, cell), "goal")
+            return self._route_to(np.concatenate([found.cells for found in located]))
+        at = as_cell(cell, plan.shape, "cell")  # type: ignore[arg-type]
+        if not 0 <= self._wave.times[at] < math.inf:
             return None
-        route = self._way_back(flat_index(at, self._sums.shape))
+        route = plan.measured(self._wave.way_back(flat_index(at, plan.shape)))
         return backwards(route) if self._toward else route
 
+    def _route_to(self, cells: NDArray[np.int64]) -> Route | None:
+        times = self._wave.times[*cells.T]
+        return self.route(cells[np.where(is_reached(times), times, math.inf).argmin()])
 
-def spread(
-    terrain: Terrain,
-    seeds: Seeds,
-    *,
-    toward: bool = False,
-    limit: float = math.inf,
-    dtype: np.dtype[Any] = FLOAT64,
-    workers: int = 1,
-    progress: Progress | None = None,
+    def table(self, weights: ArrayLike | Raster | None = None, bands: Iterable[float] = ()) -> Table:
+        """A dict of columns, which pandas takes as it is, with a row for each label.
+
+        The columns are `label`, `name`, `cells`, and the `mean` and `farthest` time of those cells. With
+        `weights`, such as people, `weight` is their sum. For each band B, `within_B` is the weight, or else
+        the number, of the cells that are reached within that time. The table's `totals` has the same sums
+        over all labels, with `weight_blocked` and `weight_not_reached`, so that all the weights add up.
+        """
+        return tabulate(
+            self._plan, self.times, self.labels, np.unique(self._labels), self.names, weights, bands
+        )
+
+    def tortuosity(self, face: Face) -> float:
+        """The mean length to the reached cells of a face, over the straight length from the opposite face.
+
+        All sources must lie on the opposite face. It is ``inf`` if no way crosses the grid.
+        """
+        plan, times = self._plan, as_lazy(self.times, "times")
+        lengths = times[face.box(plan.shape)]
+        opposite = Face(face.axis, "first" if face.side == "last" else "last")
+        if plan.steps or plan.is_timed:
+            reason = "it is a ratio of lengths, and the field holds " + ("steps" if plan.steps else "times")
+        elif plan.periodic[face.axis]:
+            reason = f"axis {face.axis} is periodic"
+        elif plan.shape[face.axis] < 2:
+            reason = f"axis {face.axis} is one cell long"
+        elif _zeros(times) > np.count_nonzero(times[opposite.box(plan.shape)] == 0):
+            reason = f"not all sources lie on the face {opposite}"
+        else:
+            lengths = lengths[is_reached(lengths)]
+            return (
+                float(lengths.mean(dtype=np.float64)) / plan.across(face.axis) if lengths.size else math.inf
+            )
+        raise InputError(f"there is no tortuosity, since {reason}")
+
+    def write(
+        self,
+        path: str | os.PathLike[str],
+        what: Literal["times", "labels"] = "times",
+        *,
+        progress: Progress | None = None,
+    ) -> None:
+        """Write the times or the labels, in place over the Map, in the format that the name gives."""
+        from gridwave.formats.saving import drafts
+
+        if what not in ("times", "labels"):
+            raise InputError(f"what must be 'times' or 'labels', found {what!r}")
+        if what == "times" and self._store is not None and self._store.resolve() == Path(path).resolve():
+            return
+        plan, values = self._plan, self.times if what == "times" else self.labels
+        if what == "times":
+            nodata, largest = -1 if plan.steps else math.inf, self.summary["farthest"] or 0
+        else:
+            nodata, largest = 0, int(self._labels.max(initial=0))
+        layer = Layer(
+            as_lazy(values, what),
+            plan.geometry,
+            nodata=nodata,
+            largest=largest,
+            passable=open_cells(plan) if plan.floor is None else as_lazy(plan.floor, "passable"),
+            spacing=plan.sides,
+            tiled=not isinstance(values, np.ndarray) and plan.geometry is not None,
+        )
+        with drafts() as files:
+            files.field(Path(path), layer, progress)
+
+
+def field_of(
+    plan: Plan, wave: Wave, toward: bool, labels: NDArray[Any], sources: Sources | None = None
 ) -> Field:
-    shape = terrain.passable.shape
-    sums, ranks = np.empty(shape), seeds.blank_ranks(shape)
     field = object.__new__(Field)
-    field._way_back = engines.spread(
-        terrain.reversed() if toward else terrain,
-        seeds,
-        sums,
-        ranks,
-        last_within(limit, dtype),
-        workers,
-        progress,
+    field._plan, field._wave, field._toward, field._labels, field._sources = (
+        plan,
+        wave,
+        toward,
+        labels,
+        sources,
     )
-    times = sums
-    if dtype != FLOAT64:
-        times = np.empty(shape, dtype)
-        round_into(times, sums)
-    field._times, field._sums, field._toward = times, sums, toward
-    field._seeds, field._ranks = seeds, ranks
     return field
 
 
-def _read_only(array: NDArray[Item]) -> NDArray[Item]:
-    view = array.view()
-    view.flags.writeable = False
-    return view
+def _zeros(grid: LazyGrid) -> int:
+    return sum(int(np.count_nonzero(part == 0)) for _, part in grid.parts())
+
+
+def _read_only(array: Any) -> Any:  # noqa: ANN401
+    if isinstance(array, np.ndarray):
+        array = array.view()
+        array.flags.writeable = False
+    return array

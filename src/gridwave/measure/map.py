@@ -1,63 +1,98 @@
-"""A grid to ask many questions of."""
+"""The Map: the one way in to every method."""
 
 import math
-from typing import Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError
-from gridwave.grid.arrays import as_cells, as_flat_cell
+from gridwave.errors import InputError, require_extra
+from gridwave.formats.places import Places
+from gridwave.formats.raster import Raster
+from gridwave.grid.arrays import Mask, as_cells, as_flat_cell
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_flag, as_workers, check_progress
-from gridwave.grid.route import Route
-from gridwave.measure.field import Field, spread
+from gridwave.grid.route import Route, Trip
+from gridwave.measure import choice, seeding, trips
+from gridwave.measure.field import Field, field_of
+from gridwave.measure.places import Located, Point, is_places, locate, places_of
+from gridwave.measure.plan import Plan
+from gridwave.measure.steps import as_step_type
+from gridwave.measure.waves import StepWave, TimeWave
 from gridwave.methods import engines, prepared
 from gridwave.methods.pairs import Index, measure_pairs
 from gridwave.methods.rounding import as_time_type
-from gridwave.methods.seeds import of_labels, of_sources
 from gridwave.methods.slopes import SlopeCost
-from gridwave.methods.terrain import Terrain, as_terrain
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+End: TypeAlias = ArrayLike | Point | Places | list[Point | Places]
+
+# Bytes a cell, beside the inputs: the field with the wave's own state, and what labels add.
+_STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 26, 4
 
 
 class Map:
-    """Where one may go, and what a step takes.
+    """Where one may go, and what a move takes.
 
-    A step takes its Euclidean length, times the mean of its two cells' `cost`, times the factor of its
-    slope. A Map keeps its own copy of the arrays, and threads may share one.
+    A grid with no size is a *board*, on which a move goes to a face neighbour. One with `spacing`, `geometry`
+    or `elevation`, or from a file that declares its size, is a *place*, and is measured as truly as can be:
+
+    - a plane with a cost, heights, wrapping, or cells that differ in size on the ground, by 16-way moves;
+    - any other plane, and a volume, at any angle;
+    - a volume with heights, by all neighbours and no cutting of corners.
+
+    Any of `connectivity`, `cut_corners`, `any_angle` and `moves` switches that choice off, and the others
+    then default as on a board. A move takes its length, times the mean `cost` of the cells that it crosses,
+    times the factor of its slope. Threads may share a Map.
 
     Parameters
     ----------
-    passable : array_like of bool or int
-        Nonzero cells are passable. Any number of dimensions. In a masked array, a masked cell is blocked,
-        and so it is in `cost` and `elevation`.
-    cost : array_like, optional
+    passable : array_like of bool or int, or Raster
+        Nonzero cells are passable, in any number of dimensions. A masked cell is blocked, and so it is in
+        `cost` and `elevation`. A Raster brings its geometry, and is taken by the rule of `Raster.passable`;
+        if it is also the cost or the heights, every cell that has a value is passable.
+    cost : array_like or Raster, optional
         The slowness of each cell, in the grid's shape. Zero is free to cross, and ``inf`` blocks a cell,
         for `cut_corners` too. NaN or a negative cost is an error on a passable cell, and ignored elsewhere.
     spacing : float or sequence of float, optional
-        The size of a cell, on all axes or on each. The default is 1.
+        The size of a cell, on all axes or on each. It overrides that of a Raster.
     geometry : Geometry, optional
-        In place of `spacing`. Its axes must meet at right angles. In longitude and latitude, a step's
-        length is the geodesic between its centres on the ellipsoid, in metres.
-    connectivity : int
+        In place of `spacing`. Its axes must meet at right angles. With a reference system, lengths are metres
+        on the ground.
+    connectivity : int, optional
         How many axes one step may change: 1 for faces, ``ndim`` for all neighbours. Even with all, ways
         on the grid exceed straight lines by up to 8% in 2-D and 13% in 3-D, and more with unequal spacing.
-    cut_corners : bool
+    cut_corners : bool, optional
         If False, a diagonal step needs the whole box that it spans to be passable.
-    periodic : bool or sequence of bool
-        Whether all axes, or each one, wrap around.
-    any_angle : bool
+    periodic : bool or sequence of bool, optional
+        Whether all axes, or each one, wrap around. By default only a raster that spans 360 degrees does.
+    any_angle : bool, optional
         If True, a way is any curve through the passable cells, from centre to centre. `connectivity` and
         `cut_corners` then only say whether it may squeeze between cells that touch at an edge or a point.
-    elevation : array_like, optional
-        The height of each cell, in the unit of lengths. A step's slope is its rise over its length, so
+    elevation : array_like or Raster, optional
+        The height of each cell, in the unit of lengths. A move's slope is its rise over its length, so
         uphill and downhill differ.
     slope_cost : callable, optional
-        Takes an array of slopes, and gives the factor of each: 0 or more, or ``inf`` to forbid the step.
-        Its answers are stored, at 8 bytes a cell for each neighbour. The default needs no such memory. It is
+        Takes an array of slopes, and gives the factor of each: 0 or more, or ``inf`` to forbid the move.
+        Its answers are stored, at 8 bytes a cell for each move. The default needs no such memory. It is
         Tobler's walk in seconds a metre, ``0.6 * exp(3.5 * abs(slope + 0.05))``, on slopes up to 170.
         It refuses a `geometry` in another unit.
+    cost_unit : {"s/m", "min/m", "h/km", "m/s", "km/h", "factor"}, optional
+        By default, the unit that the cost's file declares. A speed is inverted, and a speed of 0 blocks. With
+        heights, a pace or speed is that on the flat, and a factor multiplies Tobler's own seconds.
+    moves : "16-way", optional
+        On a plane, the 8 neighbours and the 8 knight's moves, which overstate a length by at most 2.8%.
+    steps : bool or None
+        If True, every move counts 1, whatever the size. None counts steps only on a board with no cost.
+    clearance : float, optional
+        Block each cell whose centre is nearer than this to a blocked centre. The grid's border is no wall.
+    copy : bool
+        If False, the arrays are not copied, and must not be changed. Like lazy Rasters, and Zarr and Dask
+        arrays, they are then read and checked at the first question.
 
     Examples
     --------
@@ -75,41 +110,85 @@ class Map:
 
     def __init__(
         self,
-        passable: ArrayLike,
+        passable: ArrayLike | Raster,
         *,
-        cost: ArrayLike | None = None,
+        cost: ArrayLike | Raster | None = None,
         spacing: ArrayLike | None = None,
         geometry: Geometry | None = None,
-        connectivity: int = 1,
-        cut_corners: bool = True,
-        periodic: Periodic = False,
-        any_angle: bool = False,
-        elevation: ArrayLike | None = None,
+        connectivity: int | None = None,
+        cut_corners: bool | None = None,
+        periodic: Periodic | None = None,
+        any_angle: bool | None = None,
+        elevation: ArrayLike | Raster | None = None,
         slope_cost: SlopeCost | None = None,
+        cost_unit: str | None = None,
+        moves: str | None = None,
+        steps: bool | None = False,
+        clearance: float | None = None,
+        copy: bool = True,
     ) -> None:
-        self._terrain = as_terrain(
-            passable,
-            cost=cost,
-            spacing=spacing,
-            geometry=geometry,
-            connectivity=connectivity,
-            cut_corners=cut_corners,
-            periodic=periodic,
-            any_angle=any_angle,
-            elevation=elevation,
-            slope_cost=slope_cost,
-            copy=True,
-        )
-        engines.check(self._terrain)
+        arguments = {name: value for name, value in locals().items() if name != "self"}
+        self._plan = plan = Plan(**arguments)
+        if as_flag(copy, "copy") and not plan.is_lazy:
+            plan.load()
+        elif not plan.steps and plan.is_lazy:
+            plan.check_metric()
+
+    @property
+    def method(self) -> str:
+        """How ways are measured: "any-angle", "16-way", or "grid" for all other moves."""
+        return self._plan.method
+
+    @property
+    def unit(self) -> str | None:
+        """The unit of times and lengths, such as "m" or "min". None if it is not known, and for steps."""
+        return self._plan.unit
+
+    @property
+    def distance_unit(self) -> str | None:
+        """The unit of `Route.distance`, `clearance` and `snap`. None if it is not known."""
+        return self._plan.distance_unit
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The grid's shape."""
+        return tuple(self._plan.shape)
+
+    @property
+    def geometry(self) -> Geometry | None:
+        """Where the grid lies, by the argument or by its Rasters."""
+        return self._plan.geometry
+
+    @property
+    def passable(self) -> Mask:
+        """The cells that a way may enter. No-data, infinite costs and the clearance block too."""
+        mask = self._plan.mask.view()
+        mask.flags.writeable = False
+        return mask
+
+    @property
+    def rule(self) -> str:
+        """Which cells are passable, in words."""
+        return self._plan.rule
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether `prepare` has built an index. It builds none where none would help."""
+        return self._index is not None
 
     def spread(
         self,
-        sources: ArrayLike | None = None,
+        sources: Any = None,  # noqa: ANN401
         *,
-        labels: ArrayLike | None = None,
+        labels: ArrayLike | Raster | Literal[False] | None = None,
         toward: bool = False,
         limit: float | None = None,
         dtype: DTypeLike | None = None,
+        snap: float | None = None,
+        skip_outside: bool = False,
+        store: Any = None,  # noqa: ANN401
+        chunks: int | tuple[int, ...] | Literal["auto"] | None = None,
+        client: "Client | str | None" = None,
         workers: int | None = None,
         progress: Progress | None = None,
     ) -> Field:
@@ -117,19 +196,31 @@ class Map:
 
         Parameters
         ----------
-        sources : array_like, optional
+        sources : array_like, Point, Places, Face, Raster, or a list of these
             A boolean mask of the grid's shape, whose blocked cells are ignored and which has label 1. Or the
             coordinates of passable cells, of shape ``(ndim,)`` or ``(k, ndim)``, where row i has label i + 1.
-        labels : array_like of integers from 0 up, optional
-            The seeds, in the grid's shape. 0 is no seed, and a seed on a blocked cell is ignored.
+            In a list, each place, face and mask is one source, and they count on from 1 unless they state
+            numbers. A Raster with several nonzero values holds labels.
+        labels : array_like of integers from 0 up, Raster, or False
+            The seeds, in the grid's shape. 0 is no seed, and a seed on a blocked cell is ignored. False gives
+            all `sources` the label 1, which is quicker.
         toward : bool
             If True, times and routes lead to the seeds. With `elevation` that changes the times.
         limit : float, optional
             The wave stops at this time, which is itself reached. It is the computed time that counts, in
             `dtype`: three steps of 0.1 are 0.30000000000000004 in float64, which is past a limit of 0.3.
-        dtype : floating type, optional
-            By default float64. Times are summed in float64 and rounded once, so they do not drift. A time
-            that does not fit is an error. The Field keeps the sums too, for its routes.
+        dtype : floating type, or for steps a signed integer type
+            By default float64, or int32. Times are summed in float64 and rounded once, so they do not
+            drift. A time that does not fit is an error. The Field keeps the sums too, for its routes.
+        snap : float, optional
+            Move a place that is not passable to the nearest cell that is, within this distance. Each move is
+            a warning, and is not counted in the times.
+        skip_outside : bool
+            Leave out the places that lie outside the grid, each with a warning.
+        store, chunks, client : optional
+            Any of them asks for blocks, so that the grid need not fit in memory. `store` is the path or Zarr
+            store of the field, which the same call resumes; `chunks` is the size of a block, or "auto"; and
+            `client` is a Dask client, or its scheduler's address.
         workers : int, optional
             The most threads to use, by default one a CPU. No bit of the result depends on it.
         progress : callable, optional
@@ -141,33 +232,56 @@ class Map:
         Wildly uneven costs add a logarithmic factor at worst. Memory is 8 bytes a cell, 4 more with several
         labels, and 16 to 24 bytes for each cell of the wave's front.
         """
-        if sources is not None and labels is None:
-            seeds = of_sources(self._terrain, sources)
-        elif labels is not None and sources is None:
-            seeds = of_labels(self._terrain, labels)
-        else:
+        plan, is_labelled = self._plan, labels is not False
+        if (sources is None) == (labels is None or labels is False):
             raise TypeError("give either sources or labels")
         check_progress(progress)
-        return spread(
-            self._terrain,
-            seeds,
-            toward=as_flag(toward, "toward"),
-            limit=as_bound(limit, "limit"),
-            dtype=as_time_type(dtype),
-            workers=as_workers(workers),
-            progress=progress,
-        )
+        toward, reach = as_flag(toward, "toward"), None if snap is None else as_bound(snap, "snap")
+        bound, kind = as_bound(limit, "limit"), (as_step_type if plan.steps else as_time_type)(dtype)
+        if store is not None or chunks is not None or client is not None:
+            choice.check("blocks", plan.given | ({"labels"} if is_labelled else set()), plan.long_axes)
+            require_extra("dask", "working in blocks", "zarr", "locket")
+            from gridwave.measure import stored
 
-    def route(self, start: ArrayLike, goal: ArrayLike, *, limit: float | None = None) -> Route | None:
+            options = {
+                "limit": limit,
+                "dtype": kind,
+                "chunks": None if chunks == "auto" else chunks,
+                "workers": workers,
+            }
+            return stored.spread(
+                plan, sources, store, client, reach, skip_outside, progress=progress, **options
+            )
+
+        each = _STEPS if plan.steps else _ANY_ANGLE if plan.any_angle else _TIMES
+        side = 1024 if plan.long_axes < 3 else 128
+        plan.require_memory(
+            each + _LABELS * is_labelled, "measuring", f". To work in blocks, give `chunks` {side}"
+        )
+        if sources is None:
+            seeds, all_labels, listed = seeding.of_labels(plan, seeding.label_array(plan, labels))
+        else:
+            seeds, all_labels, listed = seeding.of_sources(plan, sources, is_labelled, reach, skip_outside)
+        method = StepWave if plan.steps else TimeWave
+        wave = method(plan, seeds, toward, bound, kind, as_workers(workers), progress)
+        if listed is not None:
+            listed.note_losers(wave.labels_at)
+        return field_of(plan, wave, toward, all_labels, listed)
+
+    def route(
+        self, start: End, goal: End, *, limit: float | None = None, workers: int | None = None
+    ) -> Route | None:
         """A quickest way from `start` to `goal`, or None if there is none within `limit`.
 
         Parameters
         ----------
-        start, goal : sequence of int
-            The coordinates of two passable cells. They may be the same.
+        start, goal : sequence of int, Point or Places
+            Two passable cells, which may be the same. Of several places, the nearest counts.
         limit : float, optional
             The greatest length of interest. Ways that tie add their steps in different orders, so a length
             that only rounding puts above the limit is accepted, and reported as the limit.
+        workers : int, optional
+            The most threads to use, if the search goes on as a wave.
 
         Notes
         -----
@@ -175,16 +289,49 @@ class Map:
         The search heads for the goal and stops there, so a short query takes neither time nor memory in
         proportion to the grid. One that spreads widely goes on as `spread`, at that call's cost.
         """
-        first, last = self._end(start, "start"), self._end(goal, "goal")
         bound = math.inf if limit is None else as_bound(limit, "limit")
-        if self._index is not None:
-            return self._index.route(first, last, bound)
-        return engines.route(self._terrain, first, last, bound)
+        if workers is not None:
+            as_workers(workers)
+        if is_places(start) or is_places(goal):
+            found = (route for _, _, route in self.routes(start, goal, limit=limit, workers=workers) if route)
+            return min(found, key=lambda route: route.length, default=None)
+        return self._search(self._end(start, "start"), self._end(goal, "goal"), bound, workers)
+
+    def routes(
+        self,
+        starts: End,
+        goals: End,
+        *,
+        all_pairs: bool = False,
+        toward: bool = False,
+        limit: float | None = None,
+        snap: float | None = None,
+        skip_outside: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> list[Trip]:
+        """For each goal, the route from its nearest start; with `all_pairs`, from each start in turn.
+
+        The ends are cells, Points, Places, or lists of these, and the other arguments are those of `spread`.
+        With `toward`, the routes lead from the goals to the starts.
+
+        Returns
+        -------
+        list of (start, goal, route)
+            The names of the two ends, and a Route, or None if there is no way.
+        """
+        journey = self._journey(as_flag(toward, "toward"), as_bound(limit, "limit"), workers, progress)
+        first, last = (
+            self._located(ends, role, snap, skip_outside)
+            for ends, role in ((starts, "start"), (goals, "goal"))
+        )
+        groups = [[start] for start in first] if as_flag(all_pairs, "all_pairs") else [first]
+        return [trip for group in groups for trip in journey.trips(group, last)]
 
     def lengths(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: End,
+        goals: End,
         *,
         workers: int | None = None,
         progress: Progress | None = None,
@@ -196,6 +343,7 @@ class Map:
         starts, goals : array_like of int
             Passable cells, with the coordinates on the last axis. The other axes broadcast: ``(k, ndim)``
             with ``(k, ndim)`` gives k pairs, and ``(k, 1, ndim)`` with ``(m, ndim)`` a table of k by m.
+            If either is Places, or a list of Points, the result is the table of each start by each goal.
         workers, progress
             As for `spread`, but progress counts pairs.
 
@@ -204,10 +352,16 @@ class Map:
         Pairs that share an end share one wave, where that is quicker than a search for each. So a length
         may differ from that of `route` in its last digits.
         """
-        shape = self._terrain.passable.shape
-        first, last = as_cells(starts, shape, "start"), as_cells(goals, shape, "goal")
-        self._terrain.check_open(first, "start")
-        self._terrain.check_open(last, "goal")
+        plan, shape = self._plan, self._plan.shape
+        if is_places(starts) or is_places(goals):
+            origins, ends = self._located(starts, "start"), self._located(goals, "goal")
+            if any(len(end.cells) > 1 for end in (*origins, *ends)):
+                journey = self._journey(False, math.inf, workers, progress)
+                return np.array([journey.lengths(start, ends) for start in origins])
+            starts, goals = np.array([end.cells for end in origins]), np.array([end.cells[0] for end in ends])
+        first, last = as_cells(starts, shape, "start"), as_cells(goals, shape, "goal")  # type: ignore[arg-type]
+        plan.check_open(first, "start")
+        plan.check_open(last, "goal")
         try:
             first, last = np.broadcast_arrays(first, last)
         except ValueError:
@@ -217,27 +371,52 @@ class Map:
             ) from None
         threads = as_workers(workers)
         check_progress(progress)
-        found = measure_pairs(self._terrain, self._index, first.flatten(), last.flatten(), threads, progress)
+        if not plan.is_searched:
+            return trips.lengths_of_steps(plan, first.flatten(), last.flatten(), threads).reshape(first.shape)
+        found = measure_pairs(plan.terrain, self._index, first.flatten(), last.flatten(), threads, progress)
         return found.reshape(first.shape)
 
-    def prepare(self, *, progress: Progress | None = None) -> Self:
-        """Build an index that makes `route` and `lengths` fast, and changes no length. Returns this Map."""
+    def prepare(self, *, workers: int | None = None, progress: Progress | None = None) -> Self:
+        """Build an index that makes `route` and `lengths` fast, where one applies. Returns this Map.
+
+        Of two ways that tie, the other may then come, so a length may change in its last digits.
+        """
         check_progress(progress)
-        if self._index is None:
-            self._index = prepared.prepare(self._terrain, progress)
+        if self._index is None and self._plan.is_searched:
+            self._index = prepared.prepare(self._plan.terrain, progress, as_workers(workers))
         return self
 
-    def _end(self, cell: ArrayLike, name: str) -> int:
-        passable = self._terrain.passable
+    def _end(self, cell: Any, name: str) -> int:  # noqa: ANN401
+        passable = self._plan.mask
         flat = as_flat_cell(cell, passable.shape, name)
         if not passable.item(flat):
-            self._terrain.refuse_blocked(flat, name)
+            self._plan.check_open(np.array([flat]), name)
         return flat
 
+    def _search(self, start: int, goal: int, limit: float, workers: int | None) -> Route | None:
+        plan = self._plan
+        if self._index is not None:
+            route = self._index.route(start, goal, limit)
+        elif plan.is_searched:
+            route = engines.route(plan.terrain, start, goal, limit, workers)
+        else:
+            route = trips.route_of_steps(plan, start, goal, limit, as_workers(workers))
+        return route and plan.measured(route)
 
-def borrowing(terrain: Terrain) -> Map:
-    """A Map that copies nothing, for a caller that will not change the arrays."""
-    engines.check(terrain)
-    borrower = object.__new__(Map)
-    borrower._terrain = terrain
-    return borrower
+    def _journey(
+        self, toward: bool, limit: float, workers: int | None, progress: Progress | None
+    ) -> trips.Journey:
+        check_progress(progress)
+        search = partial(self._search, workers=workers)
+        return trips.Journey(self._plan, search, toward, limit, as_workers(workers), progress)
+
+    def _located(
+        self, ends: End, role: str, snap: float | None = None, skip_outside: bool = False
+    ) -> list[Located]:
+        plan, reach = self._plan, None if snap is None else as_bound(snap, "snap")
+        places = places_of(plan, ends)
+        plan.load()
+        located = [found for found in locate(plan, places, role, reach, skip_outside) if len(found.cells)]
+        if not located:
+            raise InputError(f"no {role} lies on the grid")
+        return located

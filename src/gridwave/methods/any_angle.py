@@ -31,14 +31,6 @@ _planes: WeakKeyDictionary[Terrain, Plane] = WeakKeyDictionary()
 
 
 def check(terrain: Terrain) -> None:
-    if terrain.elevation is not None:
-        raise InputError("`any_angle` does not take `elevation`: slopes are measured on steps between cells")
-    if any(terrain.hood.periodic):
-        raise InputError("`any_angle` does not take `periodic` axes")
-    if terrain.metric.is_geographic:
-        raise InputError(
-            "`any_angle` does not take longitude and latitude: project the grid, or give `spacing` as numbers"
-        )
     height, width = (1, *terrain.hood.shape)[-2:]
     if _is_plane(terrain) and (height + 2) * (width + 2) > MAX_CELLS:
         raise InputError(

@@ -41,7 +41,7 @@ def spread(
     return partial(routes.way_back, terrain, seeds, times, ranks)
 
 
-def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None = None) -> Route | None:
     if terrain.metric.any_angle:
         return any_angle.route(terrain, start, goal, limit)
-    return routes.route(terrain, start, goal, limit)
+    return routes.route(terrain, start, goal, limit, workers)

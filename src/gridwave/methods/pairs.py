@@ -140,7 +140,7 @@ def _from_one(
         route = engines.route(terrain, start, int(goals[0]), math.inf)
         return np.array([math.inf if route is None else route.length])
     times = np.empty(terrain.passable.shape)
-    engines.spread(terrain, of_cells(terrain, np.array([start])), times, None, math.inf, workers, pulse)
+    engines.spread(terrain, of_cells(np.array([start])), times, None, math.inf, workers, pulse)
     return times.reshape(-1)[goals]
 
 

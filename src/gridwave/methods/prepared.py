@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.arrays import Mask
-from gridwave.grid.options import Progress
+from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
 from gridwave.methods import any_angle, engines
 from gridwave.methods.fields import Cells, Times
@@ -60,7 +60,7 @@ class Prepared:
         self.effort = self._idle[0].work / TRIALS / WAVE_CELL
 
     def __reduce__(self) -> tuple[object, ...]:
-        return prepare, (self._terrain, None)
+        return prepare, (self._terrain, None, as_workers(None))
 
     def route(self, start: int, goal: int, limit: float) -> Route | None:
         search = self._borrow()
@@ -114,7 +114,7 @@ class Prepared:
             return self._new_search()
 
 
-def prepare(terrain: Terrain, progress: Progress | None) -> Prepared | None:
+def prepare(terrain: Terrain, progress: Progress | None, workers: int = 1) -> Prepared | None:
     """None where no index applies. Progress counts shares of the passable cells."""
     total, done = int(np.count_nonzero(terrain.passable)), 0
 
@@ -132,7 +132,9 @@ def prepare(terrain: Terrain, progress: Progress | None) -> Prepared | None:
     index = None
     if total and terrain.passable.size <= MAX_CELLS and not terrain.graph.may_overflow:
         if not terrain.metric.any_angle:
-            index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(terrain, stage(total - 1))
+            index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(
+                terrain, stage(total - 1), workers
+            )
         elif new_search := any_angle.prepare(terrain, stage(total - 1)):
             index = Prepared(terrain, new_search)
     stage(total)(1, 1)
@@ -164,10 +166,10 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     return Prepared(terrain, partial(SubgoalSearch, graph, hierarchy))
 
 
-def _with_landmarks(terrain: Terrain, progress: Progress) -> Prepared:
+def _with_landmarks(terrain: Terrain, progress: Progress, workers: int) -> Prepared:
     table = Table(terrain.graph, terrain.is_directed)
     regions = np.asarray(table.regions)
-    table.set_potentials(find_potentials(terrain, regions, progress))
+    table.set_potentials(find_potentials(terrain, regions, progress, workers))
     searcher = partial(LandmarkSearch, table, terrain.hood.moves())
     index = Prepared(terrain, partial(searcher, FEWEST_TURNS + len(regions) // WAVE_SHARE))
     if not index.gives_up:

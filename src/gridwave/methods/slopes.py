@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask
-from gridwave.grid.geometry import Geometry, is_geographic, point_unit
 from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.methods.metric import Lengths
 
@@ -24,18 +23,6 @@ class Slopes(NamedTuple):
     factors: NDArray[np.float64] | None  # at [cell, move], and NaN for no step; None for Tobler's walk
     least: float  # no factor is outside these two
     greatest: float
-
-
-def check_unit(geometry: Geometry | None, is_a_walk: bool) -> None:
-    """Refuse cells that are not in metres, if the heights must be, since theirs may be in the cells' unit."""
-    if geometry is None or is_geographic(geometry) or not (is_a_walk or geometry.crs):
-        return
-    unit = point_unit(geometry)
-    if unit and unit.lower().removesuffix("s") not in ("m", "metre", "meter"):
-        raise InputError(
-            f"`elevation` times a walk in metres, up as well as along, and the grid's cells are in {unit}: "
-            "give the size of a cell in metres with `spacing`"
-        )
 
 
 def toblers_walk(elevation: NDArray[Any]) -> Slopes:

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
-from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
+from gridwave.grid.arrays import Mask, as_grid, as_passable, cell_at
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic
 from gridwave.grid.route import Route, along, of_flat
 from gridwave.methods._graph import Graph
 from gridwave.methods.layers import as_layer, extremes, slices
 from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of
-from gridwave.methods.slopes import SlopeCost, Slopes, check_unit, tabulate, toblers_walk
+from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +72,6 @@ class Terrain:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "graph"}
-
-    def check_open(self, cells: NDArray[np.int64], name: str) -> None:
-        """Cells that were named by their coordinates, here flat, must be passable."""
-        is_open = self.passable.reshape(-1)[cells]
-        if not is_open.all():
-            self.refuse_blocked(int(cells.flat[is_open.argmin()]), name)
-
-    def refuse_blocked(self, flat: int, name: str) -> NoReturn:
-        cell = cell_at(flat, self.passable.shape)
-        if self.cost is not None and self.cost[cell] == math.inf:
-            raise InputError(f"{name} {cell} is blocked, because its cost is inf")
-        raise blocked_cell(cell, name)
 
 
 def as_terrain(
@@ -144,7 +132,6 @@ def as_terrain(
     if heights is not None:
         if not all(map(math.isfinite, extremes(heights, mask))):
             _refuse("elevation", heights, mask & ~np.isfinite(heights), origin, "finite, or masked to block")
-        check_unit(geometry, slope_cost is None)
         if slope_cost is None:
             slopes = toblers_walk(heights)
         else:

@@ -30,6 +30,12 @@ def facts(invoke):
 
 
 @pytest.fixture
+def route(facts):
+    """Run `gridwave path`, and give the JSON of its last route."""
+    return lambda line, *more, **status: facts(f"path {line}", *more, **status)["routes"][-1]
+
+
+@pytest.fixture
 def refusal(invoke, tmp_path):
     """Run a command line that must be refused without a trace, and give its message."""
 

@@ -15,7 +15,7 @@ def test_labels_go_by_time(facts, flags):
     np.save("open.npy", np.ones((2, 3), bool))
     np.save("seeds.npy", seeds)
     np.save("cost.npy", [[1, 1, 1], [9, 9, 9]])
-    assert facts(f"distance open.npy --labels seeds.npy {flags} -o a.npy")["measure"] == "labels"
+    assert facts(f"distance open.npy --source-mask seeds.npy {flags} --nearest a.npy")["measure"] == "time"
     assert np.load("a.npy")[0].tolist() == [5, 5, 5] != gridwave.nearest(seeds >= 0, seeds)[0].tolist()
 
 
@@ -44,7 +44,7 @@ def test_points_keep_their_labels(facts, refusal, room):
     facts("distance room.npy --source-points points.csv --nearest near.npy")
     assert np.load("near.npy")[2].tolist() == [30, 30, 1, 1, 1, 1, 1]
     message = refusal("distance room.npy --source-points points.csv --source 2,2 --nearest b.npy")
-    assert "points.csv: line 2: source has the label 1, which another source gets" in message
+    assert "source 2,2 and points.csv: line 2: source '1' at 0,4 both have the label 1" in message
     assert "the same file" in refusal("distance room.npy --source 0,0 -o b.npy --nearest ./b.npy")
 
 
@@ -54,13 +54,14 @@ def test_points_keep_their_labels(facts, refusal, room):
         ("--goal-face 1:last", [1, 8, 8, 8, 8 / 6]),
         ("--goal-face 0:last --spacing 2,1", [7, 4, 7, 10, 7 / 4]),
         ("--goal-face 0:last --cost room.npy", [7, 2, 5, 8, None]),
+        ("--goal-face 1:last --steps", [1, 8, 8, 8, None]),
         ("--goal-face 1:last --periodic 1", [2, 1, 2, 3, None]),
         ("--goal-face 0:last --source-face 1:last", [7, 0, 15 / 7, 4, None]),
         ("--goal-face 1:last --limit 3", [0, None, None, None, None]),
     ],
 )
 def test_goal_face(facts, room, flags, expected):
-    found = facts(f"distance room.npy --source 0,0 {flags}")["goal_face"]
+    found = facts(f"distance room.npy --source 0,0 --connectivity 1 {flags}")["goal_face"]
     assert found == dict(zip(["reached", "least", "mean", "largest", "tortuosity"], expected, strict=True))
 
 
@@ -68,10 +69,15 @@ def test_each_goal_gets_the_route_from_its_nearest_start(facts, room):
     found = facts("path room.npy --start 0,0 --start 0,4 --goal 2,0 --goal 0,6 --goal 2,4 -o a.csv", status=1)
     first, none, last = found["routes"]
     assert (first["cells"][0], first["length"], first["points"]) == ([0, 0], 2, first["cells"])
-    assert none == {"length": None, "cells": None, "points": None}
-    assert (
-        (found["length"], found["cells"]) == (last["length"], last["cells"]) == (2, [[0, 4], [1, 4], [2, 4]])
-    )
+    assert none == {
+        "from": None,
+        "to": "0,6",
+        "length": None,
+        "distance": None,
+        "cells": None,
+        "points": None,
+    }
+    assert (last["from"], last["length"], last["cells"]) == ("0,4", 2, [[0, 4], [1, 4], [2, 4]])
     assert Path("a.csv").read_text().splitlines()[::3] == ["row,column,route", "2,0,1", "2,4,3"]
 
 
@@ -90,9 +96,9 @@ def test_clearance_blocks_what_is_nearer_to_a_wall(facts, radius, periodic):
     np.testing.assert_array_equal(np.load("out.npy") == 0, clear)
 
 
-def test_the_border_is_no_wall_and_a_start_needs_its_clearance(facts, refusal, room):
+def test_the_border_is_no_wall_and_a_start_needs_its_clearance(route, refusal, room):
     np.save("open.npy", np.ones((3, 3), bool))
-    assert facts("path open.npy --start 0,0 --goal 2,2 --clearance 9")["length"] == 4
+    assert route("open.npy --start 0,0 --goal 2,2 --clearance 9")["length"] == 4
     message = refusal("path room.npy --start 0,1 --goal 0,0 --clearance 1.5")
     assert "start 0,1 is free, but nearer to a wall than --clearance" in message
     assert "at least 1.5 from a wall" in message
@@ -103,12 +109,12 @@ def test_the_border_is_no_wall_and_a_start_needs_its_clearance(facts, refusal, r
 @pytest.mark.parametrize(
     ("flags", "lost"),
     [
-        ("--labels seeds.npy", "1 label (9)"),
-        ("--labels seeds.npy --clearance 1.5", "2 labels (7, 9)"),
-        ("--source 0,0 --source-mask walls.npy --nearest a.npy", "1 label (2)"),
+        ("--source-mask seeds.npy", "seed 9 of seeds.npy, whose"),
+        ("--source-mask seeds.npy --clearance 1.5", "seed 7 of seeds.npy, seed 9 of seeds.npy, whose"),
+        ("--source 0,0 --source-mask walls.npy --nearest a.npy", "the mask walls.npy"),
     ],
 )
 def test_a_label_whose_seeds_are_all_blocked_is_named(invoke, room, flags, lost):
     np.save("seeds.npy", np.pad([[3, 7, 9], [0, 0, 3]], ((0, 1), (0, 4))))
     np.save("walls.npy", ~room)
-    assert f"no wave starts for {lost}" in invoke(*f"distance room.npy {flags}".split()).stderr
+    assert f"no wave starts from {lost}" in invoke(*f"distance room.npy {flags}".split()).stderr

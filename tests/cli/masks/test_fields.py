@@ -8,12 +8,11 @@ import tifffile
 from PIL import Image
 
 import gridwave
-from gridwave.cli.masks import places
-from gridwave.cli.masks.in_memory import reach_of
 from gridwave.cli.masks.summary import percent
 from gridwave.formats import lazy, memory
 from gridwave.formats.lazy import ArrayGrid
 from gridwave.formats.painting import UNREACHED, WALL, colour_map
+from gridwave.measure import nearest_open
 from tests.formats.samples import noise
 
 STEPS = [[0, 1, -1, 7, 8, -1, -1], [1, 2, -1, 6, 7, -1, -1], [2, 3, 4, 5, 6, 7, 8]]
@@ -24,6 +23,7 @@ def test_summary(invoke, facts, room):
         "grid      3 x 7, 21 cells",
         "rule      passable: true",
         "passable  16 cells, 76.2% of the grid",
+        "method    face neighbours, counting steps",
         "reached   15 cells, 93.8% of the passable ones",
         "farthest  8 steps, at 0,4",
     ]
@@ -36,6 +36,7 @@ def test_summary(invoke, facts, room):
         "reached_fraction": 15 / 16,
         "farthest": {"cell": [0, 4], "distance": 8},
         "measure": "steps",
+        "method": "grid",
         "unit": None,
     }
 
@@ -110,16 +111,16 @@ def test_labels(facts, room, dtype):
     seeds = np.zeros(room.shape, dtype)
     seeds[0, 0], seeds[0, 4] = 300, 7
     np.save("seeds.npy", seeds)
-    found = facts("distance room.npy --labels seeds.npy -o a.tif -o a.png")
-    assert (found["measure"], found["farthest"]) == ("labels", {"cell": [2, 2], "distance": 4})
+    found = facts("distance room.npy --source-mask seeds.npy --nearest a.tif --nearest a.png")
+    assert (found["measure"], found["farthest"]) == ("steps", {"cell": [2, 2], "distance": 4})
     assert tifffile.imread("a.tif")[2].tolist() == [300, 300, 7, 7, 7, 7, 7]
     with Image.open("a.png") as image:
         assert len(image.getcolors()) == 4
 
 
 def test_labels_too_large_for_tiff(refusal, room):
-    np.save("seeds.npy", room * (2**24 + 1))
-    assert "write .npy" in refusal("distance room.npy --labels seeds.npy -o a.tif")
+    np.save("seeds.npy", np.eye(*room.shape, dtype=int) * [[1], [2**24 + 1], [0]])
+    assert "write .npy" in refusal("distance room.npy --source-mask seeds.npy --nearest a.tif")
 
 
 def test_a_source_in_a_wall(refusal, room):
@@ -137,7 +138,7 @@ def test_the_nearest_open_cell(monkeypatch, seed):
     cell, *open_cells = map(tuple, rng.integers(0, shape, (4, len(shape))).tolist())
     passable = np.zeros(shape, bool)
     passable[*np.transpose(open_cells)] = True
-    found = places.nearest_open(cell, ArrayGrid("a", passable))
+    found = nearest_open.nearest_open(np.array([cell]), ArrayGrid("a", passable), [1] * len(shape)).cell
     assert found in open_cells
     assert (
         np.square(np.subtract(found, cell)).sum()
@@ -146,7 +147,7 @@ def test_the_nearest_open_cell(monkeypatch, seed):
 
 
 def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):
-    monkeypatch.setattr(places, "MAX_SEARCHED", 10)
+    monkeypatch.setattr(nearest_open, "MAX_SEARCHED", 10)
     np.save("a.npy", np.arange(100) == 99)
     assert "no cell near it is open" in refusal("distance a.npy --source 0")
 
@@ -161,23 +162,23 @@ def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):
         ("--source 0.5,1", "expected whole numbers"),
         ("--source-face 2:first", "has the axes 0 to 1, found 2"),
         ("--source-face top", "such as 0:first"),
-        ("--source 0,0 --labels room.npy", "no other source"),
-        ("--labels odd.npy", "odd.npy: labels are whole numbers from 0 up, found -0.5 at 0,0"),
+        ("--source 0,0 --goal-face 0:last --goal-face 1:last", "--goal-face takes one value"),
+        ("--source 0,0 --cost room.npy --cost odd.npy", "--cost takes one value"),
+        ("--source-mask odd.npy", "odd.npy: labels are whole numbers from 0 up, found -0.5 at 0,0"),
         (
             "--source 0,0 --cost odd.npy",
             "cost is -0.5 at the passable cell (0, 0); it must be 0 or more",
         ),
         ("--source 0,0 --cost red.png", "red.png: costs are numbers or grey levels"),
-        ("--source-mask odd.npy", "marks the sources"),
         ("--source-mask small.npy", "small.npy: expected 3 x 7 cells, as in room.npy, found 2 x 2"),
         ("--source-mask lost.npy", "lost.npy: no such file"),
         ("--source 0,0 --threshold 2", "no cell is passable under the rule (value at or above 2)"),
         ("--source 0,0 --threshold nan", "a finite number"),
         ("--source 0,0 --connectivity 8", "from 1 (faces) to 2"),
-        ("--source 0,0 --periodic 1,1", "names an axis twice"),
-        ("--source 0,0 --spacing 1,2,3", "one for each of the 2 axes"),
+        ("--source 0,0 --periodic 1,1", "each once"),
+        ("--source 0,0 --spacing 1,2,3", "one for each of 2 axes"),
         ("--source 0,0 --spacing 0", "above 0"),
-        ("--source 0,0 --limit -1", "--limit must be 0 or more"),
+        ("--source 0,0 --limit -1", "a number from 0 up"),
         ("--source 0,0 --shape 7,3", "are for raw files"),
         ("--source 0,0 --dtype u8", "such as uint8"),
         ("--source 0,0 --channel 0", "are for TIFF, Zarr"),
@@ -214,7 +215,7 @@ def test_what_would_not_fit_is_refused_before_it_is_read(monkeypatch, refusal, f
     Path("a.3dmap").write_text("voxel 300 300 300\n")
     message = refusal(f"distance a.3dmap --source 0,0,0 {flags}")
     assert "100 MB is free" in message
-    assert "-o field.zarr, or give --chunks" in message
+    assert "give --chunks" in message
 
 
 @pytest.mark.parametrize(("dtype", "need"), [("f4", "30 MB"), ("i4", "46 MB")])
@@ -225,9 +226,11 @@ def test_only_costs_that_are_copied_count_twice(monkeypatch, refusal, dtype, nee
 
 
 def test_a_refused_output_leaves_none_of_the_others(refusal, room):
-    np.save("labels.npy", np.eye(*room.shape, dtype=int) * (2**24 + 1))
+    np.save("labels.npy", np.eye(*room.shape, dtype=int) * [[1], [2**24 + 1], [0]])
     Path("old.npy").write_bytes(b"kept")
-    assert "write .npy" in refusal("distance room.npy --labels labels.npy -o old.npy -o new.png -o last.tif")
+    assert "write .npy" in refusal(
+        "distance room.npy --source-mask labels.npy -o old.npy -o new.png --nearest last.tif"
+    )
     assert Path("old.npy").read_bytes() == b"kept"
 
 
@@ -240,7 +243,8 @@ def test_a_rule_that_leaves_nothing_passable(refusal, room, output):
 
 def test_the_farthest_cell_is_the_first_of_its_kind(monkeypatch):
     monkeypatch.setattr(lazy, "BOX_CELLS", 2)
-    assert reach_of(np.array([[0, np.inf, 2.5], [2.5, 1, np.inf]])) == (4, 2.5, (0, 2))
+    summary = gridwave.Map([[1, 1, 1], [1, 1, 1], [1, 0, 1]], steps=True).spread((1, 1)).summary
+    assert summary == {"passable": 8, "reached": 8, "farthest": 2, "farthest_cell": (0, 0)}
 
 
 def test_rounding_never_claims_all_or_none():

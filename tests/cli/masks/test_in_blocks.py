@@ -112,7 +112,7 @@ def test_a_plain_field_is_resumed_under_the_name_of_an_image(invoke, volume):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--labels a.npy --spacing 2", f"{SOURCE} --nearest near.zarr --clearance 1"]
+    "flags", ["--source-mask a.npy --spacing 2", f"{SOURCE} --nearest near.zarr --clearance 1"]
 )
 def test_zarr_that_fits_in_memory_takes_every_flag(facts, volume, flags):
     in_memory = facts(f"distance a.npy {flags} -o expected.npy")
@@ -154,18 +154,19 @@ def test_ome_zarr_with_a_time_and_a_channel(facts, refusal, volume):
     assert "--time" in refusal(f"distance a.ome.zarr {SOURCE} --channel 2")
     facts(f"distance a.ome.zarr {SOURCE} --time 1 --channel 2 --threshold 0.5 -o out.npy")
     np.testing.assert_array_equal(np.load("out.npy"), gridwave.distance(volume, (1, 2, 3)))
-    assert facts("path a.ome.zarr --time 1 --channel 2 --start 1,2,3 --goal 1,2,3")["length"] == 0
+    assert (
+        facts("path a.ome.zarr --time 1 --channel 2 --start 1,2,3 --goal 1,2,3")["routes"][0]["length"] == 0
+    )
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--labels a.npy --chunks 4", "--labels needs the grid in memory"),
-        (f"{SOURCE} --nearest b.npy --chunks 4", "--nearest needs the grid in memory"),
-        (f"{SOURCE} --any-angle --chunks 4", "--any-angle needs the grid in memory"),
-        (f"{SOURCE} --elevation a.npy --spacing 1 --chunks 4", "--elevation needs the grid in memory"),
-        (f"{SOURCE} --clearance 0 --chunks 4", "--clearance needs the grid in memory"),
-        (f"{SOURCE} --chunks 4,4", "one for each of the 3 axes"),
+        (f"{SOURCE} --nearest b.npy --chunks 4", "does not take labels"),
+        (f"{SOURCE} --any-angle --chunks 4", "any angle: give --connectivity 3"),
+        (f"{SOURCE} --elevation a.npy --spacing 1 --chunks 4", "--elevation, which needs the grid in memory"),
+        (f"{SOURCE} --clearance 0 --chunks 4", "--clearance, which needs the grid in memory"),
+        (f"{SOURCE} --chunks 4,4", "one for each of 3 axes"),
         (f"{SOURCE} --chunks 0", "from 1 up"),
         (f"{SOURCE} -o b.zarr -o c.zarr", "at most one Zarr output"),
         (f"{SOURCE} --invert -o out.zarr", "is in a wall; the nearest open cell"),
@@ -196,8 +197,8 @@ def test_a_store_from_memory_and_one_from_blocks_do_not_replace_each_other(facts
 def test_a_field_that_is_reused_lies_where_its_input_does_now(facts, room, first):
     geotiff("old.tif", room.astype(np.uint8))
     geotiff("new.tif", room.astype(np.uint8), transform=(10, 0, 700_000, 0, -10, 4_000_000))
-    facts(f"distance {first} --source 0,0 -o a.zarr")
+    facts(f"distance {first} --source 0,0 --steps -o a.zarr")
     zarr.open_array("a.zarr").attrs["mine"] = 1
-    facts("distance new.tif --source 0,0 -o a.zarr")
+    facts("distance new.tif --source 0,0 --steps -o a.zarr")
     assert gridwave.read("a.zarr").geometry == gridwave.read("new.tif").geometry
     assert zarr.open_array("a.zarr").attrs["mine"] == 1

@@ -55,19 +55,18 @@ def test_heights_in_feet(facts, name, metres):
         gridwave.read(name)
 
 
-def test_an_unknown_unit_of_heights_is_said(invoke):
+def test_an_unknown_unit_of_heights_is_refused(refusal):
     band("a.tif", units="fathom")
-    result = invoke("distance", "a.tif", "--elevation", "a.tif", "--source", "0,0")
-    assert "'fathom', is taken to be the metre" in result.stderr
+    assert "'fathom', which is no length" in refusal("distance a.tif --elevation a.tif --source 0,0")
 
 
-@pytest.mark.parametrize("unit", ["", "ft"])
-def test_heights_with_no_unit_on_a_map_in_feet(invoke, unit):
-    geotiff("a.tif", STORED, "EPSG:2227")
+def test_heights_on_a_map_in_feet_must_declare_their_unit(refusal, route):
+    geotiff("a.tif", np.float32([[0, 10]]), "EPSG:2227", (100, 0, 6e6, 0, -100, 2e6))
+    assert "heights declare no unit" in refusal("distance a.tif --elevation a.tif --source 0,0")
     with rasterio.open("a.tif", "r+") as file:
-        file.units = (unit,)
-    result = invoke("distance", "a.tif", "--elevation", "a.tif", "--source", "0,0", "--spacing", "9")
-    assert (result.exit_code, "taken to be in metres" in result.stderr) == (0, not unit)
+        file.units = ("ftUS",)
+    seconds = 100 * 1200 / 3937 * 0.6 * np.exp(3.5 * 0.15)
+    assert route("a.tif --elevation a.tif --start 0,0 --goal 0,1")["length"] == pytest.approx(seconds)
 
 
 @pytest.mark.filterwarnings("error")

@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from gridwave.formats.painting import PATH, WALL, colour_map
-from gridwave.formats.routes import WRITERS
+from gridwave.formats.sheets import WRITERS
 
 MAP = "type octile\nheight 3\nwidth 4\nmap\n..@.\n..@@\n....\n"
 
 
-def test_the_length_is_euclidean(invoke, facts, room):
+def test_the_length_is_euclidean(invoke, route, room):
     assert invoke("path", "room.npy", "--start", "0,0", "--goal", "0,4").stdout.splitlines()[-2:] == [
         "path      8 steps from 0,0 to 0,4",
         "length    8",
@@ -21,37 +21,41 @@ def test_the_length_is_euclidean(invoke, facts, room):
     for flags, length in [
         ("--connectivity 2", 4 * math.sqrt(2)),
         ("--connectivity 2 --no-cut-corners", 4 + 2 * math.sqrt(2)),
-        ("--spacing 10,1", 44),
+        ("--spacing 10,1 --connectivity 1", 44),
+        ("--connectivity 2 --steps", 4),
         ("--periodic 0", 6),
     ]:
-        assert facts(f"path room.npy --start 0,0 --goal 0,4 {flags}")["length"] == pytest.approx(length)
+        assert route(f"room.npy --start 0,0 --goal 0,4 {flags}")["length"] == pytest.approx(length)
 
 
 def test_outputs(facts, room):
     found = facts("path room.npy --start 0,1 --goal 2,2 -o a.csv -o a.json -o a.png")
-    assert found["cells"] == [[0, 1], [1, 1], [2, 1], [2, 2]]
+    assert (cells := found["routes"][0]["cells"]) == [[0, 1], [1, 1], [2, 1], [2, 2]]
     assert Path("a.csv").read_bytes() == b"row,column\n0,1\n1,1\n2,1\n2,2\n"
     assert json.loads(Path("a.json").read_text()) == found
     with Image.open("a.png") as image:
-        assert np.argwhere((np.asarray(image) == PATH).all(axis=2)).tolist() == found["cells"]
+        assert np.argwhere((np.asarray(image) == PATH).all(axis=2)).tolist() == cells
         np.testing.assert_array_equal(np.asarray(image)[0, :3], [(255, 255, 255), PATH, WALL])
 
 
-def test_a_path_is_drawn_on_the_picture_or_the_costs(facts, room):
+def test_a_path_is_drawn_on_the_picture_or_the_costs(facts, route, room):
     Image.fromarray(np.uint8([(0, 0, 90), (250, 240, 200)])[room.astype(int)]).save("room.png")
     np.save("cost.npy", np.where(room, 2.0, np.nan))
     facts("path room.png --start 0,1 --goal 0,1 -o a.png")
-    assert facts("path room.png --start 0,1 --goal 1,1 --cost cost.npy -o b.png")["length"] == 2
+    assert route("room.png --start 0,1 --goal 1,1 --cost cost.npy -o b.png")["length"] == 2
     with Image.open("a.png") as on_picture, Image.open("b.png") as on_costs:
         np.testing.assert_array_equal(np.asarray(on_picture)[0, :3], [(250, 240, 200), PATH, (0, 0, 90)])
         np.testing.assert_array_equal(np.asarray(on_costs)[0, :3], [colour_map()[-1], PATH, WALL])
 
 
 @pytest.mark.parametrize("flags", ["--goal 0,6", "--goal 0,4 --limit 7"])
-def test_no_path(facts, room, flags):
-    found = facts(f"path room.npy --start 0,0 {flags} -o a.csv", status=1)
+def test_no_path_leaves_no_route_of_an_earlier_run(route, room, flags):
+    route("room.npy --start 0,0 --goal 0,1 -o a.csv -o a.png")
+    found = route(f"room.npy --start 0,0 {flags} -o a.csv -o a.png", status=1)
     assert (found["length"], found["cells"]) == (None, None)
-    assert not Path("a.csv").exists()
+    assert Path("a.csv").read_text() == "row,column\n"
+    with Image.open("a.png") as image:
+        assert not (np.asarray(image) == PATH).all(axis=2).any()
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,8 @@ def placed(room):
     return room
 
 
-def test_with_no_new_flag_cells_are_counted_and_it_is_said(invoke, facts, placed):
-    result = invoke("distance", "room.tif", "--source", "0,0", "-o", "a.tif")
-    assert "8 steps" in result.stdout
-    assert "30 x 30 m, and --spacing file uses that" in result.stderr
+def test_steps_are_counted_on_request_and_keep_their_place(invoke, facts, placed):
+    assert "8 steps" in invoke("distance", "room.tif", "--source", "0,0", "--steps", "-o", "a.tif").stdout
     with rasterio.open("room.tif") as given, rasterio.open("a.tif") as written:
         assert (written.crs, written.transform, written.nodata) == (given.crs, given.transform, -1)
     assert not invoke("distance", "room.tif", "--source", "0,0", "--spacing", "2").stderr
@@ -34,6 +32,7 @@ def test_with_no_new_flag_cells_are_counted_and_it_is_said(invoke, facts, placed
 @pytest.mark.parametrize(
     ("flags", "length", "unit"),
     [
+        ("--source 0,0", 240, "m"),
         ("--source 0,0 --spacing file", 240, "m"),
         (f"--source {FIRST} --world", 240, "m"),
         (f"--source {FIRST} --world --spacing 2", 16, None),
@@ -43,7 +42,7 @@ def test_with_no_new_flag_cells_are_counted_and_it_is_said(invoke, facts, placed
     ],
 )
 def test_the_size_of_a_cell_and_the_unit(facts, placed, flags, length, unit):
-    found = facts(f"distance room.tif {flags}")
+    found = facts(f"distance room.tif --connectivity 1 {flags}")
     assert (found["farthest"]["distance"], found["unit"]) == (pytest.approx(length), unit)
 
 
@@ -55,7 +54,7 @@ def test_a_route_in_the_world(invoke, facts, placed):
     (feature,) = json.loads(Path("a.geojson").read_text())["features"]
     degrees = pyproj.Transformer.from_crs(32633, 4326, always_xy=True).transform(500015, 3999985)
     assert feature["geometry"]["coordinates"][0] == pytest.approx(degrees)
-    assert "length    120 m" in invoke(*line.split()).stdout
+    assert f"length    {60 * math.sqrt(2):.10g} m" in invoke(*line.split()).stdout
 
 
 def test_points_from_geojson_need_no_flag(facts, placed):
@@ -74,7 +73,12 @@ def test_an_oblique_scan(facts):
         ",".join(map(str, image.TransformIndexToPhysicalPoint(index))) for index in ((0, 0, 0), (4, 3, 2))
     ]
     found = facts(f"path a.nii.gz --world --start {ends[0]} --goal {ends[1]}")
-    assert (found["length"], found["unit"], found["cells"][-1]) == (pytest.approx(9), "mm", [2, 3, 4])
+    (route,) = found["routes"]
+    assert (route["length"], found["unit"], route["cells"][-1]) == (
+        pytest.approx(math.hypot(2, 3, 4)),
+        "mm",
+        [2, 3, 4],
+    )
 
 
 @pytest.mark.parametrize("flag", ["--cost", "--elevation"])
@@ -87,22 +91,22 @@ def test_no_data_blocks(facts, refusal, placed, flag):
     assert "with a finite value in values.tif" in refusal(f"distance room.tif {flag} values.tif --source 2,2")
 
 
-@pytest.mark.parametrize("flag", ["--labels", "--source-mask"])
-def test_no_data_is_no_seed(facts, placed, flag):
+@pytest.mark.parametrize("other", [7, 8])
+def test_no_data_is_no_seed(facts, placed, other):
     marks = np.full(placed.shape, 255, np.uint8)
-    marks[0, 0] = 7
+    marks[0, 0], marks[0, 6] = 7, other
     geotiff("marks.tif", marks, nodata=255)
-    assert facts(f"distance room.tif {flag} marks.tif")["farthest"]["distance"] == 8
+    assert facts("distance room.tif --steps --source-mask marks.tif")["farthest"]["distance"] == 8
 
 
-def test_uphill_and_downhill(facts):
+def test_uphill_and_downhill(facts, route):
     geotiff("hill.tif", np.float32([[0, 3, 6]]))
     up, down = (60 * 0.6 * math.exp(3.5 * abs(slope + 0.05)) for slope in (0.1, -0.1))
     for flags, time in (("", up), ("--toward", down)):
         line = f"hill.tif --elevation hill.tif {flags}"
         assert facts(f"distance {line} --source 0,0")["farthest"]["distance"] == pytest.approx(time)
         for more in ("", "--goal 0,1"):
-            found = facts(f"path {line} --start 0,0 {more} --goal 0,2")
+            found = route(f"{line} --start 0,0 {more} --goal 0,2")
             assert (found["length"], found["cells"][0]) == (pytest.approx(time), [0, 2 * bool(flags)])
 
 
@@ -136,7 +140,7 @@ def test_tortuosity_on_the_ellipsoid(facts):
         ("room.tif --source-mask moved.tif", "moved.tif: first cell at (500045, 3999985)"),
         ("sheared.tif --source 0,0 --spacing file", "right angles"),
         ("degrees.tif --source 0,0 --clearance 1", "--clearance needs cells of one size"),
-        ("feet.tif --source 0,0 --elevation feet.tif", "cells are in ftUS: give the size of a cell"),
+        ("feet.tif --source 0,0 --elevation feet.tif", "heights declare no unit"),
     ],
 )
 def test_refusals(refusal, placed, line, message):
@@ -150,11 +154,11 @@ def test_refusals(refusal, placed, line, message):
 
 
 @pytest.mark.parametrize(("west", "typed", "column"), [(0, -75, 28), (0, 2, 0), (0, 360, 0), (170, -175, 1)])
-def test_longitudes_wrap_in_flags_and_files(facts, west, typed, column):
+def test_longitudes_wrap_in_flags_and_files(route, west, typed, column):
     geotiff("a.tif", np.ones((2, 36 if west == 0 else 2), np.uint8), "EPSG:4326", (10, 0, west, 0, -10, 50))
     for heading in ("lon,lat", "x,y"):
         Path("a.csv").write_text(f"{heading}\n{typed},45\n")
-        assert facts(f"path a.tif --world --source-points a.csv --goal {typed},45")["cells"] == [[0, column]]
+        assert route(f"a.tif --world --source-points a.csv --goal {typed},45")["cells"] == [[0, column]]
 
 
 def test_a_band_is_picked_from_the_file_that_has_bands(facts, refusal, placed):
@@ -163,7 +167,7 @@ def test_a_band_is_picked_from_the_file_that_has_bands(facts, refusal, placed):
         rasterio.open("two.tif", "w", **room.profile | {"count": 2}) as two,
     ):
         two.write(np.uint8([placed, 3 * placed]))
-    line = "distance room.tif --source 0,0"
+    line = "distance room.tif --source 0,0 --spacing 1 --connectivity 1"
     assert facts(f"{line} --cost two.tif --channel 1")["farthest"]["distance"] == 24
     assert "two.tif: --channel must be from 0 to 1" in refusal(f"{line} --cost two.tif --channel 2")
     assert "room.tif: --channel must be from 0 to 0" in refusal(f"{line} --cost room.npy --channel 1")

@@ -1,196 +1,143 @@
-"""What `distance` and `path` share: the flags about the grid and its steps, and printing the summary."""
+"""The flags of both commands, in the groups that --help shows."""
 
-import json
-import math
-import re
-import sys
+import warnings
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 import click
-import numpy as np
 
-from gridwave.cli.masks.places import Numbers
-from gridwave.cli.masks.request import Face, Request, Terminal
-from gridwave.cli.masks.sources import PointFile
-from gridwave.cli.masks.summary import Summary
-from gridwave.cli.progress import progress_bar
+from gridwave.cli.masks import values
 from gridwave.cli.spelling import with_flags
-from gridwave.formats.kind import Hints
-from gridwave.formats.passable import Rule
+from gridwave.errors import Notice
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-TERMINAL = Terminal(lambda note: click.echo(f"gridwave: note: {with_flags(note)}", err=True), progress_bar)
-
-
-class Parsed(click.ParamType):  # type: ignore[type-arg]  # it is generic in recent Click only
-    """A value that `parse` reads, or refuses with ValueError or TypeError."""
-
-    def __init__(self, name: str, expected: str, parse: Callable[[str], object]) -> None:
-        self.name, self.expected, self.parse = name, expected, parse
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> object:
-        try:
-            return self.parse(value)
-        except (ValueError, TypeError):
-            self.fail(f"expected {self.expected}, found {value!r}", param, ctx)
+GRID, PLACES, MOVES, COSTS, RESULTS, MACHINES = GROUPS = (
+    "Reading the grid",
+    "Places",
+    "Size and moves",
+    "Costs",
+    "Results",
+    "Threads and blocks",
+)
 
 
-def _split(text: str) -> list[str]:
-    """Numbers as people paste them: 3,4 or (3, 4) or [3 4]."""
-    return re.split(r"\s*,\s*|\s+", text.strip("()[] ").removesuffix(","))
+class Flag(click.Option):
+    def __init__(self, *names: Any, group: str, **traits: Any) -> None:  # noqa: ANN401
+        super().__init__(*names, **traits)
+        self.group = group
 
 
-def _integers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, _split(text)))
+def flag(group: str, *names: str, **traits: Any) -> Callable[[Any], Any]:  # noqa: ANN401
+    return click.option(*names, cls=Flag, group=group, **traits)
 
 
-def _sizes(text: str) -> tuple[int, ...]:
-    sizes = _integers(text.replace("x", ","))
-    if min(sizes) < 1:
-        raise ValueError
-    return sizes
+switch = partial(flag, is_flag=True)
+file_flag = partial(flag, type=values.FILE, metavar="FILE")
+several = partial(flag, multiple=True)
 
-
-def _finite(text: str) -> float:
-    if not math.isfinite(float(text)):
-        raise ValueError
-    return float(text)
-
-
-def _numbers(text: str) -> Numbers:
-    return tuple(int(word) if re.fullmatch(r"[-+]?\d+", word) else _finite(word) for word in _split(text))
-
-
-def _face(text: str) -> Face:
-    found = re.fullmatch(r"(\d+):(first|last)", text)
-    if found is None:
-        raise ValueError
-    return Face(int(found[1]), found[2] == "last")
-
-
-def _radius(text: str) -> float:
-    if _finite(text) < 0:
-        raise ValueError
-    return float(text)
-
-
-def _spacing(text: str) -> tuple[float, ...] | str:
-    if text == "file":
-        return text
-    spacing = tuple(map(_finite, _split(text)))
-    if min(spacing) <= 0:
-        raise ValueError
-    return spacing
-
-
-def _dtype(text: str) -> np.dtype[Any]:
-    """NumPy's u8 is 8 bytes and its float is 64 bits. Only names that nobody can misread are taken."""
-    if not re.fullmatch(r"bool|u?int\d+|float\d+|[<>][uif]\d", text):
-        raise ValueError
-    return np.dtype(text) if text[0] in "<>" else np.dtype(text).newbyteorder("<")
-
-
-FILE = click.Path(path_type=Path, readable=False)
-PLACE = Parsed("cell", "numbers such as 3,4, the row before the column", _numbers)
-FACE = Parsed("face", "an axis and an end, such as 0:first or 2:last", _face)
-POINTS = Parsed("file", "a file", lambda text: PointFile(Path(text)))
-SIZES = Parsed("sizes", "whole numbers from 1 up, such as 100,200,300", _sizes)
-_NUMBER = Parsed("number", "a finite number", _finite)
-_SPACING = Parsed("sizes", "numbers above 0, such as 2.5,1,1, or 'file'", _spacing)
-_RADIUS = Parsed("radius", "a number from 0 up", _radius)
-_TYPE = Parsed("type", "a type such as uint8, int16 or float32, or '>u2' for big-endian uint16", _dtype)
-_AXES = Parsed("axes", "'all', or axes such as 0,2", lambda text: text if text == "all" else _integers(text))
-_INDEX = click.IntRange(0)
-
-_OPTIONS = [
-    click.option(
-        "--passable",
-        metavar="VALUE",
-        multiple=True,
-        help="Cells of this value or colour are passable. May be repeated.",
+_SHARED = [
+    several(GRID, "--passable", metavar="VALUE", help="Cells of this value or colour are passable."),
+    several(GRID, "--wall", metavar="VALUE", help="Cells of any other value or colour are passable."),
+    flag(GRID, "--threshold", type=values.NUMBER, help="Cells at or above this are passable."),
+    switch(GRID, "--invert", help="Swap passable and blocked."),
+    flag(GRID, "--clearance", type=values.DISTANCE, help="Keep this far from walls."),
+    flag(GRID, "--shape", type=values.SIZES, help="The shape of a raw file, its fastest axis last."),
+    flag(GRID, "--dtype", type=values.TYPE, help="The type of a raw file's cells, such as uint8."),
+    flag(GRID, "--time", type=click.IntRange(0), metavar="N", help="The time to take, of several."),
+    flag(GRID, "--channel", type=click.IntRange(0), metavar="N", help="The channel or band to take."),
+    switch(PLACES, "--world", help="Cells are given and written as the world's points: X,Y or X,Y,Z."),
+    flag(PLACES, "--name", metavar="COLUMN", help="The column that names places; by default label or name."),
+    flag(PLACES, "--snap", type=values.DISTANCE, help="Move a place out of a wall, by at most this far."),
+    switch(PLACES, "--skip-outside", help="Leave out the places that lie outside the grid."),
+    flag(
+        MOVES,
+        "--spacing",
+        type=values.SPACING,
+        help="The size of a cell, in place of the file's: one number or one an axis. 'file' insists on it.",
     ),
-    click.option("--threshold", type=_NUMBER, help="Cells at or above this are passable."),
-    click.option("--invert", is_flag=True, help="Swap passable and blocked."),
-    click.option("--shape", type=SIZES, help="The shape of a raw file, its fastest axis last."),
-    click.option("--dtype", type=_TYPE, help="The type of a raw file's cells, such as uint8."),
-    click.option("--time", type=_INDEX, metavar="N", help="The time to take from OME-Zarr or TIFF."),
-    click.option("--channel", type=_INDEX, metavar="N", help="The channel to take from OME-Zarr or TIFF."),
-    click.option(
+    switch(MOVES, "--steps", help="Count steps, whatever the size of a cell."),
+    flag(
+        MOVES,
         "--connectivity",
         type=int,
         metavar="N",
-        help="How many axes one step may change: 1 (the default) for faces, 2 for diagonals too, and so on.",
+        help="Step to neighbours that differ on up to N axes: 1 for faces, 2 for diagonals too, and so on.",
     ),
-    click.option(
+    flag(
+        MOVES,
         "--cut-corners/--no-cut-corners",
         default=None,
-        help="Whether a diagonal step may pass the corner of a wall. By default it may.",
+        help="Whether a diagonal step may pass the corner of a wall. With --connectivity it may.",
     ),
-    click.option("--periodic", type=_AXES, help="The axes that wrap round, such as 0,2, or 'all'."),
-    click.option(
-        "--spacing",
-        type=_SPACING,
-        help="The size of a cell: one number, one an axis, or 'file' for what GRID declares.",
+    flag(MOVES, "--moves", type=click.Choice(["16-way"]), help="A named set of moves."),
+    switch(MOVES, "--any-angle", help="Go in any direction, and not only from cell to cell."),
+    flag(
+        MOVES, "--periodic", type=values.AXES, help="The axes that wrap round, such as 0,2, 'all' or 'none'."
     ),
-    click.option(
-        "--world", is_flag=True, help="Cells are given and written as the world's points: X,Y or X,Y,Z."
+    file_flag(COSTS, "--cost", help="A grid of what a unit of length costs in each cell."),
+    flag(
+        COSTS,
+        "--cost-unit",
+        type=click.Choice(["s/m", "min/m", "h/km", "m/s", "km/h", "factor"]),
+        help="What the costs are, unless their file says.",
     ),
-    click.option(
-        "--cost", type=FILE, metavar="FILE", help="A grid of what a unit of length costs in each cell."
+    file_flag(
+        COSTS, "--elevation", help="A grid of heights, in metres unless it says otherwise: time a walk."
     ),
-    click.option(
-        "--elevation",
-        type=FILE,
-        metavar="FILE",
-        help="A grid of heights, in metres unless it says otherwise: time a walk over them, in seconds.",
-    ),
-    click.option("--toward", is_flag=True, help="Go toward the sources or starts, which differs on slopes."),
-    click.option("--any-angle", is_flag=True, help="Go in any direction, and not only from cell to cell."),
-    click.option("--clearance", type=_RADIUS, help="Keep this far from walls, in the unit of --spacing."),
-    click.option("--limit", type=_NUMBER, help="Look no farther than this."),
-    click.option("--json", "as_json", is_flag=True, help="Print the summary as one JSON object."),
+    switch(COSTS, "--toward", help="Go toward the sources or starts, which differs on slopes."),
+    flag(COSTS, "--limit", type=values.DISTANCE, help="Look no farther than this."),
+    switch(RESULTS, "--json", "as_json", help="Print the summary as one JSON object."),
+    flag(MACHINES, "--workers", type=click.IntRange(1), metavar="N", help="Threads; by default one a CPU."),
 ]
 
 
-class SourcesInOrder(click.Command):
-    """Its function gets `sources`, the values of all options whose names end in _source, as they were typed.
+def shared_flags(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SHARED):
+        function = option(function)
+    return function
 
-    Click keeps the order only among the values of one option.
+
+class MaskCommand(click.Command):
+    """Its function gets `sources` and `goals`: the values of the flags whose names end so, in typed order.
+
+    Click keeps the order only among the values of one flag.
     """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         typed = list(args)
         rest = super().parse_args(ctx, args)
-        values = {
-            name: list(ctx.params.pop(name) or ()) for name in [*ctx.params] if name.endswith("_source")
-        }
         order = [option.name or "" for option in self.make_parser(ctx).parse_args(typed)[2]]
-        ctx.params["sources"] = [values[name].pop(0) for name in order if values.get(name)]
+        for ending in ("sources", "goals"):
+            given = {
+                name: list(ctx.params.pop(name) or ()) for name in [*ctx.params] if name.endswith(ending)
+            }
+            ctx.params[ending] = [given[name].pop(0) for name in order if given.get(name)]
         return rest
 
+    def invoke(self, ctx: click.Context) -> None:
+        """Print the library's notices as notes, each once."""
+        shown, show = set[str](), warnings.showwarning
 
-def output_option(action: str) -> Callable[[Command], Command]:
-    text = f"{action} May be repeated."
-    return click.option("-o", "--output", "outputs", type=FILE, metavar="FILE", multiple=True, help=text)
+        def note(message: Warning | str, category: type[Warning], *rest: Any) -> None:  # noqa: ANN401
+            if category is not Notice:
+                show(message, category, *rest)
+            elif str(message) not in shown:
+                shown.add(str(message))
+                click.echo(f"gridwave: note: {with_flags(str(message))}", err=True)
+
+        with warnings.catch_warnings(action="always", category=Notice):
+            warnings.showwarning = note  # type: ignore[assignment]
+            super().invoke(ctx)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for group in GROUPS:
+            flags = [option for option in self.params if isinstance(option, Flag) and option.group == group]
+            with formatter.section(group):
+                formatter.write_dl([_help_row(option, ctx) for option in flags], col_max=24)
+        formatter.write_paragraph()
+        formatter.write_text("A flag with ... may be repeated.")
 
 
-def grid_options(command: Command) -> Command:
-    """Give the command `as_json`, and the flags that `as_request` takes."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
-def as_request(grid: Path, flags: dict[str, Any]) -> Request:
-    hints = Hints(*map(flags.pop, ("shape", "dtype", "time", "channel")))
-    rule = Rule(*map(flags.pop, ("passable", "threshold", "invert")))
-    return Request(grid, hints, rule, **flags)
-
-
-def show(summary: Summary, as_json: bool) -> None:
-    click.echo(json.dumps(summary.facts) if as_json else summary.text())
-    if summary.negative:
-        sys.exit(1)
+def _help_row(option: Flag, ctx: click.Context) -> tuple[str, str]:
+    names, words = option.get_help_record(ctx) or ("", "")
+    return names + "..." * option.multiple, words

@@ -1,83 +1,68 @@
 """What a run found, as lines of text or as one JSON object."""
 
+import json
 import math
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any
 
-from numpy.typing import NDArray
+import click
 
-from gridwave.cli.masks.places import spell
-from gridwave.cli.masks.question import Question, Reach
-from gridwave.cli.masks.request import Face
-from gridwave.formats.lazy import Shape, sides
+from gridwave import Map
 
 
-@dataclass
 class Summary:
     """Each finding is added once, in words and as JSON, so that the two cannot drift apart."""
 
-    lines: list[tuple[str, str]] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)
-    negative: bool = False  # no path, or a scenario that does not match
+    def __init__(self, ground: Map, flags: SimpleNamespace, passable: int, is_steps: bool = False) -> None:
+        self.lines: list[tuple[str, str]] = []
+        self.facts: dict[str, Any] = {}
+        self.negative = False  # There is no path, or a scenario does not match.
+        self._unit, self._is_steps, size = ground.unit, is_steps, math.prod(ground.shape)
+        self.add("grid", f"{' x '.join(map(str, ground.shape))}, {size:,} cells", shape=list(ground.shape))
+        self.add("rule", f"passable: {ground.rule}", rule=ground.rule)
+        words = f"{passable:,} cells, {percent(passable, size)} of the grid"
+        self.add("passable", words, passable=passable, passable_fraction=passable / size)
+        unit = "counting steps" if is_steps else f"in {ground.unit or _nameless_unit(ground, flags)}"
+        self.add(
+            "method", f"{_moves(ground, flags, is_steps)}, {unit}", method=ground.method, unit=ground.unit
+        )
 
     def add(self, heading: str, words: str, **facts: object) -> None:
         self.lines.append((heading, words))
         self.facts.update(facts)
 
     def amount(self, value: float) -> str:
-        return f"{number(value)} {self.facts['unit'] or ''}".rstrip()
+        return f"{number(value)} {self._unit or ''}".rstrip()
 
-    def text(self) -> str:
-        return "\n".join(f"{heading:10}{words}" for heading, words in self.lines)
-
-
-def grid_summary(shape: Shape, rule: str, passable: int, unit: str | None) -> Summary:
-    summary, size = Summary(), math.prod(shape)
-    summary.add("grid", f"{sides(shape)}, {size:,} cells", shape=list(shape))
-    summary.add("rule", f"passable: {rule}", rule=rule)
-    words = f"{passable:,} cells, {percent(passable, size)} of the grid"
-    summary.add("passable", words, passable=passable, passable_fraction=passable / size, unit=unit)
-    return summary
+    def show(self, as_json: bool) -> None:
+        click.echo(json.dumps(self.facts) if as_json else "\n".join(f"{a:10}{b}" for a, b in self.lines))
+        if self.negative:
+            sys.exit(1)
 
 
-def add_reach(summary: Summary, question: Question, reach: Reach) -> None:
-    inputs, passable = question.inputs, summary.facts["passable"]
-    measure = "labels" if inputs.labels else "steps" if question.counts_steps else "time"
-    words = f"{reach.cells:,} cells, {percent(reach.cells, passable)} of the passable ones"
-    summary.add("reached", words, reached=reach.cells, reached_fraction=reach.cells / max(passable, 1))
-    if reach.farthest is None:
-        summary.add("farthest", "none: no source is on a passable cell", farthest=None, measure=measure)
-        return
-    if question.counts_steps:
-        far = counted(int(reach.distance), "step")
-    else:
-        far = f"{'travel time' if inputs.request.is_timed else 'length'} {summary.amount(reach.distance)}"
-    where, farthest = spell(reach.farthest), {"cell": list(reach.farthest), "distance": reach.distance}
-    if inputs.request.world:
-        farthest["point"] = point = inputs.required_geometry().point(reach.farthest).tolist()
-        where = f"{spell(point)} (cell {where})"
-    summary.add("farthest", f"{far}, at {where}", farthest=farthest, measure=measure)
+def _moves(ground: Map, flags: SimpleNamespace, is_steps: bool) -> str:
+    if ground.method != "grid":
+        return "at any angle" if ground.method == "any-angle" else f"{ground.method} moves"
+    axes = len(ground.shape) - ground.shape.count(1)
+    is_default = flags.connectivity is flags.cut_corners is None and not is_steps
+    is_volume = is_default and axes == 3 and (ground.geometry or flags.spacing or flags.elevation)
+    changed = 3 if is_volume else min(flags.connectivity or 1, axes)
+    if changed <= 1:
+        return "face neighbours"
+    corners = " that cut no corner" if is_volume or flags.cut_corners is False else ""
+    return f"{sum(math.comb(axes, count) << count for count in range(1, changed + 1))} neighbours{corners}"
 
 
-def add_goal_face(summary: Summary, face: Face, distances: NDArray[Any], straight: float | None) -> None:
-    """`straight` is the length of the face's axis, or None where there is no tortuosity."""
-    reached = distances[(distances >= 0) & (distances < math.inf)]
-    facts: dict[str, Any] = {
-        "reached": reached.size,
-        **dict.fromkeys(("least", "mean", "largest", "tortuosity")),
-    }
-    words = f"{face}, not reached"
-    if reached.size:
-        least, mean, largest = reached.min().item(), float(reached.mean()), reached.max().item()
-        facts.update(least=least, mean=mean, largest=largest)
-        words = (
-            f"{face}, {counted(reached.size, 'cell')} reached: least {summary.amount(least)}, "
-            f"mean {summary.amount(mean)}, largest {summary.amount(largest)}"
-        )
-    summary.add("goal face", words, goal_face=facts)
-    if reached.size and straight:
-        facts["tortuosity"] = facts["mean"] / straight
-        summary.add("", f"tortuosity {facts['tortuosity']:.6g}")
+def _nameless_unit(ground: Map, flags: SimpleNamespace) -> str:
+    if flags.cost:
+        return "the cost's own unit"
+    return "the unit of --spacing" if flags.spacing else "the file's own unit" if ground.geometry else "cells"
+
+
+def spell(numbers: Sequence[float]) -> str:
+    return ",".join(map(number, numbers))
 
 
 def counted(count: int, noun: str) -> str:
@@ -93,4 +78,4 @@ def percent(part: int, whole: int) -> str:
 
 
 def number(value: float) -> str:
-    return f"{value:.10g}"
+    return str(value) if isinstance(value, int) else f"{value:.10g}"

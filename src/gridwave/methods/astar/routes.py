@@ -24,8 +24,8 @@ SETTING_UP = 10_000  # cells that a wave would reach in the time that it takes t
 SLACK = 1e-6  # how far past the limit to search, relatively: more than rounding can add up to
 
 
-def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
-    way = _find(terrain, start, goal, limit * (1 + SLACK))
+def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None = None) -> Route | None:
+    way = _find(terrain, start, goal, limit * (1 + SLACK), workers)
     if way is None or (length := within(way[1], limit)) is None:
         return None
     return terrain.route(way[0], length)
@@ -76,7 +76,7 @@ def within(steps: Times, limit: float) -> float | None:
     return None if exact else limit
 
 
-def _find(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
+def _find(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None) -> Way | None:
     """A* while it keeps to a small part of the grid, else a wave, which is much quicker for each cell.
 
     A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
@@ -91,14 +91,14 @@ def _find(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
                 return from_goal.trace()
             if settled >= patience:
                 del search, from_goal  # their memory
-                return _find_by_wave(terrain, start, goal, limit)
+                return _find_by_wave(terrain, start, goal, limit, workers)
             settled += settled // 4 + 1
     way = search.trace()
     return None if way is None else (way[0][::-1], way[1][::-1])
 
 
-def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float) -> Way | None:
-    field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(None))
+def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None) -> Way | None:
+    field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(workers))
     if time == math.inf:
         return None
     return _finish(_search(terrain).aim_back(goal, field, None, np.array([start], np.int64), None))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.options import Progress, as_workers
+from gridwave.grid.options import Progress
 from gridwave.methods.fields import Times, fill
 from gridwave.methods.terrain import Terrain
 
@@ -30,12 +30,14 @@ class Potentials(NamedTuple):
     slack: int  # 1 if anything was rounded, and else 0
 
 
-def find_potentials(terrain: Terrain, regions: NDArray[np.int32], progress: Progress) -> Potentials:
+def find_potentials(
+    terrain: Terrain, regions: NDArray[np.int32], progress: Progress, workers: int
+) -> Potentials:
     """`regions` numbers those of the passable cells from 0."""
     lanes = MOST_LANES
     while lanes > FEWEST_LANES and 2 * lanes * len(regions) > ROOM:
         lanes //= 2
-    survey = _Survey(terrain, regions, lanes + 2, progress)
+    survey = _Survey(terrain, regions, lanes + 2, progress, workers)
     centre, reach = survey.middle()
     quantum = 2.0 ** max(math.ceil(math.log2(reach or 1) - math.log2(UNREACHED - 1)), -1000)
     rows, slack = _aligned_rows(len(regions), lanes), 0
@@ -58,8 +60,10 @@ def find_potentials(terrain: Terrain, regions: NDArray[np.int32], progress: Prog
 class _Survey:
     """Waves from one cell of each region. Here a cell is known by its place among the passable ones."""
 
-    def __init__(self, terrain: Terrain, regions: NDArray[np.int32], waves: int, progress: Progress) -> None:
-        self.terrain, self.waves, self.progress = terrain, waves, progress
+    def __init__(
+        self, terrain: Terrain, regions: NDArray[np.int32], waves: int, progress: Progress, workers: int
+    ) -> None:
+        self.terrain, self.waves, self.progress, self.workers = terrain, waves, progress, workers
         self.regions = regions.astype(np.intp)  # NumPy casts other indices, and crashes if memory runs out
         self.cells = np.flatnonzero(terrain.passable)
         self.sizes = np.bincount(regions)
@@ -71,7 +75,7 @@ class _Survey:
             self.progress(self.done * total + done, self.waves * total)
 
         terrain = self.terrain.reversed() if toward else self.terrain
-        fill(terrain, self.cells[places], self.field, math.inf, as_workers(None), report)
+        fill(terrain, self.cells[places], self.field, math.inf, self.workers, report)
         self.done += 1
         return self.field[self.cells]
 

@@ -1,0 +1,25 @@
+"""Tell the user when only walls that touch at a corner keep the wave out."""
+
+from gridwave import Map, Raster
+from gridwave.cli.masks.job import Job
+from gridwave.errors import notify
+
+
+def with_diagonals(ground: Map, job: Job) -> Map | None:
+    """The same cells, joined also where they touch at a corner. None if the user chose that, or a limit."""
+    if job.flags.connectivity or job.flags.limit is not None or not 2 <= len(ground.shape) <= 3:
+        return None
+    cells = Raster(ground.passable, ground.geometry)
+    return Map(
+        cells,
+        connectivity=len(ground.shape),
+        periodic=job.periodic(),
+        spacing=job.spacing,
+        steps=True,
+        copy=False,
+    )
+
+
+def note_corners(ground: Map, what: str) -> None:
+    flags = f"--connectivity {len(ground.shape)}" + " --any-angle" * (ground.method == "any-angle")
+    notify(f"{what} cut off only by walls that touch at a corner: {flags} passes between them")

@@ -1,0 +1,77 @@
+"""The public `read`."""
+
+import operator
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from gridwave.errors import InputError, UnusedArgumentError, notify
+from gridwave.formats.grids import check_hints, open_grid
+from gridwave.formats.kind import Hints, NoSuchAxisError
+from gridwave.formats.lazy import LazyGrid
+from gridwave.formats.quantities import declared, metres_in
+from gridwave.formats.raster import Raster
+from gridwave.formats.views import decoded_once, loaded
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    lazy: bool = False,
+    time: int | None = None,
+    channel: int | None = None,
+    shape: Sequence[int] | None = None,
+    dtype: DTypeLike | None = None,
+) -> Raster:
+    """Read a grid file of any format that the commands take, with its geometry.
+
+    `time` and `channel` pick from a file that has several. `shape` and `dtype` describe a raw file. With
+    `lazy`, only the header is read now, and a Map reads the cells when it needs them: for blocks, a box at
+    a time. A colour is a record of ``r``, ``g``, ``b`` and ``a``. A declared scale and offset are applied.
+    Whatever had to be guessed is a warning, and a bad file raises ValueError.
+    """
+    hints = Hints(
+        None if shape is None else tuple(map(operator.index, shape)),
+        None if dtype is None else np.dtype(dtype),
+        *(None if index is None else operator.index(index) for index in (time, channel)),  # type: ignore[arg-type]
+    )
+    grid = _open(Path(path), hints)
+    for note in grid.notes:
+        notify(note)
+    if lazy:
+        stored = decoded_once(grid)
+        raster = Raster(declared(stored), grid.geometry)
+    else:
+        metres = metres_in(grid.value_unit)
+        if metres not in (None, 1) and grid.geometry and metres != metres_in(grid.geometry.unit):
+            notify(
+                f"{path}: its values are in {grid.value_unit}: for metres, multiply them by {metres:.10g}, "
+                "or give a Map the Raster itself"
+            )
+        stored = loaded(grid)
+        values = declared(stored)
+        raster = Raster(stored.array if values is stored else values.load(), grid.geometry)
+    raster._stored, raster._indices = stored, partial(open_grid, Path(path), hints, labels=True)
+    return raster
+
+
+def _open(path: Path, hints: Hints) -> LazyGrid:
+    """Open a file, and tell an argument that it has no use for from a fault of the file itself."""
+    try:
+        grid = open_grid(path, hints)
+    except NoSuchAxisError as error:
+        raise UnusedArgumentError(str(error), (error.axis,)) from None
+    for names, others in (
+        (("shape", "dtype"), replace(hints, time=None, channel=None)),
+        (("time", "channel"), hints),
+    ):
+        try:
+            check_hints(others, {path: grid})
+        except InputError as error:
+            raise UnusedArgumentError(str(error), names) from None
+    return grid

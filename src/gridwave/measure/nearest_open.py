@@ -1,0 +1,53 @@
+"""The passable cell that is nearest to a place in a wall."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridwave.formats.lazy import Box, LazyGrid, box_shape, boxes
+from gridwave.grid.arrays import Cell
+
+MAX_SEARCHED = 1 << 28  # cells
+_SLACK = 1e-6  # A cell at the very reach counts, though a header has rounded the size of a cell.
+
+
+class Nearest(NamedTuple):
+    distance: float
+    cell: Cell
+
+
+def nearest_open(
+    cells: NDArray[np.int64], passable: LazyGrid, sides: Sequence[float], reach: float = math.inf
+) -> Nearest | None:
+    """Look in ever larger windows round `cells`, by straight distance. None if none lies within `reach`."""
+    reach *= 1 + _SLACK
+    radius, best = min(min(sides), reach), None
+    while True:
+        margins = np.minimum(np.ceil(radius / np.maximum(sides, 1e-300)), passable.shape).astype(np.int64)
+        low = np.maximum(cells.min(axis=0) - margins, 0)
+        high = np.minimum(cells.max(axis=0) + margins + 1, passable.shape)
+        window = tuple(map(slice, low.tolist(), high.tolist()))
+        if math.prod(box_shape(window)) > MAX_SEARCHED:
+            break
+        best = _nearest_within(cells, passable, sides, window)
+        # Every cell outside the window is farther away than its radius.
+        if box_shape(window) == passable.shape or radius >= min(best.distance if best else reach, reach):
+            break
+        radius = min(best.distance if best else 4 * (radius or max(sides)), reach)
+    return best if best and best.distance <= reach else None
+
+
+def _nearest_within(
+    cells: NDArray[np.int64], passable: LazyGrid, sides: Sequence[float], window: Box
+) -> Nearest | None:
+    found = []
+    for part in boxes(box_shape(window), passable.grain):
+        box = tuple(slice(a.start + b.start, a.start + b.stop) for a, b in zip(window, part, strict=True))
+        candidates = np.argwhere(passable.read(box)) + np.array([axis.start for axis in box])
+        for cell in cells if len(candidates) else ():
+            distances = np.linalg.norm((candidates - cell) * sides, axis=1)
+            found.append(Nearest(float(distances.min()), tuple(candidates[distances.argmin()].tolist())))
+    return min(found, default=None)
