@@ -117,7 +117,7 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, module, extra):
 @pytest.mark.parametrize(
     ("name", "point", "cell", "count"),
     [
-        ("robots/depot.yaml", (-5.01, -5.01), [250, 42], 179_481),
+        ("robots/depot.yaml", (-5.01, -5.01), [250, 42], 170_587),
         ("terrain/jacksboro.tif", (-84.40, 36.72), [15, 16], 344 * 403),
         ("vessel/aorta-final-levelset.mha", (-235.5, -98.4, 30.0), [20, 84, 90], 11_590),
     ],

@@ -22,6 +22,7 @@ class Hints:
     time: int | None = None
     channel: int | None = None
     labels: bool = False  # a palette of colours gives its indices
+    ros_thresholds: bool = False  # a ROS map's thresholds also decide on the grey for unknown
     is_slice: bool = False  # what the file says of its whole stack is not true of it alone
 
 

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -20,6 +21,10 @@ Box: TypeAlias = tuple[slice, ...]  # a start and a stop on every axis
 UNPLACED = "without the 'geo' extra, where it lies is not read, and no output will say it"
 
 BOX_CELLS = 1 << 21
+
+
+class SizeError(ValueError):
+    """A file declares the size or the place of its cells, but in part, or in a way that is not understood."""
 
 
 class Sliceable(Protocol):
@@ -45,6 +50,7 @@ class LazyGrid(ABC):
     is_masked = False  # it declares no-data, so its cells come as masked arrays
     geometry: Geometry | None = None
     lacks_extra = False  # it has a geometry, but reading that needs the 'geo' extra
+    size_fault: str | None = None  # why the geometry that it declares cannot be used
     files: tuple[Path, ...] = ()  # all that it is read from
     scaling = 1.0, 0.0  # a stored value times the first, plus the second, is the quantity that it stands for
     value_unit: str | None = None  # of that quantity, as the file spells it
@@ -65,10 +71,25 @@ class LazyGrid(ABC):
         self.notes, self.chunks = other.notes, other.chunks
         self.scaling, self.value_unit = other.scaling, other.value_unit
         self.geometry, self.lacks_extra, self.files = other.geometry, other.lacks_extra, other.files
+        self.size_fault = other.size_fault
+
+    @contextmanager
+    def sizing(self) -> Iterator[None]:
+        """Keep a `SizeError` as the grid's fault, since its cells are of use without a size."""
+        try:
+            yield
+        except SizeError as error:
+            self.geometry, self.size_fault = None, str(error)
+            self.notes += (f"{self.name}: its cell size is not read: {error}",)
 
     def required_geometry(self) -> Geometry:
         if self.lacks_extra:
             require_extra("geo", f"reading where {self.name} lies", "rasterio", "pyproj")
+        if self.size_fault:
+            raise InputError(
+                f"{self.name}: its cell size cannot be used, as {self.size_fault}: "
+                "give `spacing` as numbers, or count `steps`"
+            )
         if self.geometry is None:
             raise InputError(f"{self.name}: the file declares no cell size: give `spacing` as numbers")
         return self.geometry
@@ -138,17 +159,21 @@ class NoData(LazyGrid):
         self.grid, self.nodata = grid, nodata
 
     def read(self, box: Box) -> NDArray[Any]:
-        return masked_value(self.grid.read(box), self.nodata)
+        cells = self.grid.read(box)
+        masked = masked_value(np.ma.getdata(cells), self.nodata)
+        return np.ma.masked_array(masked, np.ma.getmask(cells)) if self.grid.is_masked else masked
 
 
 def masked_value(cells: NDArray[Any], nodata: float) -> NDArray[Any]:
-    """Floats meet it in their own precision, since a file gives it as text or as a float64."""
+    """Floats meet it as in GDAL: in their own precision, and to four float32 epsilons of its size."""
+    if cells.dtype.kind != "f":
+        return np.ma.masked_array(cells, cells == float(nodata))
     if math.isnan(nodata):
         return np.ma.masked_array(cells, np.isnan(cells))
-    with np.errstate(over="ignore"):
-        return np.ma.masked_array(
-            cells, cells == (cells.dtype.type if cells.dtype.kind == "f" else float)(nodata)
-        )
+    with np.errstate(over="ignore", invalid="ignore"):
+        value = cells.dtype.type(nodata)
+        is_near = abs(cells - value) < 2 * np.finfo(np.float32).eps * abs(cells + value)
+    return np.ma.masked_array(cells, is_near | (cells == value))
 
 
 def boxes(shape: Shape, grain: Shape) -> Iterator[Box]:

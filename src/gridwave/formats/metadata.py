@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridwave.formats.lazy import SizeError
 from gridwave.grid.geometry import Geometry, aligned, from_json, to_json
 
 RECORD = "gridwave_raster"
@@ -45,23 +46,20 @@ def unit_symbol(spelt: object) -> str | None:
     return None if word in ("", "pixel", "px", "voxel") else shown
 
 
-def common_unit(units: Sequence[object], notes: list[str]) -> tuple[str | None, list[float]]:
+def common_unit(units: Sequence[object]) -> tuple[str | None, list[float]]:
     """The last unit that an axis states, and the factor that takes each axis to it."""
     symbols = list(map(unit_symbol, units))
     unit = next(filter(None, reversed(symbols)), None)
     factors = {other: UNITS[other].metres / UNITS[unit].metres for other in UNITS if unit in UNITS}
-    for other in dict.fromkeys(symbols):
+    for other in symbols:
         if other != unit and other not in factors:
-            stated = f"in {other!r}" if other else "with no unit"
-            notes.append(f"an axis {stated} is taken to be in {unit} too: if it is not, give `spacing`")
+            raise SizeError(f"one axis is in {unit}, and another {f'in {other}' if other else 'has no unit'}")
     return unit, [factors.get(other or "", 1) for other in symbols]
 
 
-def calibrated(
-    sizes: Sequence[float], origin: Sequence[float], units: Sequence[object], notes: list[str]
-) -> Geometry | None:
+def calibrated(sizes: Sequence[float], origin: Sequence[float], units: Sequence[object]) -> Geometry | None:
     """From each axis's size, first centre and unit. Bare ones say nothing."""
-    unit, factors = common_unit(units, notes)
+    unit, factors = common_unit(units)
     if unit is None and set(sizes) == {1} and not any(origin):
         return None
     return aligned(np.multiply(sizes, factors).tolist(), np.multiply(origin, factors).tolist(), unit)

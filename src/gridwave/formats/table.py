@@ -9,6 +9,7 @@ and change how it is read.
 """
 
 import re
+import shlex
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -71,10 +72,20 @@ KINDS = (
 )
 
 # What people may well bring, but gridwave does not read.
+_TO_GEOTIFF = "convert it with gdal_translate {file} grid.tif"
 _FOREIGN = {
-    "a zip archive (as .npz and .xlsx files are): take the grid out of it": rb"PK\x03\x04",
-    "compressed with gzip: unpack it": rb"\x1f\x8b",
-    "an HDF5 file: save its array as npy": rb"\x89HDF",
+    rb"PK\x03\x04": "a zip archive (as .npz and .xlsx files are): take the grid out of it",
+    rb"\x1f\x8b": "compressed with gzip: unpack it",
+    rb"SQLite format 3\0.{52}GP": f"a GeoPackage: give it as places, or if it is a grid, {_TO_GEOTIFF}",
+    rb"\0\0\x27\x0a": "a Shapefile: give it as places, or make a grid of it with gdal_rasterize",
+    rb'\s*{.*"(Feature|coordinates)': "GeoJSON: give it as places, or make a grid of it with gdal_rasterize",
+    rb"[^\0]*<VRTDataset": f"a VRT, which only points to other files: {_TO_GEOTIFF}",
+    rb"CDF[\1\2\5]": "netCDF: convert it with gdal_translate NETCDF:{file}:VARIABLE grid.tif",
+    rb"\x89HDF": "netCDF-4 or other HDF5: convert it with gdal_translate NETCDF:{file}:VARIABLE grid.tif, "
+    "or save its array as npy",
+    rb"EHFA_HEADER_TAG": f"an Erdas image: {_TO_GEOTIFF}",
+    rb"\0\0\0\x0cjP  ": f"JPEG 2000: {_TO_GEOTIFF}",
+    rb".{128}DICM": "DICOM: convert its folder to NIfTI with dcm2niix",
 }
 _HEAD_BYTES = 4096  # so that a large volume is not loaded only to be refused
 
@@ -115,6 +126,8 @@ def kind_of(path: Path, hints: Hints) -> Kind:
             return kind
     if named is None and hints.shape is not None:
         return RAW
+    if named is None or named.extra != "scans":  # which may be gzip
+        _refuse_foreign(path, head)
     if named is None or named is TEXT or named.opening:
         return _kind_of_text(path, head)
     if named.signature:
@@ -124,10 +137,13 @@ def kind_of(path: Path, hints: Hints) -> Kind:
     return named
 
 
+def _refuse_foreign(path: Path, head: bytes) -> None:
+    for signature, advice in _FOREIGN.items():
+        if re.match(signature, head, re.DOTALL):
+            raise InputError(f"{path}: the file is {advice.format(file=shlex.quote(str(path)))}")
+
+
 def _kind_of_text(path: Path, head: bytes) -> Kind:
-    for advice, signature in _FOREIGN.items():
-        if re.match(signature, head):
-            raise InputError(f"{path}: the file is {advice}")
     try:
         text = plain_text(head)
     except InputError:

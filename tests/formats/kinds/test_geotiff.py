@@ -13,10 +13,12 @@ from gridwave.formats import lazy
 from gridwave.formats.grids import open_grid
 from gridwave.formats.kind import Hints
 from gridwave.formats.passable import PassableGrid, Rule
+from gridwave.grid.geometry import agree
 from tests.formats.samples import TURNED, UTM, check_geometry, check_lazy, mask_of, noise, save_field, without
 
 CELLS = noise((40, 50), np.int16, top=9) + 1
 HOLES = noise((40, 50), top=4, seed=1) == 0
+LEAST = np.finfo("f4").min
 NORTH_UP = rasterio.Affine(30, 0, 500000, 0, -30, 4100000)
 HEADER = "ncols 3\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 2\n"
 
@@ -71,6 +73,7 @@ MASKED = {
     "a value": lambda save: save(np.where(HOLES, -9999, CELLS), nodata=-9999),
     "NaN": lambda save: save(np.where(HOLES, np.nan, CELLS), nodata=np.nan),
     "the least float32": lambda save: save(np.where(HOLES, -3.4e38, CELLS).astype("f4"), nodata=-3.4e38),
+    "a rounded value": lambda save: save(np.where(HOLES, LEAST, CELLS).astype("f4"), nodata=-3.402823e38),
     "a mask band": lambda save: save(CELLS, mask=~HOLES),
     "a mask beside it": outside,
     "alpha": lambda save: save(CELLS.astype("f4"), 255 * ~HOLES, alpha="yes", dtype="float32"),
@@ -87,6 +90,59 @@ def test_no_data_is_masked_and_never_passable(save, way):
     check_geometry(grid.geometry, UTM)
     for rule in (Rule(threshold=0), Rule(("77",), invert=True), Rule(any_value=True)):
         np.testing.assert_array_equal(PassableGrid(grid, rule).load(), ~HOLES, strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("nodata", [0, 0.1, -9999, -3.4e38, np.inf])
+def test_floats_near_no_data_are_masked_as_by_gdal(save, dtype, nodata):
+    with np.errstate(invalid="ignore"):
+        near = nodata * (1 + (noise((40, 50), float, 41) - 20) * 3.7e-8)
+    path = save(np.where(HOLES, near, CELLS).astype(dtype), nodata=nodata)
+    with rasterio.open(path) as dataset:
+        np.testing.assert_array_equal(gridwave.read(path).values.mask, dataset.read_masks(1) == 0)
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+@pytest.mark.parametrize("place", [{}, {"crs": None, "transform": None}])
+def test_each_band_has_its_own_scale_and_a_mask_needs_no_place(save, monkeypatch, place):
+    path = save(*[np.full((40, 50), 10, "u1")] * 3, mask=~HOLES, **place)  # which GDAL tags as colours
+    with rasterio.open(path, "r+") as dataset:
+        dataset.scales = 1, 0.1, 0.01
+    assert gridwave.read(path, channel=1).values.tolist() == np.where(HOLES, None, 1).tolist()
+    without(monkeypatch, "rasterio")
+    with pytest.raises(MissingExtraError, match="reading the mask"):
+        open_grid(path, Hints(channel=1))
+
+
+def test_the_masks_of_a_stack_are_not_passed_over(tmp_path):
+    with tifffile.TiffWriter(tmp_path / "a.tif") as writer:
+        for _ in range(2):
+            writer.write(CELLS, metadata=None)
+            writer.write(~HOLES, subfiletype=4, photometric="mask", metadata=None)
+    with pytest.raises(InputError, match="its mask is read only"):
+        open_grid(tmp_path / "a.tif")
+
+
+@pytest.mark.parametrize("text", ["-9999 1 2\n3 4 5", "NODATA_value null\nnull 1 2\n3 4 5"])
+def test_esris_default_and_null_are_no_data(tmp_path, text):
+    (tmp_path / "a.asc").write_text(HEADER + text)
+    assert gridwave.read(tmp_path / "a.asc").values.tolist() == [[None, 1, 2], [3, 4, 5]]
+    with pytest.raises(InputError, match="stands for no data"):
+        gridwave.write(tmp_path / "a.asc", [[-9999, 1]])
+
+
+def test_a_prj_in_keywords(tmp_path):
+    def read(keywords):
+        (tmp_path / "a.asc").write_text(HEADER + "1 2 3\n4 5 6")
+        (tmp_path / "a.prj").write_text(f"Projection {keywords}\nDatum WGS84\nParameters\n")
+        return open_grid(tmp_path / "a.asc")
+
+    grid = read("UTM\nZone 33\nUnits METERS\nZunits FEET")
+    assert (rasterio.CRS.from_string(grid.geometry.crs).to_epsg(), grid.value_unit) == (32633, "FEET")
+    assert agree(grid.geometry, gridwave.Geometry(grid.geometry.affine, "EPSG:32633"), grid.shape)
+    assert read("GEOGRAPHIC\nUnits DS\nZunits NO").geometry.spacing == pytest.approx((2 / 3600,) * 2)
+    with pytest.raises(InputError, match=r"a\.prj: expected a reference system .*'Projection MINE"):
+        read("MINE\nUnits METERS")
 
 
 def test_no_data_is_no_third_value_and_no_colour(save):

@@ -43,10 +43,11 @@ def test_a_palette_gives_colours_and_not_indices(tmp_path, name, palette):
     np.testing.assert_array_equal(mask_of(tmp_path / name), MASK)
 
 
-def test_labels_are_the_indices_of_a_coloured_palette(path):
+@pytest.mark.parametrize("palette", [[0, 0, 0, 128, 0, 0, 0, 128, 0], [0, 0, 0, 99, 99, 99, 7, 7, 7]])
+def test_labels_are_the_indices_of_a_palette(path, palette):
     labels = noise((6, 9), top=3)
     image = Image.fromarray(labels)
-    image.putpalette([0, 0, 0, 128, 0, 0, 0, 128, 0])
+    image.putpalette(palette)
     image.save(path)
     check_lazy(open_grid(path, labels=True), labels)
 

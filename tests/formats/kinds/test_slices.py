@@ -75,7 +75,13 @@ def test_the_rule_is_that_of_the_whole_volume(tmp_path):
     np.testing.assert_array_equal(mask_of(tmp_path), mask)
 
 
-def test_a_gap_in_the_numbers_gets_a_note(tmp_path):
+def test_a_lost_slice_is_refused(tmp_path):
+    save(tmp_path, ["1.png", "2.png", "3.png", "5.png"])
+    with pytest.raises(InputError, match=r"from 3\.png to 5\.png, so a slice is missing"):
+        open_grid(tmp_path)
+
+
+def test_uneven_numbers_get_a_note(tmp_path):
     save(tmp_path, ["1.png", "2.png", "10.png"])
     grid = open_grid(tmp_path)
     check_lazy(grid, VOLUME[:3])
@@ -115,4 +121,4 @@ def test_a_cell_size_that_slices_declare_is_pointed_out(tmp_path, unit):
         tifffile.imwrite(
             tmp_path / f"{z}.tif", np.ones((2, 2), np.uint8), imagej=True, metadata={"unit": unit}
         )
-    assert ["give `spacing`" in note for note in open_grid(tmp_path).notes] == [True] * (unit == "um")
+    assert ["how far apart" in note for note in open_grid(tmp_path).notes] == [True] * (unit == "um")

@@ -1,3 +1,6 @@
+import string
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -29,7 +32,7 @@ def read(tmp_path):
         ",,,\n,0,1,1\n,1,0,1\n",
         "\t0\t1\t1\n\t1\t0\t1\n",
         "# made by a script\n0 1 1\n1 0 1\n",
-        "Floor 2,,\nx,y,z\n0,1,1\n1,0,1\n",
+        "Floor 2,,\na,b,c\n0,1,1\n1,0,1\n",
         '"0,0","1,0",1\n"1,0","0,0",1\n',
         '"0,1,1"\n"1,0,1"\n',
         "```\n0,1,1\n1,0,1\n```\n",
@@ -65,9 +68,13 @@ def test_other_numbers(read, text, cells):
     assert read(text).load().tolist() == cells
 
 
-def test_an_empty_row_between_others_gets_a_note(read):
-    (note,) = read("\n1,1,1\n,,\n1,1,1\n,,\n").notes
-    assert "skipped the empty row on line 3:" in note
+def test_columns_that_go_by_the_alphabet_are_no_coordinates(read):
+    assert read(",".join(string.ascii_uppercase) + "\n" + "1," * 26).shape == (1, 26)
+
+
+def test_a_url_is_called_one():
+    with pytest.raises(InputError, match=r"^file://here/a\.zarr: .*URL"):
+        open_grid(Path("file://here/a.zarr"))
 
 
 def test_a_skipped_line_gets_a_note(read):
@@ -99,6 +106,15 @@ def test_a_skipped_line_gets_a_note(read):
         ("0,1,2,3,4\n0,255,255,0,255\n", "line 1 counts from 0 to 4"),
         ("1,0\n2,1\n3,1\n4,0\n5,1\n", "the first column counts from 1 to 5"),
         ("#####\n#...#\n#####\n", "no row of numbers"),
+        ("0,1,2,3,4\n2.5,7,1,1,3\n", "line 1 counts from 0 to 4"),
+        ("1,1,1\n,,\n1,1,1\n", "line 2: a row of empty cells may be a wall"),
+        ("x,y,z\n0,0,5\n0,1,6\n", "line 1, 'x,y,z', heads a list of points"),
+        ("Longitude Latitude height\n0 0 5\n0 1 6\n", "heads a list of points"),
+        (b"SQLite format 3\0" + bytes(52) + b"GPKG", "a GeoPackage: .*gdal_translate .*a.csv"),
+        ('<?xml version="1.0"?>\n<VRTDataset rasterXSize="2">', "a VRT.*gdal_translate"),
+        (b"CDF\1\0\0\0\0", "netCDF: .*gdal_translate NETCDF:"),
+        (b"\x89HDF\r\n", "netCDF-4 or other HDF5"),
+        ('{"type": "FeatureCollection"}', "GeoJSON: give it as places"),
         ("\n \n", "no row of numbers"),
         ("", "the file is empty"),
         (b"\0\1\1\0\1\0\0\0", "give `shape` and `dtype`"),
@@ -114,7 +130,7 @@ def test_bad_text(read, text, message):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("0,1,2,3,4\n2.5,7,1,1,3\n", "line 1 counts from 0 to 4, and is read as cells"),
+        ("0,1,2,3,4\n5,6,7,8,9\n", "line 1 counts from 0 to 4, and is read as cells"),
         ("0,1,2\n0,1,1\n", "line 1 counts from 0 to 2"),
         ("1,9\n2,7\n3,8\n", "the first column counts from 1 to 3"),
         ("0,1\n7,1\n1,0\n", "line 1 counts from 0 to 1"),

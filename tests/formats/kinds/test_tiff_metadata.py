@@ -84,6 +84,19 @@ def test_a_guess_at_the_axes_gets_a_note(path, cells, options, shape, note):
     assert (grid.shape, [note in text for text in grid.notes]) == (shape, [True] if note else [])
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"metadata": {"axes": "CYX"}, "software": False}, "3 channels: pick one"),
+        ({"metadata": {"axes": "TYX", "finterval": 0.5}}, "3 times: pick one"),
+    ],
+)
+def test_what_imagej_saved_as_channels_or_times_is_no_depth(path, options, message):
+    tifffile.imwrite(path, VOLUME, imagej=True, photometric="minisblack", **options)
+    with pytest.raises(InputError, match=message):
+        open_grid(path)
+
+
 def test_one_part_of_an_ome_image_is_refused_and_their_folder_is_read(tmp_path):
     planes = "".join(
         f'<TiffData FirstZ="{z}" PlaneCount="1"><UUID FileName="{z}.tif">u{z}</UUID></TiffData>'

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import zarr
 
+import gridwave
 from gridwave.errors import InputError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.kind import Hints
@@ -199,7 +200,43 @@ def test_an_image_keeps_the_order_of_its_axes(tmp_path, names):
 
 
 @pytest.mark.parametrize("bare", "zx")
-def test_a_unit_that_is_guessed_is_said(tmp_path, bare):
+def test_a_unit_is_not_guessed(tmp_path, bare):
     calibrated_image(tmp_path, [{"name": name, "unit": None if name == bare else "um"} for name in "zyx"])
-    (note,) = open_zarr(tmp_path).notes
-    assert "with no unit is taken to be in um" in note
+    with pytest.raises(InputError, match="one axis is in um, and another has no unit"):
+        open_zarr(tmp_path).required_geometry()
+
+
+@pytest.mark.parametrize("level", ["", "full"])
+def test_a_later_version_is_refused(tmp_path, level):
+    group = zarr.open_group(image(tmp_path, "0.5"))
+    group.attrs["ome"] = {**group.attrs["ome"], "version": "0.6"}
+    with pytest.raises(InputError, match=r"it is OME-Zarr '0\.6'"):
+        open_zarr(tmp_path / level)
+
+
+@pytest.mark.parametrize("step", [{"type": "scale", "path": "s"}, {"type": "affine", "affine": []}])
+def test_a_transformation_that_is_not_understood_is_named(tmp_path, step):
+    group = zarr.open_group(image(tmp_path))
+    group.attrs["multiscales"] = [{**group.attrs["multiscales"][0], "coordinateTransformations": [step]}]
+    with pytest.raises(InputError, match=f"a transformation '{step['type']}'"):
+        open_zarr(tmp_path, time=0, channel=0).required_geometry()
+
+
+@pytest.mark.parametrize(
+    ("attributes", "options"),
+    [
+        ({"_ARRAY_DIMENSIONS": ["y", "x"], "missing_value": 9}, {"zarr_format": 2, "fill_value": -1}),
+        ({"_FillValue": -1, "missing_value": [9]}, {}),
+        ({"_FillValue": "AAAAAAAA8L8=", "missing_value": 9}, {}),
+    ],
+)
+def test_the_scale_and_fill_value_of_cf_apply(tmp_path, attributes, options):
+    attributes = {"scale_factor": 0.5, "add_offset": 10, **attributes}
+    zarr.create_array(tmp_path, data=np.int16([[-1, 0, 4, 9]]), attributes=attributes, **options)
+    assert gridwave.read(tmp_path).values.tolist() == [[None, 10, 12, None]]
+
+
+def test_a_projection_is_named(tmp_path):
+    zarr.create_array(tmp_path, data=DATA[0, 0, 0], attributes={"grid_mapping": "spatial_ref"})
+    with pytest.raises(InputError, match=r"its projection \(grid_mapping\)"):
+        open_zarr(tmp_path).required_geometry()

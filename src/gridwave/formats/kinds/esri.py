@@ -8,6 +8,7 @@ import math
 import re
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,9 @@ from gridwave.grid.options import Progress
 _ENTRY = re.compile(
     rb"(?i)\s*(n(?:cols|rows)|[xy]ll(?:corner|center)|cellsize|d[xy]|nodata_value)[ \t]+(\S+)"
 )
+_NULL = re.compile(rb"(?i)\bnull\b")
 _PRJ = (".prj", ".PRJ")
-_NODATA = -9999  # the format's custom, since it has no infinity
+_NODATA = -9999  # the format's default
 _EXACT = 2**53
 
 
@@ -35,20 +37,19 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         header, end = {}, 0
         while entry := _ENTRY.match(text, end):
             name, end = entry[1].decode().lower(), entry.end()
-            header[name] = as_number(entry[2], f"line {line_at(text, end)}")
+            header[name] = as_number(_NULL.sub(b"nan", entry[2]), f"line {line_at(text, end)}")
         shape, geometry = _layout(header)
         cells = narrow(_cells(text, end, shape))
-    nodata = header.get("nodata_value")
-    grid = ArrayGrid(str(path), cells if nodata is None else masked_value(cells, nodata))
+    masked = masked_value(cells, header.get("nodata_value", _NODATA))
+    masked[np.isnan(cells)] = np.ma.masked
+    grid = ArrayGrid(str(path), masked if "nodata_value" in header or np.ma.is_masked(masked) else cells)
     grid.files = tuple(filter(Path.is_file, map(path.with_suffix, _PRJ)))[:1]
     if not grid.files:
         grid.geometry = geometry
     elif find_spec("rasterio") is None:
         grid.lacks_extra, grid.notes = True, (f"{path}: {UNPLACED}",)
     else:
-        grid.geometry = _in_system(geometry, grid.files[0])
-        axes = reference_system(str(grid.geometry.crs)).axis_info
-        grid.value_unit = next((axis.unit_name for axis in axes if axis.direction == "up"), None)
+        grid.geometry, grid.value_unit = _in_system(geometry, grid.files[0])
     return grid
 
 
@@ -86,7 +87,7 @@ def _cells(text: bytes, start: int, shape: Shape) -> NDArray[np.float64]:
         try:
             parts.append(np.array(line.split(), np.float64))
         except ValueError:
-            fields = enumerate(line.split(), 1)
+            fields = enumerate(_NULL.sub(b"nan", line).split(), 1)
             parts.append(
                 np.array([as_number(field, f"line {number}, cell {at}", commas) for at, field in fields])
             )
@@ -96,18 +97,24 @@ def _cells(text: bytes, start: int, shape: Shape) -> NDArray[np.float64]:
     return cells.reshape(shape)
 
 
-def _in_system(geometry: Geometry, prj: Path) -> Geometry:
+def _in_system(geometry: Geometry, prj: Path) -> tuple[Geometry, str | None]:
+    """With the system of a .prj, in WKT or in ArcInfo's keywords, and the unit of heights that it states."""
     import rasterio
-    from rasterio.crs import CRS
 
     from gridwave.formats.kinds.tiff.geo import crs_text
 
-    with text_of(prj) as text, rasterio.Env():
-        try:
-            crs = crs_text(CRS.from_wkt(text.decode().strip(), morph_from_esri_dialect=True))
-        except ValueError:
-            raise InputError(f"expected a reference system as WKT, found {quoted(text)}") from None
-    return Geometry(geometry.affine, crs, point_unit(Geometry(geometry.affine, crs)))
+    # GDAL reads keywords only from beside a grid, so the plain text goes beside a grid of one cell.
+    with text_of(prj) as text, TemporaryDirectory() as folder:
+        Path(folder, "a.prj").write_bytes(text.strip())
+        Path(folder, "a.asc").write_text("ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n0\n")
+        with rasterio.open(Path(folder, "a.asc"), driver="AAIGrid") as dataset:
+            system, scale = dataset.crs, dataset.transform.a  # below 1 for a grid in seconds of arc
+        if not system or not (b"[" in text or system.is_projected or system.is_geographic):
+            raise InputError(f"expected a reference system that GDAL knows, found {quoted(text)}")
+    affine, crs = np.diag([scale, scale, 1]) @ geometry.affine, crs_text(system)
+    heights = [axis.unit_name for axis in reference_system(crs).axis_info if axis.direction == "up"]
+    heights += re.findall(r"(?im)^Zunits\s+(?!NO\b)([a-z]+)", text.decode())
+    return Geometry(affine, crs, point_unit(Geometry(affine, crs))), next(iter(heights), None)
 
 
 def companions(path: Path) -> list[Path]:
@@ -138,9 +145,9 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         file.writelines(f"{name} {value}\n" for name, value in header.items())
         for box in boxes(grid.shape, (1, columns)):
             cells = grid[box]
+            if (is_real or layer.nodata is None) and np.ma.is_masked(masked_value(cells, _NODATA)):
+                raise InputError(f"a cell holds {_NODATA}, which stands for no data here: write .tif")
             if is_real and layer.nodata is not None:
-                if (cells == _NODATA).any():
-                    raise InputError(f"a cell holds {_NODATA}, which stands for no data here: write .tif")
                 cells = np.where(np.isfinite(cells), cells, _NODATA)
             if not is_real and max(int(cells.max()), -int(cells.min())) > _EXACT:
                 raise InputError(

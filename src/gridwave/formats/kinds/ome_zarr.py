@@ -1,9 +1,13 @@
 """The metadata of OME-Zarr (ngff.openmicroscopy.org): versions 0.1 to 0.5 are read, and 0.5 written."""
 
+import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridwave.errors import InputError
+from gridwave.formats.lazy import SizeError
 from gridwave.formats.metadata import UNITS, calibrated, world_axes
 from gridwave.grid.geometry import Geometry
 
@@ -31,17 +35,21 @@ class Level(NamedTuple):
             roles.append(role if role in ("time", "space") else "channel")
         return roles
 
-    def geometry(self, roles: list[str], notes: list[str]) -> Geometry | None:
+    def geometry(self, roles: list[str]) -> Geometry | None:
         """The level's own transformations come first, and then those of the whole image."""
         scale, shift = np.ones(len(roles)), np.zeros(len(roles))
         for owner in (self.dataset, self.image):
             for step in owner.get("coordinateTransformations") or ():
+                kind = step.get("type")
+                if kind != "identity" and (kind not in ("scale", "translation") or kind not in step):
+                    how = " that is given by a path" if "path" in step else ""
+                    raise SizeError(f"it has a transformation {kind!r}{how}")
                 factor = np.array(step.get("scale", 1), float)
                 scale, shift = scale * factor, shift * factor + np.array(step.get("translation", 0), float)
         space = [axis for axis, role in enumerate(roles) if role == "space"]
         axes = [self.axes(len(roles))[axis] for axis in space]
         geometry = calibrated(
-            scale[space].tolist(), shift[space].tolist(), [axis.get("unit") for axis in axes], notes
+            scale[space].tolist(), shift[space].tolist(), [axis.get("unit") for axis in axes]
         )
         names = [str(axis.get("name")).lower() for axis in reversed(axes)]
         if geometry is None or sorted(names) != list("xyz"[: len(names)]):
@@ -53,9 +61,19 @@ def role_of(name: object) -> str:
     return {"t": "time", "time": "time", "c": "channel", "channel": "channel"}.get(str(name).lower(), "space")
 
 
-def levels(attributes: Any) -> list[Level]:  # noqa: ANN401
+def levels(group: Path, attributes: Any) -> list[Level]:  # noqa: ANN401
     """Those of a group, from the full resolution of its first image."""
-    images = attributes.get("ome", attributes).get("multiscales") or ()
+    described = attributes.get("ome", attributes)
+    images = described.get("multiscales") or ()
+    if images and not isinstance(images, list):
+        return []  # another convention of that name
+    for image in images:
+        version = str(image.get("version") or described.get("version") or "0.5")
+        if "coordinateSystems" in image or not re.match(r"0\.[1-5](?!\d)", version):
+            raise InputError(
+                f"{group}: it is OME-Zarr {version!r}, and gridwave reads versions 0.1 to 0.5, "
+                "which have no coordinateSystems: save it as 0.5"
+            )
     return [Level(image, dataset) for image in images for dataset in image["datasets"]]
 
 

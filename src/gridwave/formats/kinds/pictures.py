@@ -78,7 +78,10 @@ def save_png(path: Path, pixels: NDArray[Any]) -> None:
 
 
 class Picture(LazyGrid):
-    """Black and white reads as 0 and 255. With `labels`, a palette of colours gives its indices."""
+    """Black and white reads as 0 and 255. With `labels`, a palette gives its indices.
+
+    A GIF or a BMP has no other way to store greys, so there a palette of greys gives those.
+    """
 
     is_picture = is_compressed = True
 
@@ -92,7 +95,7 @@ class Picture(LazyGrid):
             deep = _png_depth(path) == 16 if kind == "PNG" else image.mode == "I"
             sample = np.dtype(np.uint16 if deep else np.uint8)
             grey = _has_only_greys(image)
-            self.as_indices = labels and image.mode == "P" and not grey
+            self.as_indices = labels and image.mode == "P" and (kind == "PNG" or not grey)
         super().__init__(str(path), shape, sample if grey or self.as_indices else colour_type(sample), shape)
         if self.size > _MOST_PIXELS_A_BYTE * path.stat().st_size:
             raise InputError(f"{path}: the file is cut short: it is too small to hold {sides(shape)} pixels")

@@ -21,6 +21,7 @@ from gridwave.grid.options import Progress
 
 MAX_BYTES = 1 << 14  # a map's description is seven lines, and PyYAML is slow on deep nests
 
+_UNKNOWN = 205  # the grey that the map saver writes, though the free_thresh of ROS 2 calls it free
 _MODES = ("trinary", "scale", "raw")
 _TRUTHS = {"yes": "1", "on": "1", "no": "0", "off": "0"}
 
@@ -30,7 +31,9 @@ class _FreeCells(LazyGrid):
 
     true_means = "cells that the map's thresholds call free"
 
-    def __init__(self, name: str, picture: LazyGrid, mode: str, negate: bool, free: float) -> None:
+    def __init__(
+        self, name: str, picture: LazyGrid, mode: str, negate: bool, free: float, by_thresholds: bool
+    ) -> None:
         super().__init__(name, picture.shape, bool, picture.grain)
         self.picture, self.is_compressed = picture, True
         self.top = np.iinfo(picture.dtype[0] if is_colour(picture.dtype) else picture.dtype).max
@@ -40,6 +43,10 @@ class _FreeCells(LazyGrid):
         else:
             occupied = (sums if negate else sums[::-1]) / sums[-1]
         self.is_free = occupied < free
+        unknown = 3 * _UNKNOWN * self.top // 255
+        if mode == "trinary" and not by_thresholds and not negate and self.is_free[unknown]:
+            self.is_free[unknown] = False
+            self.true_means += f", but not the grey {_UNKNOWN} of unknown cells"
 
     def read(self, box: Box) -> NDArray[Any]:
         pixels = self.picture.read(box)
@@ -64,7 +71,9 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         kind = kind_of(image, Hints())
         if kind.module != "pictures":
             raise InputError(f"expected a picture such as PGM or PNG, but {image} is {kind.name}")
-        grid = _FreeCells(str(path), Picture(image, kind.name), mode.lower(), negate, free)
+        grid = _FreeCells(
+            str(path), Picture(image, kind.name), mode.lower(), negate, free, hints.ros_thresholds
+        )
         grid.geometry, grid.files = _geometry(entries, grid.shape[0]), (image,)
     return grid
 

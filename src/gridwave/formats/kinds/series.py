@@ -72,9 +72,12 @@ def _check_one_series(folder: Path, series: list[_Name]) -> None:
 
 
 def _gap_notes(folder: Path, series: list[_Name]) -> tuple[str, ...]:
-    """Numbers that rise unevenly may mean a lost slice, or only a choice of names."""
+    """A gap among numbers that mostly rise by one step is a lost slice. Others may be a choice of names."""
     rises = _rises(series)
     if len(set(rises)) < 2:
         return ()
     before, after = series[rises.index(max(rises)) :][:2]
-    return (f"{folder}: the numbers jump from {before.text} to {after.text}; is a slice missing?",)
+    jump, step = f"{folder}: the numbers jump from {before.text} to {after.text}", min(rises)
+    if step > 0 and 2 * rises.count(step) > len(rises) and max(rises) % step == 0:
+        raise InputError(f"{jump}, so a slice is missing: add it, or number the slices without a gap")
+    return (f"{jump}; the slices are taken to lie evenly",)

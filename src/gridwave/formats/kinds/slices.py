@@ -55,6 +55,8 @@ class Slices(LazyGrid):
                 f"{path}: slices must be of one type: it holds {_kind(grid)}, "
                 f"but {self.names[0]} holds {_kind(self)}"
             )
+        if (grid.scaling, grid.value_unit) != (self.scaling, self.value_unit):
+            raise InputError(f"{path}: slices must have one scale and unit, but {self.names[0]} has another")
         return grid
 
 

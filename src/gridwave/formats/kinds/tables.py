@@ -12,11 +12,12 @@ from gridwave.errors import InputError
 from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.memory import require_memory
+from gridwave.formats.places.columns import names_coordinates
 from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted, text_of
 
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
-_LONGEST_COINCIDENCE = 4  # beside a mask, a first row or column that counts further is a numbering
+_LONGEST_COINCIDENCE = 4  # a first row or column that counts further is a numbering
 
 
 class _Line(NamedTuple):
@@ -26,13 +27,15 @@ class _Line(NamedTuple):
 
 def read(path: Path, hints: Hints) -> LazyGrid:
     with text_of(path) as text:
+        if path.suffix.lower() == ".xyz":
+            raise InputError("it is a list of points, not a grid: make a grid of it with gdal_translate")
         return _table(str(path), text)
 
 
 def _table(name: str, text: bytes) -> LazyGrid:
     require_memory(10 * len(text), "reading it")
     lines = [_Line(number, line) for number, line in enumerate(_unquoted(text).split(b"\n"), 1)]
-    empty_rows = [line for line in lines if re.fullmatch(rb"[,;\t]+", line.text)]
+    empty_rows = [line for line in lines if re.fullmatch(rb" *[,;\t][ ,;\t]*", line.text)]
     lines = [line for line in lines if line.text.strip(b" \t\f,;")]
     comments = [line for line in lines if _COMMENT.match(line.text)]
     lines = [line for line in lines if not _COMMENT.match(line.text)]
@@ -41,6 +44,15 @@ def _table(name: str, text: bytes) -> LazyGrid:
     headings, rows = lines[:start], lines[start:]
     if not rows:
         raise InputError("found no row of numbers: a text grid has a row a line, such as 0 1 1 or 0,1,1")
+    if headings and names_coordinates(headings[-1].text.decode()):
+        raise InputError(
+            f"line {headings[-1].number}, {quoted(headings[-1].text)}, heads a list of points, not a grid: "
+            "give it as places, or make a grid of it with gdal_translate"
+        )
+    if gap := next((line for line in empty_rows if rows[0].number < line.number < rows[-1].number), None):
+        raise InputError(
+            f"line {gap.number}: a row of empty cells may be a wall: fill it with numbers, or remove it"
+        )
     _refuse_layers(rows)
     notes: list[str] = []
     if _is_unspaced(rows):
@@ -49,9 +61,8 @@ def _table(name: str, text: bytes) -> LazyGrid:
         cells = _numbers(rows, headings[-1].text if headings else None, notes)
     notes += _check_numbering(cells, rows[0].number)
     grid = ArrayGrid(name, narrow(cells))
-    gaps = [line for line in empty_rows if line.number < rows[-1].number]
-    if gaps:
-        notes.append(f"skipped the empty row on line {gaps[0].number}{_more(gaps)}: a blocked cell needs a 0")
+    if above := [line for line in empty_rows if line.number < rows[0].number]:
+        notes.append(f"skipped the empty row on line {above[0].number}{_more(above)}, above the grid")
     if skipped := sorted(headings + comments):
         notes.append(f"skipped line {skipped[0].number}, {quoted(skipped[0].text)}{_more(skipped)}")
     grid.notes = tuple(f"{name}: {note}" for note in notes)
@@ -170,23 +181,17 @@ def _check_width(row: _Line, found: int, expected: int) -> None:
 
 
 def _check_numbering(cells: NDArray[Any], line: int) -> list[str]:
-    """An edge that counts up is refused beside a mask. Elsewhere it may be cells, so it gets a note."""
+    """An edge that counts up is refused if it is long and the cells beside it do not count. Else a note."""
     notes = []
-    for edge, rest, place in (
-        (cells[0], cells[1:], f"line {line}"),
-        (cells[:, 0], cells[:, 1:], "the first column"),
-    ):
-        if (
-            not rest.size
-            or edge[0] not in ((0, 1) if len(edge) > 2 else (0,))
-            or len(cells) == 1 == len(edge)
-        ):
+    for table, place in ((cells, f"line {line}"), (cells.T, "the first column")):
+        if min(table.shape) < 2 or table[0, 0] not in ((0, 1) if table.shape[1] > 2 else (0,)):
             continue
+        edge, beside = table[0], table[1].astype(float)
         if np.array_equal(edge, np.arange(len(edge)) + int(edge[0])):
             counts = f"{place} counts from {edge[0]:g} to {edge[-1]:g}"
             advice = "(in pandas, save with header=False, index=False)"
-            if len(edge) > _LONGEST_COINCIDENCE and np.isin(rest, (0, rest.max())).all():
-                raise InputError(f"{counts}, beside the cells of a mask: remove this numbering {advice}")
+            if len(edge) > _LONGEST_COINCIDENCE and (np.diff(beside) != 1).any():
+                raise InputError(f"{counts}: remove this numbering {advice}, or save such cells as npy")
             notes.append(f"{counts}, and is read as cells: if it is a numbering, remove it {advice}")
     return notes
 

@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import zarr
@@ -16,6 +17,7 @@ from zarr.storage import LocalStore
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Hints, Layer, NoSuchAxisError, check_axes, pick
+from gridwave.formats.kinds import cf
 from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.ome_zarr import Level, axis_names, image_attributes, levels, role_of
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, check_grid, sides
@@ -83,11 +85,13 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         roles = level.roles(array.ndim) if level else list(map(role_of, names or [None] * array.ndim))
         grid = ZarrGrid(path, array, _picks(path, array.shape, roles, hints))
         record = attributes.get(RECORD) or {}
-        notes: list[str] = []
-        grid.geometry = level.geometry(roles, notes) if level else None
-        grid.notes = tuple(f"{path}: {note}" for note in notes)
-        grid.geometry = recorded_geometry(record, grid.ndim) or grid.geometry
-        return NoData(grid, float(record["nodata"])) if "nodata" in record else grid
+        with grid.sizing():
+            grid.geometry = recorded_geometry(record, grid.ndim) or (level.geometry(roles) if level else None)
+            cf.refuse_projection(attributes)
+        grid.scaling, grid.value_unit = cf.scaling(path, attributes), cf.unit(attributes)
+        is_xarrays = level is None and array.metadata.zarr_format == 2 and "_ARRAY_DIMENSIONS" in attributes
+        missing = [record.get("nodata"), array.fill_value if is_xarrays else None, *cf.missing(attributes)]
+        return reduce(NoData, [float(value) for value in missing if value is not None], cast(LazyGrid, grid))
 
 
 def _picks(path: Path, shape: Shape, roles: list[str], hints: Hints) -> dict[int, int]:
@@ -137,7 +141,7 @@ def _find_array(path: Path) -> "tuple[zarr.Array[Any], Level | None]":
     node = _open(path)
     if isinstance(node, zarr.Array):
         return node, _level_at(path.resolve())
-    if found := levels(node.attrs.asdict()):
+    if found := levels(path, node.attrs.asdict()):
         folder = path / found[0].dataset["path"]
         if not has_zarr_metadata(folder) or not isinstance(array := _open(folder), zarr.Array):
             raise InputError(f"{path}: its full resolution, {folder}, is missing")
@@ -153,7 +157,7 @@ def _find_array(path: Path) -> "tuple[zarr.Array[Any], Level | None]":
 def _level_at(path: Path) -> Level | None:
     """An array that is given by its own path may still be one level of an image."""
     for folder in filter(has_zarr_metadata, path.parents[:2]):
-        for level in levels(_open(folder).attrs.asdict()):
+        for level in levels(folder, _open(folder).attrs.asdict()):
             if folder / level.dataset["path"] == path:
                 return level
     return None

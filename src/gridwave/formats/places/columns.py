@@ -22,6 +22,7 @@ _SYNONYMS = {
 _OF_THE_WORLD = ("lon lat z", "l p s", "r a s")
 _OF_CELLS = ("axis0 axis1", "row column", "centroid0 centroid1")
 _OF_EITHER = ("x y z", "xm ym")
+_ALL = (*_OF_CELLS, *_OF_THE_WORLD, *_OF_EITHER)
 _COORDINATES = {"wkt", "x", "y", "lon", "lat", "row", "column", "axis0", "centroid0", "xm"}
 _IMAGEJ_FIRST = {"Area", "Mean", "StdDev", "Mode", "Min", "XM"}  # the measures that Fiji puts before X and Y
 
@@ -67,11 +68,21 @@ def _names(heading: Row) -> list[str]:
     return [_SYNONYMS.get(name, name) for name in names]
 
 
+def _axes_in(names: list[str], choices: tuple[str, ...]) -> str | None:
+    """The first set of columns that is there. Single letters but x and y count only if all three are."""
+    needed = (axes.split()[: 3 if axes.endswith(" s") else 2] for axes in choices)
+    return next((axes for axes, some in zip(choices, needed, strict=True) if set(some) <= set(names)), None)
+
+
 def _is_heading(row: Row) -> bool:
-    names = set(_names(row))
-    if any(set(axes.split()[:2]) <= names for axes in (*_OF_THE_WORLD, *_OF_CELLS, *_OF_EITHER)):
-        return True
-    return not names.isdisjoint(_COORDINATES) and not row.numbers()
+    names = _names(row)
+    return bool(_axes_in(names, _ALL)) or not (_COORDINATES.isdisjoint(names) or row.numbers())
+
+
+def names_coordinates(line: str) -> bool:
+    """Whether it heads a list of points, and not columns that go by the alphabet."""
+    headings = map(_names, split_rows(line, _is_heading))
+    return any(_axes_in(names, _ALL) and not {"b", "c", "d"} <= set(names) for names in headings)
 
 
 def _below_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
@@ -130,8 +141,7 @@ def _by_name(heading: Row, listing: Listing, world: bool) -> list[int]:
     names = _names(heading)
     if "shape-type" in names:
         raise InputError("it holds napari's shapes, not points: convert them to labels, and give that image")
-    order = (*_OF_EITHER, *_OF_THE_WORLD, *_OF_CELLS) if world else (*_OF_CELLS, *_OF_THE_WORLD, *_OF_EITHER)
-    axes = next((axes for axes in order if set(axes.split()[:2]) <= set(names)), None)
+    axes = _axes_in(names, (*_OF_EITHER, *_OF_THE_WORLD, *_OF_CELLS) if world else _ALL)
     if axes is None and "wkt" in names:
         return [names.index("wkt")]
     if axes is None and len(_COORDINATES.intersection(names)) == 1 and {"x", "axis0"} & set(names):

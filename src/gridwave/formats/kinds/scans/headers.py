@@ -1,7 +1,7 @@
 """What the headers of scans share: where the cells lie in space, and in which files they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -62,10 +62,10 @@ def placement(steps: ArrayLike, origin: ArrayLike, unit: str | None) -> Geometry
     return Geometry(affine, unit=unit)
 
 
-def place(scan: Scan, geometry: Geometry | None, notes: list[str]) -> Scan:
+def place(scan: Scan, geometry: Geometry | None, notes: Sequence[str] = ()) -> Scan:
     if geometry is not None and len(geometry.spacing) > scan.ndim:
         scan.shape, scan.grain = (1, *scan.shape), (1, *scan.grain)
-        notes.append("it is a slice that is tilted in space, so it is read as a volume of one slice")
+        notes = [*notes, "it is a slice that is tilted in space, so it is read as a volume of one slice"]
     scan.geometry, scan.notes = geometry, tuple(f"{scan.name}: {note}" for note in notes)
     return scan
 

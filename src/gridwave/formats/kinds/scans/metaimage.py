@@ -53,7 +53,7 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         scan = Scan(path, _storage(path, header, parts), (*sizes[::-1], channels), roles, hints)
         slope, shift = (f"ElementToIntensityFunction{name}" for name in ("Slope", "Offset"))
         scan.scaling = float(header.get(slope, 1)), float(header.get(shift, 0))
-        return place(scan, _geometry(header, len(sizes)), [])
+        return place(scan, _geometry(header, len(sizes)))
 
 
 def _parsed(path: Path) -> tuple[dict[str, str], list[tuple[Path, int]]]:
@@ -110,7 +110,7 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     cells, notes = to_store(layer, "MetaImage", progress)
     detached = companions(path)
-    data = cells.data if detached else zlib_ng.compress(cells.data, 2)
+    data = cells.data if detached else zlib_ng.compress(cells.data, 1)
     fields: dict[str, Any] = {"ObjectType": "Image", "NDims": cells.ndim, "BinaryData": True}
     fields |= {"BinaryDataByteOrderMSB": False, "CompressedData": not detached}
     fields |= {} if detached else {"CompressedDataSize": len(data)}

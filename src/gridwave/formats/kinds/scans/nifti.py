@@ -118,6 +118,6 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     image.set_qform(affine, _SCANNER)
     image.set_sform(affine, _SCANNER)
     image.header.set_xyzt_units("mm" if geometry and geometry.unit in UNITS else None)
-    with gzip_ng.open(path, "wb", 2) if path.suffix.lower() == ".gz" else path.open("wb") as file:
+    with gzip_ng.open(path, "wb", 1) if path.suffix.lower() == ".gz" else path.open("wb") as file:
         image.to_stream(file)
     return notes

@@ -24,7 +24,7 @@ from gridwave.formats.kinds.scans.headers import (
     to_store,
     unit_word,
 )
-from gridwave.formats.lazy import LazyGrid, Shape
+from gridwave.formats.lazy import LazyGrid, Shape, SizeError
 from gridwave.formats.metadata import common_unit
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
@@ -50,8 +50,9 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         header, storage = _parsed(path)
         roles = _roles(header)
         scan = Scan(path, storage, tuple(header["sizes"].tolist()[::-1]), roles[::-1], hints)
-        notes: list[str] = []
-        return place(scan, _geometry(path, header, roles, notes), notes)
+        with scan.sizing():
+            place(scan, _geometry(header, roles))
+        return scan
 
 
 def _parsed(path: Path) -> tuple[dict[str, Any], Storage]:
@@ -68,6 +69,8 @@ def _parsed(path: Path) -> tuple[dict[str, Any], Storage]:
     codec = _CODECS.get(header["encoding"].lower())
     if codec is None:
         raise InputError(f"{path}: its encoding is {header['encoding']!r}, which gridwave does not read")
+    if header.get("byteskip", 0) < -1:
+        raise ValueError("its byte skip is below -1")
     parts = [(path, start)]
     if "datafile" in header:
         parts = [(file, 0) for file in data_files(path, header["datafile"], iter(lines[end:]))]
@@ -105,14 +108,13 @@ def _roles(header: dict[str, Any]) -> list[str]:
     return roles
 
 
-def _geometry(path: Path, header: dict[str, Any], roles: list[str], notes: list[str]) -> Geometry | None:
+def _geometry(header: dict[str, Any], roles: list[str]) -> Geometry | None:
     axes = [axis for axis, role in enumerate(roles) if role == "space"]
     steps = [_steps(header)[axis] for axis in axes]
     if all(np.isnan(step).all() for step in steps):
         return None
     if any(np.isnan(step).any() for step in steps):
-        notes.append("its cell size is not read, since it gives none along one axis")
-        return None
+        raise SizeError("it gives no size along one axis")
     if "spacedirections" in header:
         columns = np.transpose(steps)[:3]
         origin, units = header.get("spaceorigin", np.zeros(3)), header.get("spaceunits", [])
@@ -124,10 +126,10 @@ def _geometry(path: Path, header: dict[str, Any], roles: list[str], notes: list[
         units = [header["units"][axis] for axis in axes] if "units" in header else []
     space = header.get("space", "").lower().removesuffix("-time")
     if space not in _TO_LPS:
-        raise InputError(f"{path}: its space is {space!r}, which gridwave does not know")
+        raise SizeError(f"its space is {space!r}")
     count = len(columns)
     units = (units + [""] * count)[:count] if any(units[:count]) else [header.get(UNIT_KEY, "mm")] * count
-    unit, factors = common_unit(units[::-1], notes)
+    unit, factors = common_unit(units[::-1])
     scale = _TO_LPS[space][:count] * factors[::-1]
     return placement(columns * scale[:, None], np.nan_to_num(origin[:count]) * scale, unit)
 
@@ -161,6 +163,6 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
         file.write(
             "".join(["NRRD0004\n", *(f"{key}: {value}\n" for key, value in fields.items()), "\n"]).encode()
         )
-        with detached[0].open("wb") if detached else gzip_ng.GzipNGFile("", "wb", 2, file, 0) as stream:
+        with detached[0].open("wb") if detached else gzip_ng.GzipNGFile("", "wb", 1, file, 0) as stream:
             stream.write(cells.data)
     return notes

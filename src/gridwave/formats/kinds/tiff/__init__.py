@@ -18,7 +18,8 @@ from gridwave.formats.kinds.raw import RawGrid
 from gridwave.formats.kinds.tiff import calibration, colours, geo
 from gridwave.formats.kinds.tiff.pages import Pages, check_chain
 from gridwave.formats.kinds.tiff.writing import check, companions, notes_on_place, write
-from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, box_shape, sides
+from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, SizeError, box_shape, sides
+from gridwave.grid.geometry import Geometry
 
 __all__ = ["check", "companions", "notes_on_place", "read", "write"]
 
@@ -45,23 +46,28 @@ def read(path: Path, hints: Hints) -> LazyGrid:
             stack = stack._replace(shape=(1, *stack.shape), axes=f"Z{stack.axes}")
         notes = list(_notes(stack.pages))
         is_placed = not hints.is_slice and geo.is_georeferenced(path, stack.page)
-        if is_placed and _is_bands(stack) and (band := geo.open_band(path, hints)):
-            grid = band
-        else:
-            grid = _arranged(stack, hints, notes)
-            if is_placed:
-                grid = geo.placed(path, grid, stack.page, notes)
-            elif not hints.is_slice:
-                grid.geometry = calibration.read(file, grid.ndim, notes)
-            elif calibration.is_stated(file):
-                notes.append("the cell size that a slice declares is not used in a folder: give `spacing`")
-            if not (is_placed and grid.geometry):
-                notes += geo.unread_scaling(stack.page)
+        grid = geo.open_band(path, hints) if is_placed and _is_bands(stack) else None
+        if grid is None:
+            grid = geo.described(path, _arranged(stack, hints, notes), stack.page, hints, notes)
+        grid.notes = tuple(f"{path}: {note}" for note in notes)
+        with grid.sizing():
+            grid.geometry = _geometry(file, grid, hints)
         if stack.page.is_tiled and grid.shape[-2:] == (stack.page.imagelength, stack.page.imagewidth):
             tile = stack.page.tiledepth, stack.page.tilelength, stack.page.tilewidth
             grid.chunks = ((1,) * grid.ndim + tile)[-grid.ndim :]
-        grid.notes = tuple(f"{path}: {note}" for note in notes)
         return grid
+
+
+def _geometry(file: TiffFile, grid: LazyGrid, hints: Hints) -> Geometry | None:
+    if hints.is_slice:
+        if calibration.is_stated(file):
+            raise SizeError("slices in a folder do not say how far apart they are")
+        return None
+    if grid.geometry or grid.lacks_extra:
+        return grid.geometry
+    if geo.has_placing_tags(file.pages.first):
+        raise SizeError("it is a GeoTIFF with several pages, or with only control points")
+    return calibration.read(file, grid.ndim)
 
 
 def _is_bands(stack: _Stack) -> bool:
@@ -219,6 +225,11 @@ def _picks(stack: _Stack, hints: Hints, notes: list[str]) -> dict[int, int]:
         axis = stack.axes.find(letter)
         count = stack.shape[axis] if axis >= 0 else 1
         if index is None and (count == 1 or (lone and (letter != "S" or stack.page.parent.is_shaped))):
+            if count > 1 and letter != "S" and _is_no_depth(stack.page, letter):
+                raise InputError(
+                    f"{name}: it has {count} {word}s: pick one with `{word}`, from 0 to {count - 1}, "
+                    "or if they are slices, save them as such (in Fiji: Image, Properties)"
+                )
             if count > 1 and (letter != "S" or not _may_be_a_volume(stack.page)):
                 notes.append(
                     f"its {count} {word}s are taken as depth: to measure in one, pick it with `{word}`"
@@ -228,6 +239,13 @@ def _picks(stack: _Stack, hints: Hints, notes: list[str]) -> dict[int, int]:
         if axis >= 0:
             picks[axis] = index
     return picks
+
+
+def _is_no_depth(page: TiffPage, letter: str) -> bool:
+    """Whether its channels or times are meant so. tifffile names a third axis C unasked."""
+    if letter == "C":
+        return not page.software.startswith("tifffile") and "tifffile.py" not in page.description
+    return re.search(r"finterval=|TimeIncrement=|DeltaT=", page.description) is not None
 
 
 class _Arranged(LazyGrid):

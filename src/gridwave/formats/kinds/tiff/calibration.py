@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 from tifffile import TiffFile
 
+from gridwave.formats.lazy import SizeError
 from gridwave.formats.metadata import UNITS, as_record, calibrated, recorded_geometry, unit_symbol
 from gridwave.grid.geometry import Geometry
 
@@ -25,21 +26,20 @@ def is_stated(file: TiffFile) -> bool:
     return bool(unit or "PhysicalSizeX" in (file.ome_metadata or "") or file.pages.first.is_geotiff)
 
 
-def read(file: TiffFile, ndim: int, notes: list[str]) -> Geometry | None:
+def read(file: TiffFile, ndim: int) -> Geometry | None:
     if geometry := recorded(file, ndim):
         return geometry
     if ndim not in (2, 3):
         return None
     try:
         if file.ome_metadata:
-            return _of_ome(file.ome_metadata, "ZYX"[-ndim:], notes)
-        return _of_imagej(file, "zyx"[-ndim:], notes) if file.imagej_metadata else None
+            return _of_ome(file.ome_metadata, "ZYX"[-ndim:])
+        return _of_imagej(file, "zyx"[-ndim:]) if file.imagej_metadata else None
     except (ValueError, TypeError, ZeroDivisionError, ElementTree.ParseError) as error:
-        notes.append(f"its cell size is not read: {error}")  # its cells are of use without it
-        return None
+        raise SizeError(str(error)) from None
 
 
-def _of_imagej(file: TiffFile, axes: str, notes: list[str]) -> Geometry | None:
+def _of_imagej(file: TiffFile, axes: str) -> Geometry | None:
     """Its origin is the pixel that lies at 0."""
     stated, tags = file.imagej_metadata or {}, file.pages.first.tags
     sizes = {"z": abs(float(stated.get("spacing", 1)))}
@@ -48,18 +48,18 @@ def _of_imagej(file: TiffFile, axes: str, notes: list[str]) -> Geometry | None:
         sizes[axis] = length / pixels
     origin = [-float(stated.get(f"{axis}origin", 0)) * sizes[axis] for axis in axes]
     units = [stated.get(f"{axis}unit", stated.get("unit")) for axis in axes]
-    return calibrated([sizes[axis] for axis in axes], origin, units, notes)
+    return calibrated([sizes[axis] for axis in axes], origin, units)
 
 
-def _of_ome(xml: str, axes: str, notes: list[str]) -> Geometry | None:
+def _of_ome(xml: str, axes: str) -> Geometry | None:
     pixels = ElementTree.fromstring(xml).find(".//{*}Pixels")
     if pixels is None or "PhysicalSizeX" not in pixels.attrib:
         return None
     if missing := [axis for axis in axes if f"PhysicalSize{axis}" not in pixels.attrib]:
-        raise ValueError(f"it gives none along {missing[0]}")
+        raise ValueError(f"it gives no size along {missing[0]}")
     sizes = [float(pixels.attrib[f"PhysicalSize{axis}"]) for axis in axes]
     return calibrated(
-        sizes, [0] * len(axes), [pixels.get(f"PhysicalSize{axis}Unit", _MICRONS) for axis in axes], notes
+        sizes, [0] * len(axes), [pixels.get(f"PhysicalSize{axis}Unit", _MICRONS) for axis in axes]
     )
 
 

@@ -3,8 +3,9 @@
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tifffile import TiffPage
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, require_extra
 from gridwave.formats.colours import is_colour
 from gridwave.formats.kind import Hints, Layer, pick
 from gridwave.formats.kinds.decoding import decoding
@@ -27,6 +28,7 @@ from gridwave.grid.options import Progress
 _TO_CORNERS = np.array([[0, 1, 0.5], [1, 0, 0.5], [0, 0, 1]])
 _PLACING_TAGS = ("ModelPixelScaleTag", "ModelTiepointTag", "ModelTransformationTag")
 _UNIT_KEY = "GRIDWAVE_UNIT"  # GeoTIFF has a unit only within a reference system
+_PAGES_SEARCHED = 32  # for a mask, which follows its image or that image's overviews
 _TILE = 256
 _CACHE_BYTES = 1 << 25  # GDAL would take a twentieth of the machine's memory
 
@@ -47,8 +49,12 @@ def files_beside(path: Path) -> tuple[Path, ...]:
     return *world_files(path), *filter(Path.is_file, added)
 
 
+def has_placing_tags(page: TiffPage) -> bool:
+    return any(tag in page.tags for tag in _PLACING_TAGS)
+
+
 def is_georeferenced(path: Path, page: TiffPage) -> bool:
-    return any(tag in page.tags for tag in _PLACING_TAGS) or bool(files_beside(path))
+    return has_placing_tags(page) or bool(files_beside(path))
 
 
 @contextmanager
@@ -69,6 +75,13 @@ def _even_unplaced() -> Iterator[None]:
 
     with warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning):
         yield
+
+
+@contextmanager
+def _opened(path: Path, geometry: Geometry | None) -> Iterator[Any]:
+    """Threads share the filter of warnings, so it is touched only for a file that has no place."""
+    with nullcontext() if geometry else _even_unplaced(), _dataset(path) as dataset:
+        yield dataset
 
 
 def crs_text(crs: Any) -> str:  # noqa: ANN401
@@ -105,7 +118,7 @@ class _Band(LazyGrid):
             2 * self.grain[0] * self.grain[1] * self.dtype.itemsize, f"{self.name}: decoding a strip"
         )
         window = _window(box)
-        with decoding(self.name, "TIFF file"), _dataset(self.path) as dataset:
+        with decoding(self.name, "TIFF file"), _opened(self.path, self.geometry) as dataset:
             cells: NDArray[Any] = (
                 np.ma.getdata(self.cells.read(box)) if self.cells else dataset.read(self.band, window=window)
             )
@@ -132,51 +145,55 @@ def _alpha_band(dataset: Any) -> int:  # noqa: ANN401
     return int(dataset.count if dataset.count > 1 and dataset.colorinterp[-1].name == "alpha" else 0)
 
 
-def _band(path: Path, hints: Hints | None, cells: LazyGrid | None) -> LazyGrid | None:
-    """None if rasterio would not find it placed."""
-    for companion in filter(
-        Path.is_file, (path.with_name(path.name + ending) for ending in (".msk", ".ovr"))
-    ):
+@contextmanager
+def _to_read(path: Path) -> Iterator[Any]:
+    for companion in filter(Path.is_file, (path.with_name(path.name + end) for end in (".msk", ".ovr"))):
         with companion.open("rb") as file:
             if file.read(2) not in (b"II", b"MM"):  # GDAL would open it with any driver
                 raise InputError(f"{companion}: expected a TIFF file, as it goes with {path.name}")
     with _even_unplaced(), _dataset(path) as dataset:
-        if dataset.transform.is_identity or (cells and cells.shape != dataset.shape):
-            return None
-        band = 1
-        if hints is not None:
-            pick(str(path), "time", hints.time, 1)
-            band += pick(str(path), "channel", hints.channel, dataset.count - bool(_alpha_band(dataset)))
-            check_grid(str(path), dataset.shape, np.dtype(dataset.dtypes[0]))
-        return _Band(path, dataset, band, cells)
+        yield dataset
 
 
 def open_band(path: Path, hints: Hints) -> LazyGrid | None:
-    """GDAL reads a box of short strips several times as fast as tifffile does."""
-    return _band(path, hints, None) if is_installed() else None
-
-
-def placed(path: Path, cells: LazyGrid, page: TiffPage, notes: list[str]) -> LazyGrid:
-    """The cells that tifffile reads, with the geometry and the mask if they can be had."""
+    """None unless rasterio finds it placed. GDAL reads a box of short strips faster than tifffile does."""
     if not is_installed():
+        return None
+    with _to_read(path) as dataset:
+        if dataset.transform.is_identity:
+            return None
+        pick(str(path), "time", hints.time, 1)
+        band = pick(str(path), "channel", hints.channel, dataset.count - bool(_alpha_band(dataset)))
+        check_grid(str(path), dataset.shape, np.dtype(dataset.dtypes[0]))
+        return _Band(path, dataset, band + 1)
+
+
+def described(path: Path, cells: LazyGrid, page: TiffPage, hints: Hints, notes: list[str]) -> LazyGrid:
+    """The cells that tifffile reads, with the place, the mask and the scale that GDAL finds for them."""
+    is_placed, needs = not hints.is_slice and is_georeferenced(path, page), _for_gdal(path, page)
+    if needs:
+        require_extra("geo", f"reading the {needs} of {path}", "rasterio")
+    elif not is_placed:
+        return cells
+    elif not is_installed():
         notes.append(UNPLACED)
-        is_beside = path.with_name(f"{path.name}.msk").exists()
-        if is_beside or any(other.aspage().is_mask for other in page.parent.pages):
-            notes.append("without the 'geo' extra, its mask band is not applied")
         cells.lacks_extra, cells.files = True, files_beside(path)
-    elif band := _band(path, None, cells):
-        return band
-    elif page.is_geotiff:
-        notes.append("where it lies is not read, since it is a stack or has only control points")
-    return cells
+        return cells
+    with _to_read(path) as dataset:
+        number = min((hints.channel or 0) + 1, dataset.count)
+        band = _Band(path, dataset, number, cells) if cells.shape == dataset.shape else None
+    if needs and (band is None or (needs == "mask" and not band.has_mask)):
+        raise InputError(f"{path}: its {needs} is read only as GDAL reads it, for one page of the same size")
+    return band or cells
 
 
-def unread_scaling(page: TiffPage) -> list[str]:
-    """A note for a file that rasterio does not open, if it declares a scale, an offset or a unit."""
+def _for_gdal(path: Path, page: TiffPage) -> str | None:
+    """What changes the meaning of its values, and is read only through rasterio."""
+    others = islice(page.parent.pages, 1, _PAGES_SEARCHED)
+    if path.with_name(f"{path.name}.msk").is_file() or any(other.aspage().is_mask for other in others):
+        return "mask"
     stated = re.findall(r'role="(scale|offset|unittype)">([^<]*)', str(page.tags.valueof("GDAL_METADATA")))
-    if set(stated) <= {("scale", "1"), ("offset", "0")}:
-        return []
-    return ["its values are read as stored: a scale or a unit is read from one GeoTIFF, with the 'geo' extra"]
+    return None if set(stated) <= {("scale", "1"), ("offset", "0")} else "scale or unit"
 
 
 def is_for(geometry: Geometry | None) -> bool:
