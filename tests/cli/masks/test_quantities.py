@@ -34,11 +34,10 @@ def test_scale_and_offset(facts, flags):
     assert facts("distance packed.tif --threshold 40 --source 0,1")["passable"] == 3
 
 
-def test_a_scale_that_is_not_applied_is_said():
+def test_a_scale_needs_no_georeferencing():
     item = '<GDALMetadata><Item name="SCALE" sample="0" role="scale">0.1</Item></GDALMetadata>'
     tifffile.imwrite("a.tif", STORED, extratags=[(42112, "s", 0, item)])
-    with pytest.warns(UserWarning, match="read as stored"):
-        gridwave.read("a.tif")
+    np.testing.assert_allclose(gridwave.read("a.tif").values, STORED * 0.1)
 
 
 @pytest.mark.parametrize(
