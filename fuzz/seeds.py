@@ -37,6 +37,8 @@ def tables() -> Iterator[bytes]:
     yield b",0,1\n0,1,0\n1,1,1\n"
     yield b'"V1" "V2"\n"1" TRUE FALSE\n"2" TRUE TRUE\n'
     yield b'# costs\nTitle\n"0,5","0"\n"0,5","5e-1"\n'
+    yield b"3 4\n#S.#\n#. E\n####\n"
+    yield b"Maze\n# . S\n. . #\n"
     yield "1 0\r\n1 1\r\n".encode("utf-16")
 
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Hints
-from gridwave.formats.text import plain_text
+from gridwave.formats.text import STANDARD_STREAM, plain_text
 
 _MODULES = {
     "images": ("PIL", "tifffile", "imagecodecs"),
@@ -47,7 +47,7 @@ class Kind(NamedTuple):
 
 
 RAW = Kind("raw", "raw", ".raw")
-TEXT = Kind("text", "tables", ".txt .csv .tsv")
+TEXT = Kind("text", "plain", ".txt .csv .tsv")
 SLICES = Kind("a folder of slices", "slices")
 ZARR = Kind("Zarr", "zarr_arrays", ".zarr", extra="dask", writes="fields", picks=True)
 
@@ -107,13 +107,21 @@ def refuse_url(path: Path) -> None:
 
 def kind_of(path: Path, hints: Hints) -> Kind:
     """The format of a file that is to be read."""
+    if path == STANDARD_STREAM:
+        return TEXT
     refuse_url(path)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.is_dir():
         return ZARR if is_zarr(path) else SLICES
+    return _kind_of_file(path, hints)
+
+
+def _kind_of_file(path: Path, hints: Hints) -> Kind:
     if not path.is_file():
-        raise InputError(f"{path}: found a pipe or a device: save the grid as a file first")
+        raise InputError(
+            f"{path}: found a pipe or a device: save the grid as a file first, or pipe text to -"
+        )
     named = next((kind for kind in KINDS if kind.names(path) and kind is not ZARR), None)
     if named is RAW:
         return RAW

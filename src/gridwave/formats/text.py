@@ -12,6 +12,7 @@ from gridwave.language import _
 
 Note: TypeAlias = Callable[[str], object]
 
+STANDARD_STREAM = Path("-")
 MAX_BYTES = 1 << 30
 MAX_TITLES = 100
 
@@ -81,7 +82,7 @@ def _too_long(path: Path | None) -> InputError:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | str) -> Iterator[None]:
     """An error about a file gets the file's name."""
     try:
         yield

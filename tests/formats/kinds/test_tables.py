@@ -1,9 +1,11 @@
+import io
 import string
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import gridwave
 from gridwave.errors import InputError
 from gridwave.formats.grids import open_grid
 
@@ -86,7 +88,7 @@ def test_a_skipped_line_gets_a_note(read):
     [
         ("0,1,1\n1,0\n", "line 2: expected 3 cells, found 2"),
         ("011\n10\n", "line 2: expected 3 cells, found 2"),
-        ("2 3\n0 1 1\n1 0 1\n", "line 2: expected 2 cells, found 3"),
+        ("2 4\n0 1 1\n1 0 1\n", "line 2: expected 2 cells, found 3"),
         ("0,1,1\n1,,1\n", "line 2, cell 2: expected a number, found nothing"),
         ("0,1\n" * 3 + "end\n", "line 4: expected 2 cells, found 1"),
         ("0\t\t1\n1\t\t1\n", "line 1, cell 2: expected a number, found nothing"),
@@ -105,7 +107,10 @@ def test_a_skipped_line_gets_a_note(read):
         ("0,1,2,3,4\n0,1,1,0,1\n", "line 1 counts from 0 to 4"),
         ("0,1,2,3,4\n0,255,255,0,255\n", "line 1 counts from 0 to 4"),
         ("1,0\n2,1\n3,1\n4,0\n5,1\n", "the first column counts from 1 to 5"),
-        ("#####\n#...#\n#####\n", "no row of numbers"),
+        ("#####\n#..#\n#####\n", "line 2: expected 5 characters, found 4"),
+        ("#.#\n...\n\n#.#\n...\n", "line 3: it is empty, and rows follow"),
+        ("3 5\n#####\n#####\n", "line 1: '3 5' is not the size of the grid below"),
+        ("#.#\n.\x1b.\n", r"line 2: expected characters that can be seen"),
         ("0,1,2,3,4\n2.5,7,1,1,3\n", "line 1 counts from 0 to 4"),
         ("1,1,1\n,,\n1,1,1\n", "line 2: a row of empty cells may be a wall"),
         ("x,y,z\n0,0,5\n0,1,6\n", "line 1, 'x,y,z', heads a list of points"),
@@ -115,7 +120,7 @@ def test_a_skipped_line_gets_a_note(read):
         (b"CDF\1\0\0\0\0", "netCDF: .*gdal_translate NETCDF:"),
         (b"\x89HDF\r\n", "netCDF-4 or other HDF5"),
         ('{"type": "FeatureCollection"}', "GeoJSON: give it as places"),
-        ("\n \n", "no row of numbers"),
+        ("\n \n", "no row of cells"),
         ("", "the file is empty"),
         (b"\0\1\1\0\1\0\0\0", "give `shape` and `dtype`"),
         (b"PK\3\4....", "zip archive"),
@@ -163,3 +168,46 @@ def test_one_decimal_comma_settles_what_commas_and_points_mark(read):
     assert read("1,125;2,5\n").load().tolist() == [[1.125, 2.5]]
     with pytest.raises(InputError, match=r"line 2: .*'1\.200' may mark thousands"):
         read("1;2,5\n1.200;3\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#S.#\n#.E#\n####",
+        "  #S.# \r\n  #.E#\r\n  ####\r\n\r\n",
+        "#S.#\n\n#.E#\n\n####\n",
+        "# S . #\n# . E #\n# # # #\n",
+        "#,S,.,#\n#,.,E,#\n#,#,#,#\n",
+        "3 4\n#S.#\n#.E#\n####\n",
+        "```\n4 3 10\n#S.#\n#.E#\n####\n```\n",
+        "Maze 1\n#S.#\n#.E#\n####\n",
+        "#S.#\r\n#.E#\r\n####\r\n".encode("utf-16"),
+    ],
+)
+def test_the_same_maze_however_it_was_pasted(read, text):
+    cells = read(text).load()
+    assert (cells.dtype, ["".join(row) for row in cells]) == ("U1", ["#S.#", "#.E#", "####"])
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("█ █\n█\n█ █\n", ["█ █", "█  ", "█ █"]),
+        ("S01\n10E\n", ["S01", "10E"]),
+        ("3 3\nabc\nabc\nabc\n", ["abc"] * 3),
+        ("2 3\n011\n101\n", ["011", "101"]),
+        ("2 3\n0 1 1\n1 0 1\n", ["011", "101"]),
+        ("2\n01\n11\n", ["01", "11"]),
+        ("2\n34\n56\n", ["2", "34", "56"]),
+        ("2 2\n0 1\n1 1\n", ["22", "01", "11"]),
+        ("###\n010\n###\n", ["010"]),
+        ("1 0\n# made by\n# a script\n", ["10"]),
+    ],
+)
+def test_sizes_are_skipped_only_if_they_are_no_row_and_numbers_stay_numbers(read, text, rows):
+    assert ["".join(map(str, row)) for row in read(text).load()] == rows
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"2 2\n#.\n.S\n")))
+    assert gridwave.read("-").values.tolist() == [["#", "."], [".", "S"]]

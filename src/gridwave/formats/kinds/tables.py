@@ -1,19 +1,16 @@
-"""A 2-D grid as text: a row a line, with commas, semicolons, tabs, spaces or nothing between the cells."""
+"""A table of numbers: a row a line, with commas, semicolons, tabs, spaces or nothing between the cells."""
 
 import re
 from itertools import groupby, pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.formats.kind import Hints
-from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.memory import require_memory
 from gridwave.formats.places.columns import names_coordinates
-from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted, text_of
+from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted
 
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
@@ -25,14 +22,7 @@ class _Line(NamedTuple):
     text: bytes
 
 
-def read(path: Path, hints: Hints) -> LazyGrid:
-    with text_of(path) as text:
-        if path.suffix.lower() == ".xyz":
-            raise InputError("it is a list of points, not a grid: make a grid of it with gdal_translate")
-        return _table(str(path), text)
-
-
-def _table(name: str, text: bytes) -> LazyGrid:
+def read_table(text: bytes, notes: list[str]) -> NDArray[Any]:
     require_memory(10 * len(text), "reading it")
     lines = [_Line(number, line) for number, line in enumerate(_unquoted(text).split(b"\n"), 1)]
     empty_rows = [line for line in lines if re.fullmatch(rb" *[,;\t][ ,;\t]*", line.text)]
@@ -43,7 +33,7 @@ def _table(name: str, text: bytes) -> LazyGrid:
     start = next((at for at, pair in pairs if not _is_heading(*pair)), len(lines))
     headings, rows = lines[:start], lines[start:]
     if not rows:
-        raise InputError("found no row of numbers: a text grid has a row a line, such as 0 1 1 or 0,1,1")
+        raise InputError("found no row of cells: a text grid has a row a line, such as 0 1 1, 0,1,1 or #..#")
     if headings and names_coordinates(headings[-1].text.decode()):
         raise InputError(
             f"line {headings[-1].number}, {quoted(headings[-1].text)}, heads a list of points, not a grid: "
@@ -54,19 +44,16 @@ def _table(name: str, text: bytes) -> LazyGrid:
             f"line {gap.number}: a row of empty cells may be a wall: fill it with numbers, or remove it"
         )
     _refuse_layers(rows)
-    notes: list[str] = []
     if _is_unspaced(rows):
         cells: NDArray[Any] = _digits(rows, notes)
     else:
         cells = _numbers(rows, headings[-1].text if headings else None, notes)
     notes += _check_numbering(cells, rows[0].number)
-    grid = ArrayGrid(name, narrow(cells))
     if above := [line for line in empty_rows if line.number < rows[0].number]:
         notes.append(f"skipped the empty row on line {above[0].number}{_more(above)}, above the grid")
     if skipped := sorted(headings + comments):
         notes.append(f"skipped line {skipped[0].number}, {quoted(skipped[0].text)}{_more(skipped)}")
-    grid.notes = tuple(f"{name}: {note}" for note in notes)
-    return grid
+    return narrow(cells)
 
 
 def _more(lines: list[_Line]) -> str:
