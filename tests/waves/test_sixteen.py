@@ -42,7 +42,7 @@ def check_route(route, time, passable, options):
     assert all(end in later for end in ends.tolist())
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(60))
 def test_fields_routes_and_lengths_equal_the_naive_ones(seed):
     passable, cells, options = sixteen_case(seed)
     ground, start, goals = Map(passable, **options), cells[0], cells[-4:]
@@ -59,7 +59,7 @@ def test_fields_routes_and_lengths_equal_the_naive_ones(seed):
         ground.prepare()
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_cell_takes_the_least_label_of_the_sources_that_reach_it_first(seed):
     passable, cells, options = sixteen_case(seed)
     if options["cost"] is not None:

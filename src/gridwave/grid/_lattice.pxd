@@ -25,6 +25,7 @@ cdef class Lattice:
     cdef bint has_long_moves  # whether any reach is over 1
     cdef bint cut_corners
     cdef int count
+    cdef int onward  # how many of the moves, from the first, a way may take
     cdef Move *moves  # in the order of Neighbourhood.moves()
     cdef int *tables  # the memory of their `change` and `shorter`
 

@@ -22,6 +22,7 @@ cdef class Lattice:
 
         rows = hood.moves().tolist()
         self.count = len(rows)
+        self.onward = self.count // 2 if hood.listed else self.count
         self.moves = <Move *>calloc(self.count, sizeof(Move))
         self.tables = <int *>calloc(self.count * 2 * self.ndim, sizeof(int))
         if not self.moves or not self.tables:
@@ -31,7 +32,7 @@ cdef class Lattice:
             self.moves[move].change = self.tables + move * 2 * self.ndim
             self.moves[move].shorter = self.moves[move].change + self.ndim
             describe(self, &self.moves[move], row)
-            for axis, shorter in enumerate(shorter_moves(row)):
+            for axis, shorter in enumerate([] if hood.listed else shorter_moves(row)):
                 self.moves[move].shorter[axis] = numbers.get(shorter, -1)
             # A 16-way diagonal needs only one of the two cells beside it.
             self.moves[move].spare = hood.is_sixteen and abs(row[0]) == abs(row[1])

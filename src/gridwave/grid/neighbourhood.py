@@ -4,20 +4,20 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, product
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid._lattice import Lattice
+from gridwave.grid.moves import KNIGHT, Moves, MoveTable, as_move_table
 from gridwave.grid.options import as_flag, as_integer
 
 Periodic: TypeAlias = bool | Sequence[bool] | NDArray[np.bool_]
 
 MAX_AXES = 32  # kernels keep two bits an axis in one word
 MAX_NEIGHBOURS = 20_000  # all neighbours in 9 dimensions are 19,682
-KNIGHT = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
 
 
 class Neighbourhood(NamedTuple):
@@ -32,12 +32,16 @@ class Neighbourhood(NamedTuple):
     connectivity: int
     cut_corners: bool  # True also where there is no diagonal step
     is_sixteen: bool = False  # if so, `connectivity` is 2 and `cut_corners` is False
+    listed: MoveTable | None = None  # if there is one, `connectivity` is 0
 
-    def moves(self) -> NDArray[np.int8]:
+    def moves(self) -> NDArray[Any]:
         """The change of each coordinate, in a row for each move.
 
         A move comes after all that change fewer axes, and the knight's moves of a 16-way plane come last.
+        Listed moves are followed by their opposites, which only serve to look back along a way.
         """
+        if self.listed:
+            return np.concatenate([self.listed.offsets, -self.listed.offsets])
         return _moves(len(self.shape), self.connectivity, self.is_sixteen)
 
 
@@ -57,7 +61,7 @@ def as_neighbourhood(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
-    moves: str | None = None,
+    moves: Moves | MoveTable | None = None,
 ) -> Neighbourhood:
     hood = _neighbourhood(
         shape,
@@ -67,10 +71,12 @@ def as_neighbourhood(
     )
     if moves is None:
         return hood
-    if moves != "16-way":
-        raise InputError(f'`moves` must be "16-way", found {moves!r}')
     if connectivity != 1 or not cut_corners:
         raise InputError("`moves` says which moves there are, so it takes no `connectivity` or `cut_corners`")
+    if not (isinstance(moves, str) and moves == "16-way"):
+        if not isinstance(moves, MoveTable):
+            moves = as_move_table(moves, shape, as_periodic(periodic, len(shape)), hood.axes)
+        return hood._replace(connectivity=0, listed=moves)
     if len(hood.shape) > 2:
         raise InputError(
             f"16-way `moves` need a plane, and the grid has {len(hood.shape)} axes longer than 1"

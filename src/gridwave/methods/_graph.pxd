@@ -1,6 +1,6 @@
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from gridwave.grid._lattice cimport Lattice, find_neighbours
 
@@ -15,6 +15,19 @@ cdef extern from "gridwave/methods/step.h" nogil:
 
     ctypedef struct Knight "gw_knight":
         int64_t offset, lead, span
+
+    ctypedef struct Run "gw_run":
+        uint64_t stride, cells, step
+
+    ctypedef struct Mask "gw_mask":
+        const uint8_t *values
+        int count
+        Run runs[16]
+
+    ctypedef struct Listed "gw_listed":
+        double cost
+        const Mask *leaving
+        const Mask *entering
 
     ctypedef struct Layer "gw_layer":
         const void *values
@@ -31,13 +44,14 @@ cdef extern from "gridwave/methods/step.h" nogil:
         bint reversed
         const int *opposite
         const Knight *knights
+        const Listed *listed
 
-    # NaN if the slope forbids the step.
+    # NaN if a slope or a mask forbids the step.
     double step_time "gw_step_time"(const Steps *steps, int64_t cell, int64_t target, int move)
 
 
 cdef class Graph:
-    cdef object arrays  # keeps the memory of the pointers below
+    cdef list arrays  # keeps the memory of the pointers below
     cdef Lattice lattice
     cdef const uint8_t *open
     cdef Steps steps
@@ -48,6 +62,7 @@ cdef class Graph:
     # No step is quicker than `pace` times its length on a flat grid whose cells have these sides.
     cdef double sides[32]
     cdef double pace
+    cdef double face  # nor is a listed move quicker than `pace` times this for each face that it crosses
     cdef double cheapest  # no step is quicker
 
     cdef bint is_even     # whether a move takes the same time everywhere

@@ -1,7 +1,7 @@
 """A terrain as the kernels read it."""
 
 cimport cython
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from gridwave.grid._buffers cimport address_of
@@ -30,8 +30,9 @@ cdef class Graph:
     def __init__(self, terrain):
         hood, lengths, slopes = terrain.hood, terrain.lengths, terrain.slopes
         cdef double least = terrain.least_cost, greatest = terrain.greatest_cost
-        self.arrays = terrain.passable, terrain.cost, lengths, slopes
-        self.lattice, self.connectivity = lattice_of(hood), hood.connectivity
+        self.arrays = [terrain.passable, terrain.cost, lengths, slopes]
+        self.lattice = Lattice(hood) if hood.listed else lattice_of(hood)  # A cache would keep the masks.
+        self.connectivity = hood.connectivity
         self.open = <const uint8_t *>address_of(terrain.passable)
         self.opposite = self.steps.opposite = <const int *>address_of(lengths.opposite)
         self.steps.cost = as_layer(terrain.cost)
@@ -41,8 +42,8 @@ cdef class Graph:
         if hood.is_sixteen:
             self.steps.knights = describe_knights(self.lattice, self.knights)
         self.cheapest = (least + least) * (lengths.shortest / 2)
+        self.steps.reversed = terrain.is_reversed
         if slopes is not None:
-            self.steps.reversed = terrain.is_reversed
             if slopes.factors is None:
                 self.steps.elevation = as_layer(slopes.elevation)
             else:
@@ -55,6 +56,11 @@ cdef class Graph:
         self.is_even = terrain.is_regular and least == greatest > 0
         # The square roots of 1, 2, 3 and 5 have no common measure, but those of 1 and 4 do.
         self.is_uniform = self.is_even and len(set(lengths.sides)) == 1 and self.connectivity < 4
+        if hood.listed:
+            self.steps.listed = describe_listed(self, hood.listed)
+            self.face = (hood.listed.costs / abs(hood.listed.offsets).sum(axis=1).clip(1)).min()
+            self.is_even = least == greatest and self.cheapest > 0
+            self.is_uniform = self.is_even and hood.listed.is_even
         self.may_overflow = (
             max(greatest, terrain.greatest_cost) * max(lengths.longest, 1.0) * self.lattice.size > 1e300
         )
@@ -95,6 +101,39 @@ cdef const Knight *describe_knights(Lattice lattice, Knight *knights) noexcept:
         knights[i].offset, knights[i].lead = move.offset, lattice.moves[move.shorter[0]].offset
         knights[i].span = lattice.size if abs(move.change[0]) == 2 else lattice.shape[1]
     return knights
+
+
+cdef void *room_for(Graph graph, int64_t size) except NULL:
+    """Zeroed memory that lasts as long as the graph."""
+    graph.arrays.append(np.zeros(size // 8 + 1, np.int64))
+    return address_of(graph.arrays[len(graph.arrays) - 1])
+
+
+cdef const Listed *describe_listed(Graph graph, table) except NULL:
+    cdef Listed *listed = <Listed *>room_for(graph, graph.lattice.count * sizeof(Listed))
+    cdef int move
+    for move in range(graph.lattice.onward):
+        listed[move].cost, listed[graph.opposite[move]].cost = table.costs[move], NAN
+        listed[move].leaving = describe_mask(graph, table.leaving[move])
+        listed[move].entering = describe_mask(graph, table.entering[move])
+    return listed
+
+
+cdef const Mask *describe_mask(Graph graph, values) except? NULL:
+    if values is None:
+        return NULL
+    cdef Mask *mask = <Mask *>room_for(graph, sizeof(Mask))
+    cdef int axis
+    graph.arrays.append(values)
+    mask.values = <const uint8_t *>address_of(values)
+    for axis in reversed(range(graph.lattice.ndim)):
+        if values.shape[axis] == 1:
+            continue
+        if axis == graph.lattice.ndim - 1 or values.shape[axis + 1] == 1:
+            mask.runs[mask.count] = Run(graph.lattice.stride[axis], 1, values.strides[axis])
+            mask.count += 1
+        mask.runs[mask.count - 1].cells *= graph.lattice.shape[axis] if axis else 0
+    return mask
 
 
 cdef Layer as_layer(values) except *:

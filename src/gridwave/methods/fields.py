@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.methods._ties import flood_ranks, settle_ties
+from gridwave.methods.bfs import even_times
 from gridwave.methods.delta_stepping._wave import Wave
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
@@ -33,6 +34,9 @@ def fill(
     ranks: Ranks | None = None,
 ) -> None:
     """Fill `times` from these cells, with inf where none arrives. `ranks` holds theirs, and else zeros."""
+    if times.size and terrain.even_step:
+        even_times.fill(terrain, cells, times, limit, workers, progress, ranks)
+        return
     field, flat_ranks = times.reshape(-1), None if ranks is None else ranks.reshape(-1)
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
     if field.size:
@@ -54,6 +58,9 @@ def toward_goals(
 ) -> tuple[Times, Times]:
     """A flat field that is right on the quickest ways to the goals, but for its signs; and their times."""
     field = np.empty(terrain.passable.size)
+    if terrain.even_step:
+        even_times.fill(terrain, np.array([start], np.int64), field, limit, workers, pulse)
+        return field, field[goals]
     wave = Wave(terrain.graph, field, limit, workers, GRAIN, goals=goals)
     _begin(wave, field.size, np.array([start], np.int64))
     while wave.advance():

@@ -11,6 +11,7 @@ from gridwave.errors import InputError
 from gridwave.grid import earth
 from gridwave.grid.arrays import as_array
 from gridwave.grid.geometry import Geometry, describe, is_sheared
+from gridwave.grid.moves import Moves, MoveTable
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic, as_neighbourhood
 from gridwave.grid.options import as_flag
 
@@ -52,7 +53,7 @@ def as_metric(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
-    moves: str | None = None,
+    moves: Moves | MoveTable | None = None,
     any_angle: bool = False,
     whole: tuple[int, ...] | None = None,
 ) -> Metric:
@@ -77,6 +78,8 @@ def as_metric(
 
 def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
     """`origin` is where the first cell lies in the grid that the geometry describes."""
+    if metric.hood.listed:
+        return _listed_lengths(metric.hood.listed)
     if metric.graticule is None:
         return _flat_lengths(metric.hood, metric.spacing)
     assert metric.geometry is not None
@@ -103,6 +106,17 @@ def _flat_lengths(hood: Neighbourhood, sides: tuple[float, ...]) -> Lengths:
     numbers = {move.tobytes(): number for number, move in enumerate(moves)}
     opposite = np.array([numbers[move.tobytes()] for move in -moves], np.intc)
     return Lengths(np.array([lengths]) / 2, 0, opposite, min(lengths), max(lengths), sides, 1.0)
+
+
+def _listed_lengths(table: MoveTable) -> Lengths:
+    """A listed move is as long as its cost, and a side is the least cost of one cell along its axis."""
+    costs, count = table.costs, len(table.costs)
+    sides = tuple(
+        float((costs[changes > 0] / changes[changes > 0]).min()) if changes.any() else 0.0
+        for changes in abs(table.offsets).T
+    )
+    opposite = np.roll(np.arange(2 * count, dtype=np.intc), count)
+    return Lengths(np.tile(costs / 2, (1, 2)), 0, opposite, costs.min(), costs.max(), sides, 1.0)
 
 
 def _check_geometry(geometry: object, ndim: int) -> None:

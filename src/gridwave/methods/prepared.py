@@ -130,7 +130,11 @@ def prepare(terrain: Terrain, progress: Progress | None, workers: int = 1) -> Pr
         return report
 
     index = None
-    if total and terrain.passable.size <= MAX_CELLS and not terrain.graph.may_overflow:
+    if (
+        total
+        and terrain.passable.size <= MAX_CELLS
+        and not (terrain.hood.listed or terrain.graph.may_overflow)
+    ):
         if not terrain.metric.any_angle:
             index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(
                 terrain, stage(total - 1), workers
@@ -170,7 +174,7 @@ def _with_landmarks(terrain: Terrain, progress: Progress, workers: int) -> Prepa
     table = Table(terrain.graph, terrain.is_directed)
     regions = np.asarray(table.regions)
     table.set_potentials(find_potentials(terrain, regions, progress, workers))
-    searcher = partial(LandmarkSearch, table, terrain.hood.moves())
+    searcher = partial(LandmarkSearch, table)
     index = Prepared(terrain, partial(searcher, FEWEST_TURNS + len(regions) // WAVE_SHARE))
     if not index.gives_up:
         return index

@@ -4,6 +4,8 @@
    It takes the mean of four costs, and climbs in two halves, whose middle has             far   B
    the mean height of those two cells.
 
+   A listed move takes its own cost, times that of the cell entered.
+
    The arithmetic is in macros, which relax.h applies to vectors, so that both round alike. */
 #ifndef GRIDWAVE_STEP_H
 #define GRIDWAVE_STEP_H
@@ -27,6 +29,22 @@ typedef struct {
     int64_t span;   /* the cells in one turn around the axis of `lead` */
 } gw_knight;
 
+/* A mask that broadcasts. Each run of the axes that it has adds (cell / stride % cells) * step to an index. */
+typedef struct {
+    uint64_t stride, cells, step; /* `cells` is 0 if the run starts at the first axis */
+} gw_run;
+
+typedef struct {
+    const uint8_t *values;
+    int count;
+    gw_run runs[16];
+} gw_mask;
+
+typedef struct {
+    double cost; /* NaN for the opposite of a listed move */
+    const gw_mask *leaving, *entering; /* NULL for none */
+} gw_listed;
+
 typedef struct {
     gw_layer cost;
     int moves;
@@ -38,6 +56,7 @@ typedef struct {
     int reversed;          /* each step then takes the time of the step back */
     const int *opposite;   /* of each move */
     const gw_knight *knights; /* the moves from GW_FIRST_KNIGHT on, or NULL unless the moves are 16-way */
+    const gw_listed *listed;  /* each move, or NULL unless they are listed */
 } gw_steps;
 
 static inline double gw_value(gw_layer layer, int64_t cell) {
@@ -118,8 +137,26 @@ static inline double gw_knight_time(const gw_steps *steps, int64_t cell, int64_t
     return flat * GW_MEAN(gw_tobler(sign * first, half * 0.5), gw_tobler(sign * second, half * 0.5));
 }
 
-/* NaN if the slope forbids the step. */
+static inline int gw_holds(const gw_mask *mask, uint64_t cell) {
+    uint64_t index = 0;
+    if (!mask) return 1;
+    for (const gw_run *run = mask->runs; run < mask->runs + mask->count; run++) {
+        const uint64_t x = run->stride > 1 ? cell / run->stride : cell;
+        index += (run->cells ? x % run->cells : x) * run->step;
+    }
+    return mask->values[index];
+}
+
+/* The moves of a reversed terrain are reversed already, so only the cell that is charged changes. */
+static inline double gw_listed_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    const gw_listed listed = steps->listed[move];
+    if (!gw_holds(listed.leaving, cell) || !gw_holds(listed.entering, target)) return NAN;
+    return listed.cost * gw_value(steps->cost, steps->reversed ? cell : target);
+}
+
+/* NaN if a slope or a mask forbids the step. */
 static inline double gw_step_time(const gw_steps *steps, int64_t cell, int64_t target, int move) {
+    if (steps->listed) return gw_listed_time(steps, cell, target, move);
     if (steps->knights && move >= GW_FIRST_KNIGHT) return gw_knight_time(steps, cell, target, move);
     const double half = gw_halves(steps, cell)[move];
     const double flat = GW_FLAT_TIME(gw_value(steps->cost, cell), gw_value(steps->cost, target), half);

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask, as_grid, as_passable, cell_at
 from gridwave.grid.geometry import Geometry
+from gridwave.grid.moves import Moves, MoveTable
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic
 from gridwave.grid.route import Route, along, of_flat
 from gridwave.methods._graph import Graph
@@ -47,12 +48,20 @@ class Terrain:
     @property
     def is_directed(self) -> bool:
         """Whether a step may take another time than the step back."""
-        return self.slopes is not None
+        return self.slopes is not None or self.hood.listed is not None
 
     @property
     def is_regular(self) -> bool:
         """Whether a move's time depends on its two costs alone."""
-        return self.slopes is None and not self.metric.is_geographic
+        return not self.is_directed and not self.metric.is_geographic
+
+    @property
+    def even_step(self) -> float | None:
+        """The time of every move, if they are listed and all take the same, so that steps may be counted."""
+        listed = self.hood.listed
+        if listed is None or not listed.is_even or self.least_cost != self.greatest_cost:
+            return None
+        return None if self.graph.may_overflow else float(listed.costs[0]) * self.least_cost or None
 
     @cached_property
     def graph(self) -> Graph:
@@ -60,7 +69,10 @@ class Terrain:
 
     def reversed(self) -> "Terrain":
         """Each of its steps takes the time of the step back."""
-        return replace(self, is_reversed=not self.is_reversed) if self.is_directed else self
+        if not self.is_directed:
+            return self
+        hood = self.hood._replace(listed=self.hood.listed and self.hood.listed.reversed())
+        return replace(self, metric=self.metric._replace(hood=hood), is_reversed=not self.is_reversed)
 
     def route(self, ends: NDArray[np.int64], length: float) -> Route:
         """The route whose moves join these flat cells, in this order."""
@@ -83,7 +95,7 @@ def as_terrain(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic = False,
-    moves: str | None = None,
+    moves: Moves | MoveTable | None = None,
     any_angle: bool = False,
     elevation: ArrayLike | None = None,
     slope_cost: SlopeCost | None = None,

@@ -47,6 +47,7 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
     cdef double sides[32]
     cdef int64_t gap, all_gaps = 0
     cdef int axis, place, ndim = graph.lattice.ndim
+    cdef int64_t fewest = 0
     cdef double by_faces = 0, by_diagonals = 0, square = 0
     for axis in range(ndim):
         gap = llabs(at[axis] - goal[axis])
@@ -54,11 +55,17 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
             gap = min(gap, llabs(graph.lattice.shape[axis] - gap))
         all_gaps += gap
         by_faces += gap * graph.sides[axis]
+        if graph.steps.listed:
+            by_diagonals = max(by_diagonals, gap * graph.sides[axis])
+            fewest = max(fewest, (gap + graph.lattice.reach[axis] - 1) // max(graph.lattice.reach[axis], 1))
+            continue
         place = axis
         while place and gaps[place - 1] < gap:
             gaps[place], sides[place] = gaps[place - 1], sides[place - 1]
             place -= 1
         gaps[place], sides[place] = gap, graph.sides[axis]
+    if graph.steps.listed:
+        return Left(min(max(by_diagonals, all_gaps * graph.face) * pace, DBL_MAX), fewest)
     if graph.connectivity == 1:
         return Left(min(by_faces * pace, DBL_MAX), all_gaps)
     if graph.steps.knights:

@@ -1,14 +1,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.grid.options import Progress
 from gridwave.methods._graph import Graph
 
 class Search:
     @property
     def settled(self) -> int: ...
-    def __init__(self, graph: Graph, hood: Neighbourhood) -> None: ...
+    def __init__(self, graph: Graph) -> None: ...
     def aim(self, start: int, goal: int, limit: float) -> Search: ...
     def aim_back(
         self,

@@ -17,7 +17,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.float cimport DBL_EPSILON, DBL_MAX
 from libc.math cimport INFINITY, NAN, fabs
-from libc.stdint cimport int8_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
@@ -53,7 +53,6 @@ cdef class Search:
     cdef Graph graph
     cdef Lattice lattice
     cdef object arrays  # keeps the memory of the pointers
-    cdef const int8_t *changes  # of the coordinates, at [move][axis]
     cdef int64_t start
     cdef int64_t goal  # or -1 for any of several seeds
     cdef int64_t goal_at[32]
@@ -79,9 +78,8 @@ cdef class Search:
     cdef double length
     cdef bint out_of_memory
 
-    def __cinit__(self, Graph graph, hood):
-        self.graph, self.lattice, self.arrays = graph, graph.lattice, [hood.moves()]
-        self.changes = <const int8_t *>address_of(self.arrays[0])
+    def __cinit__(self, Graph graph):
+        self.graph, self.lattice, self.arrays = graph, graph.lattice, []
         self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t))
         self.offers = <Offer *>malloc(self.lattice.count * sizeof(Offer))
         if not (self.found and self.offers):
@@ -203,7 +201,7 @@ cdef class Search:
         if self.goal < 0:
             return Left(0, 0)
         for axis in range(self.lattice.ndim):
-            moved[axis] = at[axis] + (self.changes[move * self.lattice.ndim + axis] if move >= 0 else 0)
+            moved[axis] = at[axis] + (self.lattice.moves[move].change[axis] if move >= 0 else 0)
         left = estimate(self.graph, moved, self.goal_at, 0 if self.field else self.graph.pace)
         return Left(max(left.time, self.last_step), left.steps) if left.steps else left
 

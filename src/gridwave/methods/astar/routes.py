@@ -35,7 +35,7 @@ def way_back(
     terrain: Terrain, seeds: Seeds, times: Times, ranks: NDArray[np.uint32] | None, cell: int
 ) -> Route:
     """The route by which the wave that left these times came to a cell."""
-    way = _finish(_search(terrain).aim_back(cell, times, ranks, seeds.cells, seeds.ranks))
+    way = _finish(Search(terrain.graph).aim_back(cell, times, ranks, seeds.cells, seeds.ranks))
     assert way is not None
     return terrain.route(way[0], times.item(cell))
 
@@ -43,7 +43,7 @@ def way_back(
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
     """For pairs in the order of their starts. Those that a wave would measure sooner are left NaN."""
     patience = max(FIRST_TURN, int(min(wave_effort(terrain), MAX_WAVE) / WAVE_SHARE))
-    found = _search(terrain).measure(starts, goals, patience, pulse)
+    found = Search(terrain.graph).measure(starts, goals, patience, pulse)
     if terrain.passable.size > MAX_WAVE:
         for pair in np.flatnonzero(np.isnan(found)):
             best = route(terrain, starts[pair], goals[pair], math.inf)
@@ -82,9 +82,9 @@ def _find(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
     The wave uses all CPUs and stops at the goal's time.
     """
-    search, settled = _search(terrain).aim(start, goal, limit), FIRST_TURN
+    search, settled = Search(terrain.graph).aim(start, goal, limit), FIRST_TURN
     if search.advance(settled):
-        from_goal = _search(terrain.reversed()).aim(goal, start, limit)
+        from_goal = Search(terrain.reversed().graph).aim(goal, start, limit)
         patience = math.inf if terrain.passable.size > MAX_WAVE else wave_effort(terrain) / WAVE_SHARE
         while _run(search, settled):
             if not _run(from_goal, settled // GOAL_SHARE):
@@ -101,11 +101,7 @@ def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float, workers
     field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(workers))
     if time == math.inf:
         return None
-    return _finish(_search(terrain).aim_back(goal, field, None, np.array([start], np.int64), None))
-
-
-def _search(terrain: Terrain) -> Search:
-    return Search(terrain.graph, terrain.hood)
+    return _finish(Search(terrain.graph).aim_back(goal, field, None, np.array([start], np.int64), None))
 
 
 def _run(search: Search, settled: int) -> bool:

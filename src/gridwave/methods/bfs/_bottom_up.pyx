@@ -31,7 +31,7 @@ cdef class BottomUp:
         cdef int direction, at_edge
         self.tiled = tiled
         self.recorder = recorder
-        if tables.walled or tables.connectivity > 1 or tables.tiles < SHARE * BUNDLE:
+        if tables.walled or tables.connectivity != 1 or tables.tiles < SHARE * BUNDLE:
             return
         self.pull_bundle = puller_for(tiled.vector_level)
         self.parts = max(1, min(tiled.team.size, tables.tiles // TILES_WORTH_A_THREAD))

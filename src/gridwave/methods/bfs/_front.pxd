@@ -10,6 +10,7 @@ from gridwave.grid.intrinsics cimport AVX2, count_bits
 from gridwave.methods._queues cimport enlarge
 from gridwave.methods.bfs._tiled cimport TiledMask, Tile
 from gridwave.methods.bfs._diagonals cimport spread_diagonals
+from gridwave.methods.bfs._listed cimport spread_listed
 from gridwave.methods.bfs._spread cimport Fence, offer, spread_faces, spread_in_vectors
 from gridwave.methods.bfs._tiling cimport Tables, Patch, patch_of
 
@@ -76,7 +77,9 @@ cdef inline void spread(
         if not reserve(tiled, touched, batch * tables.fanout):
             return
         fence.end = touched.items + touched.count
-        if tables.connectivity > 1:
+        if tables.jumps:
+            spread_listed(&tiled.ground, front, batch, &fence)
+        elif tables.connectivity > 1:
             spread_diagonals(&tiled.ground, front, batch, &fence)
         elif only:
             spread_faces(&tiled.ground, front, batch, &fence)

@@ -47,7 +47,9 @@ cdef class Lanes:
         """How many lanes a front of this many tiles is worth."""
         cdef const Tables *tables = self.tiled.ground.tables
         cdef int64_t by_work = touched * tables.work // WORK_WORTH_A_LANE
-        return 1 if by_work < 2 else min(self.tiled.team.size, by_work, tables.axes[0].tiles // 3)
+        if by_work < 2 or tables.skips_bands:
+            return 1
+        return min(self.tiled.team.size, by_work, tables.axes[0].tiles // 3)
 
     cdef void divide(self, const Touched *touched, int count) noexcept nogil:
         """Set the ranges of `count` lanes from a sample of the front, each of two bands at least."""

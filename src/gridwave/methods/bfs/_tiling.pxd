@@ -27,6 +27,19 @@ cdef struct Link:
     unsigned turn
 
 
+# These two are described in jumps.py.
+cdef struct Gate:
+    const uint64_t *words  # or NULL for no mask
+    const Py_ssize_t *places
+
+
+cdef struct Jump:
+    int64_t offset
+    const Link *first
+    const Link *end
+    Gate leaving, entering
+
+
 cdef struct Axis:
     int64_t length       # cells in the grid
     int64_t stride       # between cells
@@ -42,14 +55,15 @@ cdef struct Axis:
 # set where the grid ends that way.
 cdef struct Tables:
     int ndim
-    int connectivity
+    int connectivity       # 0 for listed moves
     bint cut_corners
     bint walled            # 8x8 or 4x4x4 tiles, with a wall at the end of every row, and guards at both ends
     int64_t tiles
     int64_t fanout         # the most tiles that one tile's cells can step to
     int64_t work           # about how many nanoseconds that takes
     int64_t batch          # how many patches to spread between two checks for Ctrl-C
-    int64_t band           # how many tiles share one first coordinate; a step goes one band at most
+    int64_t band           # how many tiles share one first coordinate
+    bint skips_bands       # whether a step may go further than to the next band, as a listed move can
     Axis axes[32]
     uint64_t ragged        # the edges whose tiles stick out of the grid
     int64_t cell_offset[64]
@@ -59,10 +73,14 @@ cdef struct Tables:
     uint64_t directions    # all that there are
     uint64_t closed        # those that do not wrap around
     uint64_t can_rise[6]   # the cells that a shift by 1 << i takes one step up within the tile
+    const Jump *jumps      # or NULL, unless the moves are listed
+    const uint64_t *open_jumps
+    int jump_words         # of those for each tile
 
 
 cdef class Tiling:
     cdef Tables tables
+    cdef object memory  # of the jumps
 
 
 # A walk over the tiles in order, without divisions.

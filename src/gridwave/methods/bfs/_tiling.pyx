@@ -3,9 +3,12 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
+from gridwave.grid._buffers cimport address_of
 from gridwave.grid.intrinsics cimport lowest_bit
 
 from math import comb
+
+import numpy as np
 
 
 cdef enum:
@@ -14,7 +17,7 @@ cdef enum:
 
 @cython.final
 cdef class Tiling:
-    """`counts` tiles of `sides` cells along each axis. Nothing changes it once it is built."""
+    """`counts` tiles of `sides` cells along each axis. Nothing changes it once it is in use."""
 
     def __cinit__(self, hood, sides, counts, bint walled):
         cdef Tables *tables = &self.tables
@@ -42,6 +45,32 @@ cdef class Tiling:
         tables.work = tables.fanout * (2 if tables.cut_corners else 4 << tables.connectivity)
         tables.batch = 1 + WORK_IN_A_BATCH // tables.work
         tables.band = tables.axes[0].tile_stride
+
+    def set_jumps(self, jumps, open_jumps):
+        cdef Tables *tables = &self.tables
+        cdef int64_t links = sum([len(given.links) for given in jumps])
+        memory = np.zeros((len(jumps) * sizeof(Jump) + links * sizeof(Link)) // 8 + 1, np.uint64)
+        cdef Jump *jump = <Jump *>address_of(memory)
+        cdef Link *end = <Link *>(jump + len(jumps))
+        self.memory = memory, jumps, open_jumps
+        tables.jumps, tables.open_jumps = jump, <const uint64_t *>address_of(open_jumps)
+        tables.jump_words, tables.fanout, tables.work = len(open_jumps), len(jumps), 2 + min(links, 24)
+        tables.batch = 1 + WORK_IN_A_BATCH // (1 + links)
+        for given in jumps:
+            jump[0] = Jump(0, end, end + len(given.links), as_gate(given.leaving), as_gate(given.entering))
+            for axis, tiles in enumerate(given.tiles):
+                jump.offset += tiles * tables.axes[axis].tile_stride
+            for turn, cells in given.links.items():
+                end[0] = Link(cells, jump.offset, turn)
+                end += 1
+            tables.skips_bands |= abs(given.tiles[0]) > 1
+            jump += 1
+
+
+cdef Gate as_gate(gate) except *:
+    if gate is None:
+        return Gate(NULL, NULL)
+    return Gate(<const uint64_t *>address_of(gate.words), <const Py_ssize_t *>address_of(gate.places))
 
 
 cdef uint64_t layer(const Axis *along, int64_t x) noexcept:

@@ -56,7 +56,7 @@ def fill_labels(
 ) -> None:
     """Write the label of each cell's nearest seed into `field`. No label is negative or too large for it."""
     seeded = np.logical_and(labels, passable, order="C")
-    if _has_many_labels(labels, seeded):
+    if not hood.listed and _has_many_labels(labels, seeded):
         np.multiply(labels, seeded, out=field, casting="unsafe")
         tiled = TiledMask(tiling_of(hood), passable, seeded, workers, progress)
         del seeded

@@ -5,13 +5,28 @@ from functools import lru_cache
 
 from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.methods.bfs._tiling import Tiling
+from gridwave.methods.bfs.jumps import jumps_of, open_jumps
 
 TILE_CELLS = 64
 WALLED_SIDES = {2: (8, 8), 3: (4, 4, 4)}
 
 
-@lru_cache(maxsize=64)
 def tiling_of(hood: Neighbourhood) -> Tiling:
+    if not hood.listed:
+        return _for_neighbours(hood)
+    # An axis that moves go along only one way holds a state, such as the keys found. Its layers are reached
+    # at different steps, so it is kept out of the tiles if the other axes are long enough to fill them.
+    axes = zip(hood.shape, hood.listed.offsets.T, strict=True)
+    board = tuple(length if changes.min() < 0 < changes.max() else 1 for length, changes in axes)
+    sides = _tile_sides(board if math.prod(board) >= 4 * TILE_CELLS else hood.shape)
+    counts = [-(-length // side) for length, side in zip(hood.shape, sides, strict=True)]
+    tiling, jumps = Tiling(hood, sides, counts, walled=False), jumps_of(hood, sides, counts)
+    tiling.set_jumps(jumps, open_jumps(jumps, counts))
+    return tiling
+
+
+@lru_cache(maxsize=64)
+def _for_neighbours(hood: Neighbourhood) -> Tiling:
     """Walled squares or cubes where they fit, because their step is the fastest; else linked tiles."""
     sides = WALLED_SIDES.get(len(hood.shape))
     if sides and hood.connectivity == 1 and not any(hood.periodic):

@@ -142,7 +142,7 @@ cdef class Share:
         field[cell] = time
         if not cut_corners:
             find_neighbours(self.lattice, self.graph.open, cell, self.found)
-        for move in range(self.lattice.count):
+        for move in range(self.lattice.onward):
             target = move_target(self.lattice, cell, edges, move) if cut_corners else self.found[move]
             if target < 0:
                 continue
@@ -194,7 +194,7 @@ cdef void lay_out_rows(Block *block, Graph graph) noexcept:
     cdef uint64_t along
     cdef Move *step
     block.steps, block.cut_corners = graph.steps, lattice.cut_corners
-    if lattice.count > 3 * MAX_ROWS or lattice.has_long_moves:
+    if lattice.count > 3 * MAX_ROWS or lattice.has_long_moves or graph.steps.listed:
         return
     # The moves to the rows' middles name the rows.
     rows = {0: 0}

@@ -3,7 +3,7 @@
 
 from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from gridwave.grid.intrinsics cimport lowest_bit
@@ -86,9 +86,7 @@ cdef inline Left across_open_grid(Table table, const Goal *goal, int64_t cell) n
     return estimate(table.graph, at, goal.at, table.graph.pace)
 
 
-cdef inline double go_straight(
-    Table table, const Goal *goal, const int8_t *changes, Note *notes
-) noexcept nogil:
+cdef inline double go_straight(Table table, const Goal *goal, Note *notes) noexcept nogil:
     """Walk to the goal as across an open grid, and note the moves. Infinity if the walk gets stuck.
 
     It keeps its move for as long as that loses neither time nor steps, and never turns back.
@@ -111,7 +109,7 @@ cdef inline double go_straight(
             moves ^= <uint32_t>1 << move
             target = cell + table.graph.lattice.moves[move].offset
             for axis in range(ndim):
-                ahead[axis] = at[axis] + changes[move * ndim + axis]
+                ahead[axis] = at[axis] + table.graph.lattice.moves[move].change[axis]
             after = estimate(table.graph, ahead, goal.at, table.graph.pace)
             step = step_time(&table.graph.steps, cell, target, move)
             if after.steps < left.steps and step + after.time <= left.time * (1 + 8 * DBL_EPSILON):

@@ -9,7 +9,7 @@ only one is followed.
 cimport cython
 from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY, NAN, fabs
-from libc.stdint cimport int8_t, int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
@@ -51,7 +51,6 @@ cdef class LandmarkSearch:
     cdef Table table
     cdef Graph graph
     cdef Lattice lattice
-    cdef const int8_t[:, ::1] changes  # of the coordinates, for each move
     cdef int64_t patience  # the most turns in one query
     cdef readonly int64_t work  # of all queries, in rough nanoseconds
 
@@ -68,9 +67,9 @@ cdef class LandmarkSearch:
     cdef Goal goal
     cdef bint counts_steps  # whether of two ways that tie, that of fewer steps is better
 
-    def __cinit__(self, Table table, changes, int64_t patience):
+    def __cinit__(self, Table table, int64_t patience):
         self.table, self.graph, self.lattice = table, table.graph, table.graph.lattice
-        self.changes, self.patience = changes, patience
+        self.patience = patience
         self.queue.width = max(table.quantum, self.graph.cheapest / 64)
         self.queue.per_width = 1 / self.queue.width
         self.arrays = (
@@ -131,7 +130,7 @@ cdef class LandmarkSearch:
             return INFINITY
         cdef double best = INFINITY
         if self.graph.is_even and self.goal.is_straight:
-            best = go_straight(self.table, &self.goal, &self.changes[0, 0], self.notes)
+            best = go_straight(self.table, &self.goal, self.notes)
         if best == INFINITY:
             best = self.search(self.goal.origin, limit, watch)
         return INFINITY if best > limit else best
