@@ -33,7 +33,11 @@ MUCH = 0.1  # of the passable cells
 @click.command(cls=MaskCommand, short_help="Measure how far every cell of a grid file is from the sources.")
 @click.argument("grid", type=values.FILE)
 @several(
-    PLACES, "--source", "cell_sources", type=values.CELL, help="Start from ROW,COLUMN or SLICE,ROW,COLUMN."
+    PLACES,
+    "--source",
+    "cell_sources",
+    type=values.CELL,
+    help="Start from ROW,COLUMN, SLICE,ROW,COLUMN or a character.",
 )
 @several(
     PLACES, "--source-face", "face_sources", type=values.FACE, help="Start from AXIS:first or AXIS:last."

@@ -17,13 +17,18 @@ from gridwave.cli.masks.summary import Summary, counted, number
 from gridwave.cli.progress import progress_bar
 from gridwave.errors import InputError
 
+_PRINTED = Path("-")
 SHOWN = 20  # routes in the summary
 
 
 @click.command(cls=MaskCommand, short_help="Find a shortest path through a grid file.")
 @click.argument("grid", type=values.FILE, required=False)
 @several(
-    PLACES, "--start", "cell_sources", type=values.CELL, help="Start from ROW,COLUMN or SLICE,ROW,COLUMN."
+    PLACES,
+    "--start",
+    "cell_sources",
+    type=values.CELL,
+    help="Start from ROW,COLUMN, SLICE,ROW,COLUMN or a character.",
 )
 @several(
     PLACES, "--goal", "cell_goals", type=values.CELL, help="End here. Each goal takes its nearest start."
@@ -46,7 +51,7 @@ SHOWN = 20  # routes in the summary
     "--output",
     "outputs",
     multiple=True,
-    help="Write the paths as .csv, .json, .geojson or .png.",
+    help="Write the paths as .csv, .json, .geojson, .png or .txt. With -, print the maze.",
 )
 @file_flag(RESULTS, "--table", help="Write a CSV with a row for each path: from, to, length and distance.")
 @shared_flags
@@ -59,6 +64,7 @@ def command(grid: Path | None, **given: Any) -> None:  # noqa: ANN401
 
     \b
     gridwave path maze.png --start 0,1 --goal 40,39 -o solved.png
+    gridwave path - --start S --goal E -o - < maze.txt
     gridwave path map.yaml --world --start 1.5,2 --goal 8,4.5 --clearance 0.3 -o route.csv
     gridwave path arena.map --scen arena.map.scen
     """
@@ -68,7 +74,7 @@ def command(grid: Path | None, **given: Any) -> None:  # noqa: ANN401
         summary = _find_routes(Job(grid, given))
     else:
         raise click.UsageError("give GRID with both --start and --goal, or else --scen FILE")
-    summary.show(given["as_json"])
+    summary.show(given["as_json"], aside=_PRINTED in given["outputs"])
 
 
 def _find_routes(job: Job) -> Summary:
@@ -77,8 +83,11 @@ def _find_routes(job: Job) -> Summary:
     ground = job.map()
     documents = [path for path in flags.outputs if path.suffix.lower() == ".json"]
     lines = [path for path in flags.outputs if path not in documents]
-    if odd := [path for path in lines if path.suffix.lower() not in (".csv", ".geojson", ".png")]:
-        raise InputError(f"{odd[0]}: an output's name must end in one of .csv, .json, .geojson, .png")
+    suffixes = (".csv", ".json", ".geojson", ".png", ".txt")
+    if odd := [path for path in lines if path.suffix.lower() not in suffixes and path != _PRINTED]:
+        raise InputError(f"{odd[0]}: an output's name must be -, or end in one of {', '.join(suffixes)}")
+    if flags.as_json and _PRINTED in lines:
+        raise InputError("-o - and --json would both print to standard output: write the maze to a .txt")
     tables = [flags.table] if flags.table else []
     options = {name: vars(flags)[name] for name in ("all_pairs", "toward", "snap", "skip_outside", "workers")}
     with Outputs(ground, routes=lines, tables=[*documents, *tables], inputs=job.inputs):

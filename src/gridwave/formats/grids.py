@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, UnusedArgumentError
 from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import LazyGrid, sides
 from gridwave.formats.table import KINDS, RAW, SLICES, Kind, kind_of
@@ -32,15 +32,19 @@ def source_kind(path: Path, grid: LazyGrid, hints: Hints) -> Kind:
     return kind_of(grid.files[-1], hints) if (kind := kind_of(path, hints)) is SLICES else kind
 
 
-def check_hints(hints: Hints, grids: dict[Path, LazyGrid]) -> None:
-    """Refuse hints that none of these files has a use for, unless they only repeat what the first says."""
-    kinds = {source_kind(path, grid, hints) for path, grid in grids.items()}
-    path, grid = next(iter(grids.items()))
+def check_hints(hints: Hints, path: Path, grid: LazyGrid) -> None:
+    """Refuse hints that the file has no use for, unless they only repeat what it says."""
+    kind = source_kind(path, grid, hints)
     other_type = hints.dtype is not None and hints.dtype.name != grid.dtype.name
-    if RAW not in kinds and (other_type or hints.shape not in (None, grid.shape)):
-        raise InputError(
-            f"{path}: `shape` and `dtype` are for raw files; this has a type, and {sides(grid.shape)} cells"
+    if kind is not RAW and (other_type or hints.shape not in (None, grid.shape)):
+        raise UnusedArgumentError(
+            f"{path}: `shape` and `dtype` are for raw files; this has a type, and {sides(grid.shape)} cells",
+            ("shape", "dtype"),
         )
-    if not any(kind.picks for kind in kinds) and (hints.time, hints.channel) != (None, None):
+    if not kind.picks and (hints.time, hints.channel) != (None, None):
         names = ", ".join(kind.name for kind in KINDS if kind.picks)
-        raise InputError(f"{path}: `time` and `channel` are for {names}, and this is none of them")
+        raise UnusedArgumentError(
+            f"{path}: `time` and `channel` are for {names}, and this is none of them", ("time", "channel")
+        )
+    if hints.ros_thresholds and kind.module != "ros":
+        raise UnusedArgumentError(f"{path}: `ros_thresholds` is for a ROS map's YAML", ("ros_thresholds",))

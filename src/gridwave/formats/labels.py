@@ -43,8 +43,10 @@ def label_grid(raster: Raster, name: str) -> LazyGrid:
 
 def as_marks(raster: Raster) -> tuple[LazyGrid, list[int] | None]:
     """A mask and None, or a grid of labels and those labels. Of two colours, the lighter marks."""
+    stored = stored_of(raster, "sources")
+    as_numbers(stored, "the marks of sources")
     with suppress(InputError):  # The rule finds a third value as it reads.
-        mask = PassableGrid(stored_of(raster, "sources"), Rule())
+        mask = PassableGrid(stored, Rule())
         for _ in mask.parts():
             pass
         return mask, None

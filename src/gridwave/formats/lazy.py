@@ -82,6 +82,11 @@ class LazyGrid(ABC):
             self.geometry, self.size_fault = None, str(error)
             self.notes += (f"{self.name}: its cell size is not read: {error}",)
 
+    @property
+    def has_unread_size(self) -> bool:
+        """Whether the file declares a geometry that was not read. `required_geometry` says why."""
+        return self.lacks_extra or self.size_fault is not None
+
     def required_geometry(self) -> Geometry:
         if self.lacks_extra:
             require_extra("geo", f"reading where {self.name} lies", "rasterio", "pyproj")

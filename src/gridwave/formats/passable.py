@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from gridwave.formats.views import loaded, stored_of
 
 ASK_FOR_A_RULE = "say which cells are passable with `passable` or `threshold`"
 
-_LISTED = 5
+WALL = "#"
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,10 @@ class PassableGrid(LazyGrid):
         self.scaling, self.value_unit = LazyGrid.scaling, None
         self.grid, self.rule, self.advice = grid, rule, advice
         self.allowed = np.empty(0, grid.dtype)  # the only values that may occur, unless it is empty
+        if grid.dtype.kind == "U":
+            self.rule = rule = _of_characters(grid, rule)
         subject = "colour" if is_colour(grid.dtype) else "grey level" if grid.is_picture else "value"
+        subject = "character" if grid.dtype.kind == "U" else subject
         if rule.any_value:
             self.words = "every cell that has a value"
         elif rule.threshold is not None:
@@ -151,6 +154,24 @@ class PassableGrid(LazyGrid):
         return InputError(f"{self.name}: expected {expected}, found {_names(distinct)}: {self.advice}")
 
 
+def _of_characters(grid: LazyGrid, rule: Rule) -> Rule:
+    """A value may hold several characters. With none, # is the wall."""
+    if rule.threshold is not None:
+        raise InputError(
+            f"{grid.name}: it holds characters, so it takes `wall` or `passable`, not `threshold`"
+        )
+    if rule.values:
+        return replace(rule, values=tuple(dict.fromkeys("".join(rule.values))) or ("",))
+    if not any((cells == WALL).any() for _, cells in grid.parts()):
+        found = np.unique(grid.load())
+        if not set(found.tolist()) <= {".", " "}:
+            raise InputError(
+                f"{grid.name}: it holds the characters {_names(found, most=12)}, and no {WALL} for a wall: "
+                "name the walls with `wall`, or the floor with `passable`"
+            )
+    return replace(rule, values=(WALL,), invert=not rule.invert)
+
+
 def _first_two(grid: LazyGrid) -> NDArray[Any]:
     """The first two colours of a picture, or 0 and the first other value; fewer if there are no more."""
     found = np.zeros(0 if grid.is_picture else 1, grid.dtype)
@@ -185,6 +206,8 @@ def _compare(values: NDArray[Any], threshold: float, below: bool) -> NDArray[np.
 
 def _parse(text: str, grid: LazyGrid) -> NDArray[Any]:
     """A value of the rule as an array of one cell. For colours, a number is a grey."""
+    if grid.dtype.kind == "U":
+        return np.array([text], grid.dtype)
     coloured = is_colour(grid.dtype)
     sample = grid.dtype["a"] if coloured else grid.dtype
     colour = parse_colour(text, sample) if grid.is_picture else None
@@ -210,10 +233,10 @@ def _as_number(text: str, dtype: np.dtype[Any]) -> NDArray[Any] | None:
         return None
 
 
-def _names(values: NDArray[Any], joint: str = ", ") -> str:
+def _names(values: NDArray[Any], joint: str = ", ", most: int = 5) -> str:
     """A few of them, from the first to the last."""
-    name = colour_name if is_colour(values.dtype) else str
-    names = [name(value) for value in values[:_LISTED]]
-    if len(values) > _LISTED:
+    name = colour_name if is_colour(values.dtype) else "'{}'".format if values.dtype.kind == "U" else str
+    names = [name(value) for value in values[:most]]
+    if len(values) > most:
         names[-1:] = ["...", name(values[-1])]
     return joint.join(names)

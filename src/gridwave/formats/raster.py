@@ -44,7 +44,8 @@ class Raster(_Pair):
         """A Raster of booleans, true where a cell is passable. NaN and no-data never are.
 
         With no argument, the grid may hold 0 and one other value, which is passable. In a picture of two
-        colours the lighter is. A rule sees the values as they are stored, before any scale and offset.
+        colours the lighter is, and of characters all but ``#``. A rule sees the values as they are stored,
+        before any scale and offset.
 
         Parameters
         ----------

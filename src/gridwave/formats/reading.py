@@ -3,14 +3,13 @@
 import operator
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gridwave.errors import InputError, UnusedArgumentError, notify
+from gridwave.errors import UnusedArgumentError, notify
 from gridwave.formats.grids import check_hints, open_grid
 from gridwave.formats.kind import Hints, NoSuchAxisError
 from gridwave.formats.lazy import LazyGrid
@@ -27,18 +26,23 @@ def read(
     channel: int | None = None,
     shape: Sequence[int] | None = None,
     dtype: DTypeLike | None = None,
+    ros_thresholds: bool = False,
 ) -> Raster:
     """Read a grid file of any format that the commands take, with its geometry.
 
     `time` and `channel` pick from a file that has several. `shape` and `dtype` describe a raw file. With
     `lazy`, only the header is read now, and a Map reads the cells when it needs them: for blocks, a box at
-    a time. A colour is a record of ``r``, ``g``, ``b`` and ``a``. A declared scale and offset are applied.
+    a time. With `ros_thresholds`, a ROS map's thresholds alone say what is free, even of unknown cells.
+    A colour is a record of ``r``, ``g``, ``b`` and ``a``, and a text maze gives its characters. The path
+    ``-`` reads text from standard input. A declared scale and offset are applied.
     Whatever had to be guessed is a warning, and a bad file raises ValueError.
     """
     hints = Hints(
         None if shape is None else tuple(map(operator.index, shape)),
         None if dtype is None else np.dtype(dtype),
-        *(None if index is None else operator.index(index) for index in (time, channel)),  # type: ignore[arg-type]
+        None if time is None else operator.index(time),
+        None if channel is None else operator.index(channel),
+        ros_thresholds=ros_thresholds,
     )
     grid = _open(Path(path), hints)
     for note in grid.notes:
@@ -66,12 +70,5 @@ def _open(path: Path, hints: Hints) -> LazyGrid:
         grid = open_grid(path, hints)
     except NoSuchAxisError as error:
         raise UnusedArgumentError(str(error), (error.axis,)) from None
-    for names, others in (
-        (("shape", "dtype"), replace(hints, time=None, channel=None)),
-        (("time", "channel"), hints),
-    ):
-        try:
-            check_hints(others, {path: grid})
-        except InputError as error:
-            raise UnusedArgumentError(str(error), names) from None
+    check_hints(hints, path, grid)
     return grid

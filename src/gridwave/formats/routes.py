@@ -1,4 +1,4 @@
-"""Routes as files: CSV, GeoJSON (RFC 7946) or a picture."""
+"""Routes as files: CSV, GeoJSON (RFC 7946), a picture, or a maze of text."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -12,8 +12,12 @@ from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import cut_at_antimeridian, is_on_earth, legs_in_degrees, to_degrees
 from gridwave.formats.kind import check_axes, image_shape
 from gridwave.formats.lazy import LazyGrid, Shape
+from gridwave.formats.passable import WALL
+from gridwave.formats.text import STANDARD_STREAM
 from gridwave.grid.geometry import Geometry, is_geographic
 from gridwave.grid.route import Route, Trip
+
+_MARKS = "*o+@\u2022"  # A route gets the first that the maze does not use.
 
 
 class Backdrop(NamedTuple):
@@ -37,6 +41,8 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     if path.suffix.lower() == ".png":
         require_extra("images", "writing PNG", "PIL", "imagecodecs", "cmap")
         image_shape("a PNG", shape, ".csv or .json")
+    elif path.suffix.lower() == ".txt" or path == STANDARD_STREAM:
+        check_axes("a maze of text", shape, 2, 2, ".csv")
     elif path.suffix.lower() == ".geojson":
         check_axes("GeoJSON", shape, 2, 3, ".csv")
         if geometry is None:
@@ -95,8 +101,29 @@ def _write_png(path: Path, found: Routes) -> None:
     )
 
 
+def as_maze(found: Routes) -> str:
+    """The grid's own characters, or else # and dots, with the routes marked. An end keeps its own letter."""
+    grid, passable = found.backdrop()[:2]
+    cells = grid.load() if grid.dtype.kind == "U" else np.where(passable, ".", WALL)
+    characters, counts = np.unique(cells[passable], return_counts=True)
+    mark = next((mark for mark in _MARKS if not (cells == mark).any()), _MARKS[0])
+    routes = [route.cells for _, _, route in found.trips if route is not None]
+    ends = {tuple(route[end].tolist()): cells[*route[end]] for route in routes for end in (0, -1)}
+    for route in routes:
+        cells[*route.T] = mark
+    for cell, character in ends.items():
+        if character not in (".", " ", characters[counts.argmax()]):
+            cells[cell] = character
+    return "".join("".join(row) + "\n" for row in cells.tolist())
+
+
+def _write_text(path: Path, found: Routes) -> None:
+    path.write_bytes(as_maze(found).encode())
+
+
 WRITERS: dict[str, Callable[[Path, Routes], None]] = {
     ".csv": _write_csv,
     ".geojson": _write_geojson,
     ".png": _write_png,
+    ".txt": _write_text,
 }

@@ -1,6 +1,7 @@
 """The outputs of a run: checked before the work, and written after it, all of them or none."""
 
 import os
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -14,7 +15,7 @@ from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import Shape
 from gridwave.formats.output import check_writable, whole_file
 from gridwave.formats.table import KINDS, ZARR, is_zarr, kind_to_write, unknown_suffix
-from gridwave.formats.text import naming
+from gridwave.formats.text import STANDARD_STREAM, naming
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
@@ -83,10 +84,11 @@ def _check_owner(path: Path, companion: Path, suffixes: str) -> None:
 
 
 def check_route_output(path: Path, shape: Shape, geometry: Geometry | None) -> None:
-    _check_suffix(path, routes.WRITERS)
     with naming(path):
         routes.check(path, shape, geometry)
-    _check_place(path, folder=False)
+    if path != STANDARD_STREAM:
+        _check_suffix(path, routes.WRITERS)
+        _check_place(path, folder=False)
 
 
 def check_table_output(path: Path) -> None:
@@ -146,6 +148,9 @@ class Drafts(ExitStack):
 
     def routes(self, path: Path, found: routes.Routes) -> None:
         check_route_output(path, found.shape, found.geometry)
+        if path == STANDARD_STREAM:
+            sys.stdout.write(routes.as_maze(found))
+            return
         draft = self.enter_context(whole_file(path))
         with naming(path):
             routes.WRITERS[path.suffix.lower()](draft, found)

@@ -95,6 +95,8 @@ def values_at(grid: LazyGrid, cells: NDArray[np.int64]) -> NDArray[Any]:
 
 def as_numbers(grid: LazyGrid, what: str) -> LazyGrid:
     """A picture's greys count as numbers, and any other colour is refused. `what` names them, as "costs"."""
+    if grid.dtype.kind == "U":
+        raise InputError(f"{grid.name}: {what} are numbers, found characters")
     return _Greys(grid, what) if is_colour(grid.dtype) else grid
 
 

@@ -41,7 +41,7 @@ class Layers:
     def check_size(self, needs_metres: bool) -> None:
         """Refuse to measure by the files' own size if it was not read, is missing, or seems to be angles."""
         for grid in self.grids.values():
-            if grid.lacks_extra and self.geometry is None:
+            if grid.has_unread_size and self.geometry is None:
                 grid.required_geometry()
         if not self.first.files:
             return

@@ -29,7 +29,7 @@ from gridwave.methods.slopes import SlopeCost
 if TYPE_CHECKING:
     from distributed import Client
 
-End: TypeAlias = ArrayLike | Point | Places | list[Point | Places]
+End: TypeAlias = ArrayLike | Point | Places | list[Point | Places | str]
 
 # Bytes a cell, beside the inputs: the field with the wave's own state, and what labels add.
 _STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 26, 4

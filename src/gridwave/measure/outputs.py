@@ -56,7 +56,7 @@ class Outputs:
             if not has_record(path, FIELD_RECORD):  # Blocks may resume such a field, and will check it.
                 saving.check_field_output(path, plan.shape, plan.geometry)
         for path in lines:
-            if plan.layers is not None and plan.layers.first.lacks_extra and path.suffix == ".geojson":
+            if plan.layers is not None and plan.layers.first.has_unread_size and path.suffix == ".geojson":
                 plan.layers.first.required_geometry()
             saving.check_route_output(path, plan.shape, plan.geometry)
         for path in sheets:

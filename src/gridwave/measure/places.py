@@ -14,7 +14,7 @@ from gridwave.errors import InputError, notify
 from gridwave.formats.degrees import wrapped
 from gridwave.formats.lazy import ArrayGrid, LazyGrid, Shape, sides
 from gridwave.formats.places import Place, Places
-from gridwave.formats.views import OpenGrid, as_lazy, values_at
+from gridwave.formats.views import OpenGrid, array_of, as_lazy, values_at
 from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import Geometry
 from gridwave.measure.nearest_open import nearest_open
@@ -78,18 +78,23 @@ def spell(numbers: Sequence[float]) -> str:
 
 
 def is_places(value: object) -> bool:
-    """Whether it is a Point or Places, or a list that holds one."""
+    """Whether it is a Point, Places or a character, or a list that holds one."""
     if isinstance(value, list | tuple):
-        return any(isinstance(item, Point | Places) for item in value)
-    return isinstance(value, Point | Places)
+        return any(isinstance(item, Point | Places | str) for item in value)
+    return isinstance(value, Point | Places | str)
 
 
 def places_of(plan: Plan, given: object) -> list[Place]:
-    """The places of a Point, of Places, of one cell or many, or of a list of any of these."""
+    """The places of a Point, of Places, of a character, of one cell or many, or of a list of any of these."""
+    if isinstance(given, str):
+        return [_marked(plan, given)]
     if isinstance(given, Point | Places):
-        if plan.geometry is None and plan.layers is not None and plan.layers.first.lacks_extra:
-            plan.layers.first.required_geometry()
-        return given.on(plan.shape, plan.geometry)
+        try:
+            return given.on(plan.shape, plan.geometry)
+        except InputError:
+            if plan.geometry is None and plan.layers is not None and plan.layers.first.has_unread_size:
+                plan.layers.first.required_geometry()
+            raise
     if isinstance(given, list | tuple) and is_places(given):
         return [place for item in given for place in places_of(plan, item)]
     cells = np.asarray(given)
@@ -97,6 +102,16 @@ def places_of(plan: Plan, given: object) -> list[Place]:
         raise TypeError(f"expected places, or integer coordinates with a row for each cell, found {given!r}")
     rows = np.atleast_2d(cells).tolist() if cells.size else []
     return [place for row in rows for place in Point(row, world=False).on(plan.shape, None)]
+
+
+def _marked(plan: Plan, character: str) -> Place:
+    """All the cells of one character are one place, as those of a polygon are."""
+    if plan.layers is None or plan.layers.values.dtype.kind != "U":
+        raise InputError(f"{character!r} names cells by their character, and the grid holds no characters")
+    cells = np.argwhere(array_of(plan.layers.values) == character)
+    if not len(cells):
+        raise InputError(f"{plan.layers.values.name}: no cell holds the character {character!r}")
+    return Place(cells, tuple(cells[0].tolist()) if len(cells) == 1 else None, False, character, None, "")
 
 
 def open_cells(plan: Plan) -> LazyGrid:

@@ -68,7 +68,7 @@ def listed(
     return found
 
 
-_KINDS = (Raster, Face, Point, Places)
+_KINDS = (Raster, Face, Point, Places, str)
 
 
 def _is_several(sources: object) -> bool:
@@ -80,8 +80,8 @@ def _is_several(sources: object) -> bool:
 class Sources:
     """A point, line or polygon, a face and a mask are each one source.
 
-    A source that states a number has that label. The others count from 1 in the order given, and places of
-    one file that have the same name share a label.
+    A source that states a number has that label. The others count from 1 in the order given. The parts of
+    one feature share a label, and so do the places of one file that are labelled with the same name.
     """
 
     def __init__(
@@ -135,13 +135,16 @@ class Sources:
         return label
 
     def _label_places(self, places: list[Place], argument: int) -> Iterator[int]:
-        named: dict[str | None, int] = {}
+        shared: dict[str, int] = {}
         for place in places:
-            label = named.get(place.name) or self._claim(
+            key = f"named {place.name}" if place.name and place.shares_name else place.where
+            label = shared.get(key) or self._claim(
                 place.label, argument, str(Located(place, "source", place.cells))
             )
+            if key:
+                shared[key] = label
             if place.name is not None:
-                named[place.name], self.names[label] = label, place.name
+                self.names[label] = place.name
             yield label
 
     def _add_grid(self, plan: Plan, item: object, argument: int) -> None:

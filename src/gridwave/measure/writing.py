@@ -35,7 +35,8 @@ def write(
     ----------
     values : array, Raster, Route, list of routes, or dict
         A grid's values stay exact, and its masked cells are declared as no-data. Routes, which may be those
-        of `Map.routes`, go to CSV, GeoJSON or PNG. A dict goes to JSON, or if it holds columns, to CSV.
+        of `Map.routes`, go to CSV, GeoJSON, PNG, or a maze of text, which the path ``-`` prints. A dict goes
+        to JSON, or if it holds columns, to CSV.
     geometry : Geometry, Raster or Map, optional
         Where the cells lie. With one, a CSV of routes holds points of the world. A picture of routes is drawn
         on the Map, or on the Raster's passable cells.
@@ -83,7 +84,7 @@ def _routes(trips: list[Trip], geometry: Geometry | None, plan: "Plan | None", g
             grid.shape,
             geometry,
             None,
-            lambda: _plain(as_lazy((mask or given.passable()).values, "passable")),
+            lambda: _plain(as_lazy((mask or given.passable()).values, "passable"), given._ruled or grid),
         )
     cells = [trip.route.cells for trip in trips if trip.route is not None]
     ndim = 2 if geometry is None else len(geometry.spacing)
@@ -91,8 +92,10 @@ def _routes(trips: list[Trip], geometry: Geometry | None, plan: "Plan | None", g
     return Routes(trips, shape, geometry, None, lambda: _plain(ArrayGrid("", np.ones(shape, bool))))
 
 
-def _plain(mask: LazyGrid) -> Backdrop:
-    return Backdrop(mask, np.ma.filled(array_of(mask), False), None, None)
+def _plain(mask: LazyGrid, values: LazyGrid | None = None) -> Backdrop:
+    """A maze of characters is shown as it is."""
+    shown = values if values is not None and values.dtype.kind == "U" else mask
+    return Backdrop(shown, np.ma.filled(array_of(mask), False), None, None)
 
 
 def _backdrop(plan: "Plan") -> Backdrop:

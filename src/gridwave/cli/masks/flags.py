@@ -36,8 +36,12 @@ file_flag = partial(flag, type=values.FILE, metavar="FILE")
 several = partial(flag, multiple=True)
 
 _SHARED = [
-    several(GRID, "--passable", metavar="VALUE", help="Cells of this value or colour are passable."),
-    several(GRID, "--wall", metavar="VALUE", help="Cells of any other value or colour are passable."),
+    several(
+        GRID, "--passable", metavar="VALUE", help="Cells of this value, colour or character are passable."
+    ),
+    several(
+        GRID, "--wall", metavar="VALUE", help="Cells of any other value, colour or character are passable."
+    ),
     flag(GRID, "--threshold", type=values.NUMBER, help="Cells at or above this are passable."),
     switch(GRID, "--invert", help="Swap passable and blocked."),
     flag(GRID, "--clearance", type=values.DISTANCE, help="Keep this far from walls."),
@@ -45,6 +49,9 @@ _SHARED = [
     flag(GRID, "--dtype", type=values.TYPE, help="The type of a raw file's cells, such as uint8."),
     flag(GRID, "--time", type=click.IntRange(0), metavar="N", help="The time to take, of several."),
     flag(GRID, "--channel", type=click.IntRange(0), metavar="N", help="The channel or band to take."),
+    switch(
+        GRID, "--ros-thresholds", default=None, help="Let a ROS map's thresholds call unknown cells free."
+    ),
     switch(PLACES, "--world", help="Cells are given and written as the world's points: X,Y or X,Y,Z."),
     flag(PLACES, "--name", metavar="COLUMN", help="The column that names places; by default label or name."),
     flag(PLACES, "--snap", type=values.DISTANCE, help="Move a place out of a wall, by at most this far."),

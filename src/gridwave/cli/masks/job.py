@@ -10,7 +10,7 @@ from gridwave import Map, Point, Raster
 from gridwave.cli.masks.values import MaskFile, PlaceFile
 from gridwave.errors import InputError, UnusedArgumentError
 
-_HINTS = ("shape", "dtype", "time", "channel")
+_HINTS = ("shape", "dtype", "time", "channel", "ros_thresholds")
 
 
 class Job:
@@ -22,6 +22,7 @@ class Job:
         self._hints = {name: flags[name] for name in _HINTS if flags[name] is not None}
         self._unused: dict[str, UnusedArgumentError | None] = {}  # None once a file has taken the hint
         self._path, self.grid = grid, self._read(grid)
+        self._characters: list[str] = []  # those that name places
         self.inputs: list[object] = []  # all that is read beside the Map's own grids
 
     def raster(self, path: Path | None) -> Raster | None:
@@ -61,10 +62,16 @@ class Job:
                 )
             elif isinstance(item, MaskFile):
                 item = self.raster(item.path)
+            elif isinstance(item, tuple) and len(item) == 1 and self._has_characters():
+                item = str(item[0])
             elif isinstance(item, tuple):
                 item = Point(item, world=flags.world)
             places.append(item)
+        self._characters += [item for item in places if isinstance(item, str)]
         return places
+
+    def _has_characters(self) -> bool:
+        return bool(self.grid.values.dtype.kind == "U")
 
     def map(self, *, steps: bool | None = False, is_place: bool = False) -> Map:
         """Call it once all files are open. With `is_place`, a grid that has no size gets unit cells."""
@@ -85,7 +92,10 @@ class Job:
         }
         if unused := next(filter(None, self._unused.values()), None):
             raise unused
-        passable = self.grid.passable(flags.passable, **rule) if has_rule else self.grid
+        floor = flags.passable
+        if floor and self._has_characters() and not flags.invert:
+            floor += tuple(self._characters)
+        passable = self.grid.passable(floor, **rule) if has_rule else self.grid
         ground = Map(passable, copy=False, **arguments)
         if ground.geometry is None and flags.spacing == "file":
             raise InputError(f"{self._path}: the file declares no cell size: give --spacing as numbers")

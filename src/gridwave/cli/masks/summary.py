@@ -36,8 +36,10 @@ class Summary:
     def amount(self, value: float) -> str:
         return f"{number(value)} {self._unit or ''}".rstrip()
 
-    def show(self, as_json: bool) -> None:
-        click.echo(json.dumps(self.facts) if as_json else "\n".join(f"{a:10}{b}" for a, b in self.lines))
+    def show(self, as_json: bool, aside: bool = False) -> None:
+        """With `aside`, standard output holds a result, so the summary goes to standard error."""
+        text = json.dumps(self.facts) if as_json else "\n".join(f"{a:10}{b}" for a, b in self.lines)
+        click.echo(text, err=aside)
         if self.negative:
             sys.exit(1)
 

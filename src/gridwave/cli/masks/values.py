@@ -62,6 +62,10 @@ def _numbers(text: str) -> tuple[float, ...]:
     return tuple(int(word) if re.fullmatch(r"[-+]?\d+", word) else _finite(word) for word in _split(text))
 
 
+def _cell(text: str) -> tuple[float, ...] | str:
+    return text if len(text) == 1 and not text.isdecimal() else _numbers(text)
+
+
 def _face(text: str) -> Face:
     found = re.fullmatch(r"(\d+):(first|last)", text)
     if found is None:
@@ -96,7 +100,7 @@ def _dtype(text: str) -> np.dtype[Any]:
 
 
 FILE = click.Path(path_type=Path, readable=False)
-CELL = Parsed("cell", "numbers such as 3,4, the row before the column", _numbers)
+CELL = Parsed("cell", "numbers such as 3,4, the row before the column, or a character such as S", _cell)
 FACE = Parsed("face", "an axis and an end, such as 0:first or 2:last", _face)
 PLACE_FILE = Parsed("file", "a file", lambda text: PlaceFile(Path(text)))
 MASK_FILE = Parsed("file", "a file", lambda text: MaskFile(Path(text)))

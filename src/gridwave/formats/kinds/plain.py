@@ -12,6 +12,7 @@ from gridwave.formats.kind import Hints
 from gridwave.formats.kinds.characters import read_characters
 from gridwave.formats.kinds.tables import read_table
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
+from gridwave.formats.table import KINDS
 from gridwave.formats.text import STANDARD_STREAM, line_at, naming, plain_text, quoted, read_bytes
 
 _SIZES = re.compile(rb"(?:\s|```)*+(\d{1,9}(?:[ \t,]+\d{1,9}){0,5})[ \t]*\n")  # rows, columns and maybe more
@@ -24,6 +25,8 @@ def read(path: Path, hints: Hints) -> LazyGrid:
         if path.suffix.lower() == ".xyz":
             raise InputError("it is a list of points, not a grid: make a grid of it with gdal_translate")
         text = plain_text(data)
+        if kind := next((kind for kind in KINDS if kind.opening and re.match(kind.opening, text)), None):
+            raise InputError(f"it is {kind.name}, which is read only from a file")
         cells, notes = _below_sizes(text) or _cells(text)
     grid = ArrayGrid(name, cells)
     grid.notes = tuple(f"{name}: {note}" for note in notes)

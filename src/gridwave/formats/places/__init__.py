@@ -39,6 +39,7 @@ class Place(NamedTuple):
     name: str | None
     label: int | None  # the name as a number, if all the names are whole numbers from 1 up
     where: str  # such as "clinics.csv: line 3"
+    shares_name: bool = False  # others of its name are the same source, and not its namesakes by chance
 
 
 class Places:
@@ -70,7 +71,13 @@ class Places:
                 found = [(cell[None], tuple(cell.tolist())) for cell in cells]
         return [
             Place(
-                cells, point, in_world, str(label or feature.name) or None, label, f"{path}: {feature.where}"
+                cells,
+                point,
+                in_world,
+                str(label or feature.name) or None,
+                label,
+                f"{path}: {feature.where}",
+                listing.has_labels,
             )
             for (cells, point), feature, label in zip(
                 found, listing.features, _labels(listing.features), strict=True

@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import WGS84
-from gridwave.formats.places.listing import Frame, Listing, naming_column
+from gridwave.formats.places.listing import Frame, Listing
 from gridwave.formats.places.markups import signs_of
 from gridwave.formats.places.rows import Row, split_rows
 from gridwave.formats.text import as_number, counted, has_decimal_commas, listed, quoted
@@ -41,7 +41,7 @@ def read_csv(text: str, name: str | None, world: bool) -> Listing:
         columns, label = _by_order(rows, listing, world)
     else:
         above, heading, rows = rows[:start], rows[start], rows[start + 1 :]
-        columns, label = _by_name(heading, listing, world), naming_column(_cells(heading), name)
+        columns, label = _by_name(heading, listing, world), listing.naming_column(_cells(heading), name)
         rows = _checked(rows, heading, columns)
         if listing.frame is Frame.IMAGEJ and name is None:
             label = None  # Fiji's Label is the title of the image

@@ -10,7 +10,7 @@ from typing import Any
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import WGS84
-from gridwave.formats.places.listing import Listing, naming_column
+from gridwave.formats.places.listing import Listing
 from gridwave.formats.text import quoted
 from gridwave.grid.geometry import reference_system
 
@@ -51,7 +51,7 @@ def read_geojson(document: object, name: str | None) -> Listing:
     )
     tables = [found if isinstance(found := member(one, "properties"), dict) else {} for one in features]
     columns = list(dict.fromkeys(key for table in tables for key in table))
-    column = naming_column(columns, name)
+    column = listing.naming_column(columns, name)
     for number, (feature, table) in enumerate(zip(features, tables, strict=True), 1):
         shape = member(feature, "geometry") if member(feature, "type") == "Feature" else feature
         label = None if column is None else table.get(columns[column], member(table, columns[column].lower()))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.places.listing import Listing, naming_column
+from gridwave.formats.places.listing import Listing
 from gridwave.formats.text import listed, naming
 
 _SIGNATURES = {"GeoPackage": rb"SQLite format 3\0.{52}GP(KG|1[01])", "Shapefile": rb"\0\0\x27\x0a"}
@@ -43,8 +43,8 @@ def read_layer(path: Path, kind: str, name: str | None) -> Listing:
             raise _no_single_layer(path, layers)
         about, _, shapes, columns = pyogrio.raw.read(source, layer=layers[0])
         figures = shapely.from_wkb(shapes)
-        column = naming_column(about["fields"].tolist(), name)
         listing = Listing(crs=_stated_system(about["crs"], path, kind))
+        column = listing.naming_column(about["fields"].tolist(), name)
     names = [None] * len(figures) if column is None else columns[column].tolist()
     for number, (figure, label) in enumerate(zip(figures, names, strict=True), 1):
         listing.add_figure(figure, label, f"feature {number}")

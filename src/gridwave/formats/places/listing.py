@@ -33,9 +33,22 @@ class Listing:
     unit: str | None = None  # None for the grid's own
     is_headless: bool = False  # its columns go by their order, so the last number may be a label
     has_areas: bool = False  # ImageJ measures an area's centre from a pixel's corner, but not a point's
+    has_labels: bool = True  # its names are not those of a column `name`, which may repeat by chance
     features: list[Feature] = field(default_factory=list)
     empty: list[str] = field(default_factory=list)  # where features have no geometry
     notes: list[str] = field(default_factory=list)
+
+    def naming_column(self, columns: list[str], name: str | None) -> int | None:
+        """The position of the column that names the places: `name`, by default label or else name."""
+        folded = [column.strip("# ").casefold() for column in columns]
+        if name is None:
+            self.has_labels = "label" in folded
+            return next((folded.index(usual) for usual in ("label", "name") if usual in folded), None)
+        if name in columns:
+            return columns.index(name)
+        if name.casefold() not in folded:
+            raise InputError(f"`name` is {name!r}, but its columns are {listed([*map(repr, columns)], 20)}")
+        return folded.index(name.casefold())
 
     def add(self, shape: "list[float] | Figure", name: object, where: str) -> None:
         self.features.append(Feature(shape, _as_name(name), where))
@@ -62,15 +75,3 @@ def _as_name(value: object) -> str:
         return "" if value != value else repr(value).removesuffix(".0")
     text = "" if value is None else str(value)
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-
-
-def naming_column(columns: list[str], name: str | None) -> int | None:
-    """The position of the column that names the places: `name`, by default label or else name."""
-    folded = [column.strip("# ").casefold() for column in columns]
-    if name is None:
-        return next((folded.index(usual) for usual in ("label", "name") if usual in folded), None)
-    if name in columns:
-        return columns.index(name)
-    if name.casefold() not in folded:
-        raise InputError(f"`name` is {name!r}, but its columns are {listed(list(map(repr, columns)), 20)}")
-    return folded.index(name.casefold())

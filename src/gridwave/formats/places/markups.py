@@ -5,7 +5,7 @@ from typing import Any
 from gridwave.errors import InputError
 from gridwave.formats.metadata import UNITS, unit_symbol
 from gridwave.formats.places.geojson import member, members, position
-from gridwave.formats.places.listing import Listing, naming_column
+from gridwave.formats.places.listing import Listing
 
 _SIGNS = {"LPS": (1, 1, 1), "1": (1, 1, 1), "RAS": (-1, -1, 1), "0": (-1, -1, 1)}
 
@@ -33,7 +33,7 @@ def read_markups(document: dict[str, Any], name: str | None) -> Listing:
                 listing.empty.append(where)
                 continue
             numbers = zip(signs, position(member(point, "position"), where), strict=False)
-            column = naming_column(list(point), name)
+            column = listing.naming_column(list(point), name)
             label = None if column is None else list(point.values())[column]
             listing.add([sign * x * (UNITS[unit].metres / 1e-3) for sign, x in numbers], label, where)
     return listing
