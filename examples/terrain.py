@@ -1,4 +1,4 @@
-"""Write hills.tif, heights in metres whose lakes are no-data, and clinics.csv, as a spreadsheet saves it."""
+"""Write hills.tif, heights in metres whose lakes are no-data; people.tif; and clinics.csv."""
 
 import random
 from pathlib import Path
@@ -19,5 +19,7 @@ if __name__ == "__main__":
     place = gridwave.Geometry([[0, SECOND, 30], [-SECOND, 0, -2], [0, 0, 1]], "EPSG:4326")
     gridwave.write("hills.tif", np.ma.masked_less(height.round().astype(np.int16), 0), place)
     Path("clinics.csv").write_text(
-        "label,lon,lat\n11,30.0101,-2.0102\n12,30.0451,-2.0452\n13,30.0821,-2.0182\n"
+        "name,lon,lat\nRidge,30.0101,-2.0102\nLakeside,30.0451,-2.0452\nEast Pass,30.0821,-2.0182\n"
     )
+    people = np.where(height < 0, 0, np.round(40 / np.maximum(height, 20), 2))  # Most live low down.
+    gridwave.write("people.tif", people.astype(np.float32), place)

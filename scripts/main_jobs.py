@@ -54,7 +54,7 @@ EXTRAS = {
         ("path field.nii.gz --threshold 0 --start 0,0 --goal 2,0", 0, "6 steps"),
     ],
     "dask": [
-        (f"{FIELD} --spacing 2 --chunks 2 -o field.zarr", 0, "length 12"),
+        (f"{FIELD} --spacing 2 --connectivity 1 --chunks 2 -o field.zarr", 0, "length 12"),
         ("distance field.zarr --threshold 0 --source 0,0 -o field.ome.zarr", 0, "cells"),
     ],
 }

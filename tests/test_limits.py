@@ -103,8 +103,8 @@ def stored(shape, chunks):
 
 
 def labels(largest):
-    np.save("seeds.npy", [[largest]])
-    run("distance in --source 0,0 --source-mask seeds.npy --nearest out.tif", "1")
+    np.save("seeds.npy", [[largest, 1]])
+    run("distance in --source-mask seeds.npy --nearest out.tif", "1 1")
 
 
 # Each takes the limit plus one. The message must give the limit, or else these words.

@@ -55,13 +55,15 @@ def library():
     for module in (gridwave, gridwave.blocks):
         for name in module.__all__:
             value, dotted = getattr(module, name), f"{module.__name__}.{name}"
-            yield call(dotted, value)
-            if isinstance(value, type):
+            yield dotted if name == "Places" else call(dotted, value)  # Users do not make one themselves.
+            if isinstance(value, type) and name not in ("Places", "Point"):
                 yield from members(dotted, value)
 
 
 def members(name, kind):
-    if kind.__base__ is not object:
+    if kind.__base__.__name__.startswith("_"):
+        yield from members(name, kind.__base__)
+    elif kind.__base__ is not object:
         yield f"{name} is a {kind.__base__.__name__}"
     if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:
         yield f"{name} is a frozen dataclass"

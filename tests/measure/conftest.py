@@ -1,0 +1,1 @@
+from tests.mask_commands import *  # noqa: F403
