@@ -62,6 +62,8 @@ def cells(places):
         ",x,y,label\n0,1.5,\u22122.125,7\n# gone\n1,3e0,4,9\n",
         "Clinics, 2024\n\n# x y label\n1.5 -2.125 7\n3 4 9\n",
         "Clinics, 2024\n1.5,-2.125,7\n3,4,9\n",
+        "label,x,y\n7,1.5,-2.125\n9,3,4\nTotal,4.5,1.875\n",
+        "label,x,y\n7,1.5,-2.125\n9,3,4\nMean,2.25,0.938\nSD,1.061,4.331\n",
         "x,y,label,2019,2020\n1.5,-2.125,7,0,0\n3,4,9,0,0\n",
         'WKT,label\n"POINT (1.5 -2.125)",7\nPOINT Z (3 4 5),9\n',
         "이름\tx\ty\tlabel\r\n가 나\t1.5\t-2.125\t7\r\n다\t3\t4\t9\r\n".encode("utf-16"),
@@ -142,6 +144,14 @@ def test_the_points_of_3d_slicer_arrive_in_lps(read, text):
     assert cells(read(text, False, in_metres, (9, 9, 9))) == [[1, 4, 7]]
 
 
+def test_a_place_may_be_called_total(read):
+    assert [place.name for place in read("name,x,y\na,1,1\nCafe\u0301,2,2\nTotal,2,3")] == [
+        "a",
+        "Café",
+        "Total",
+    ]
+
+
 def test_three_axes_and_where_a_place_stands(read):
     (place,) = read("z,y,x\n\n1,2,3\n", geometry=Geometry(np.eye(4)), shape=(2, 2, 2))
     assert place.point == (3, 2, 1)
@@ -212,7 +222,7 @@ def test_points_outside_are_left_to_the_caller(read):
         ("0,1\n3,7\n", {}, "pandas' numbers for the columns"),
         ("0,3,7\n1,9,2\n2,4,4\n", {}, "pandas' numbers for the rows"),
         ("index,shape-type,vertex-index,axis-0,axis-1\n0,line,0,1,1", {}, "napari's shapes"),
-        ("index,axis-0,axis-1,axis-2\n0,1,2,3", {}, "3 indices, but the grid has 2 axes"),
+        ("index,axis-0,axis-1,axis-2\n0,1,2,3", {}, "grid's 2 axes, found 3"),
         (fcsv("2", "1,2,3"), {}, "RAS or LPS, found '2'"),
         (" ,X,Y\n1,2,3", {"geometry": Geometry(ZONE.affine)}, "origin"),
         ("1,2,3,4\n", {}, "expected 2 coordinates and maybe a label"),

@@ -19,15 +19,14 @@ _SLIPS = set("0123456789OolI")  # the digits, and the letters that are typed for
 def read_characters(text: bytes, note: Note) -> NDArray[np.str_] | None:
     """None if the text is rather a table of numbers with a fault in it."""
     require_memory(12 * len(text), "reading it")
-    lines = [line.rstrip() for line in text.decode().split("\n")]
-    rows = {number: line for number, line in enumerate(lines, 1) if line and not line.startswith("```")}
-    rows = _without_titles(rows, note)
+    lines = [line.rstrip(" \t") for line in text.decode().split("\n")]
+    rows = {
+        number: line for number, line in enumerate(lines, 1) if line and not line.startswith(("```", "sep="))
+    }
+    rows = _without_titles(_unparted(rows), note)
     texts = textwrap.dedent("\n".join(rows.values())).split("\n")
-    if any(all(_is_parted(row, mark) for row in texts) for mark in " ,;\t"):
-        texts = [row[::2] for row in texts]
-    elif any(map(_is_numbers, texts)):
-        return None
-    if not rows or _SLIPS.issuperset("".join(texts[len(texts) > 1 and texts[0].isalpha() :])):
+    below_names = texts[len(texts) > 1 and texts[0].isalpha() :]
+    if any(map(_is_numbers, texts)) or _SLIPS.issuperset("".join(below_names)):
         return None
     _refuse_gaps(list(rows))
     # Editors take the spaces off the end of a line, so where spaces are cells, short rows get them back.
@@ -46,9 +45,29 @@ def read_characters(text: bytes, note: Note) -> NDArray[np.str_] | None:
     return np.array(texts).view("U1").reshape(len(texts), width)
 
 
-def _is_parted(row: str, mark: str) -> bool:
-    """Whether it is single characters with this mark between them."""
-    return set(row[1::2]) == {mark} and mark not in row[::2]
+def _unparted(rows: dict[int, str]) -> dict[int, str]:
+    """The same rows without the separators, if they are single characters between spaces or as in a CSV."""
+    if all(re.fullmatch(r" *\S( \S)+", row) for row in rows.values()):
+        return {number: row.replace(" ", "") for number, row in rows.items()}
+    for mark in ",;\t":
+        if 2 * sum(mark in row for row in rows.values()) < len(rows):
+            continue
+        table = {n: [cell.strip(' "') for cell in row.rstrip(mark).split(mark)] for n, row in rows.items()}
+        table = {number: cells for number, cells in table.items() if any(cells)}
+        others = [cell for cells in table.values() for cell in cells if not cell.isdigit() or len(cell) > 1]
+        is_short = 2 * sum(len(cell) == 1 for cell in others) > len(others)
+        if is_short and not any(NUMBER.fullmatch(cell.encode()) for cell in set(others)):
+            return {number: _joined(number, cells) for number, cells in table.items()}
+    return rows
+
+
+def _joined(line: int, cells: list[str]) -> str:
+    """A line of one cell may be a title, and stays as it is."""
+    for at, cell in enumerate(cells, 1):
+        if len(cell) != 1 and len(cells) > 1:
+            found = quoted(cell.encode()) if cell else "nothing"
+            raise InputError(f"line {line}, cell {at}: expected one character, found {found}")
+    return "".join(cells)
 
 
 def _is_numbers(row: str) -> bool:

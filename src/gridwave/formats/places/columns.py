@@ -3,6 +3,8 @@
 import re
 from itertools import count, takewhile
 
+import numpy as np
+
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.degrees import WGS84
 from gridwave.formats.places.listing import Frame, Listing
@@ -24,6 +26,7 @@ _OF_CELLS = ("axis0 axis1", "row column", "centroid0 centroid1")
 _OF_EITHER = ("x y z", "xm ym")
 _ALL = (*_OF_CELLS, *_OF_THE_WORLD, *_OF_EITHER)
 _COORDINATES = {"wkt", "x", "y", "lon", "lat", "row", "column", "axis0", "centroid0", "xm"}
+_SUMMARIES = {"total", "sum", "mean", "average", "합계", "평균"}  # Fiji's begins with Mean
 _IMAGEJ_FIRST = {"Area", "Mean", "StdDev", "Mode", "Min", "XM"}  # the measures that Fiji puts before X and Y
 
 
@@ -191,7 +194,18 @@ def _add_points(listing: Listing, rows: list[Row], columns: list[int], label: in
             listing.empty.append(where)
             continue
         point = [as_number(row.cell(at).encode(), f"{where}, cell {at + 1}", commas) for at in columns]
+        if not _SUMMARIES.isdisjoint(map(str.lower, row.cells)) and _sums_up(point, listing):
+            listing.notes.append(f"skipped the summary of its columns, from {where} on")
+            return
         listing.add(point, None if label is None else row.cell(label), where)
+
+
+def _sums_up(point: list[float], listing: Listing) -> bool:
+    """Whether it is the sum or the mean of the points so far, as far as rounding tells."""
+    above = np.array([feature.shape for feature in listing.features])
+    return len(above) > 1 and any(
+        np.allclose(point, of(above, axis=0), 1e-7, 1e-3) for of in (np.sum, np.mean)
+    )
 
 
 def _add_figures(listing: Listing, rows: list[Row], column: int, label: int | None) -> None:

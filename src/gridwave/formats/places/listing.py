@@ -1,5 +1,6 @@
 """What a file of places says, before any grid is known."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -73,5 +74,5 @@ def _as_name(value: object) -> str:
     """One line of printable text. A column of whole numbers with a gap in it comes as floats and NaN."""
     if isinstance(value, float):
         return "" if value != value else repr(value).removesuffix(".0")
-    text = "" if value is None else str(value)
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    text = " ".join(unicodedata.normalize("NFC", "" if value is None else str(value)).split())
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))

@@ -40,7 +40,9 @@ def indices(listing: Listing, ndim: int, geometry: Geometry | None, note: Note) 
     """The cell of each point of a file that holds no points of the world."""
     points = listing.features
     if listing.frame is Frame.AXES and len(points[0].shape) != ndim:
-        raise InputError(f"its points have {len(points[0].shape)} indices, but the grid has {ndim} axes")
+        raise InputError(
+            f"expected an index for each of the grid's {ndim} axes, found {len(points[0].shape)}"
+        )
     given = _coordinates(points, ndim)
     if listing.frame is Frame.XYZ or listing.is_headless:
         _refuse(given % 1 != 0, points, "expected a cell's indices, unless `world` is given")
