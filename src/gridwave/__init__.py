@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gridwave.formats.reading import read
     from gridwave.formats.scenarios import read_scenario
     from gridwave.grid.geometry import Geometry
+    from gridwave.grid.moves import Move
     from gridwave.grid.route import Route
     from gridwave.measure.calls import nearest, shortest_path, tortuosity, travel_time
     from gridwave.measure.field import Field
@@ -33,6 +34,7 @@ _HOMES = {
     "Field": "measure.field",
     "Geometry": "grid.geometry",
     "Map": "measure.map",
+    "Move": "grid.moves",
     "Outputs": "measure.outputs",
     "Places": "formats.places",
     "Point": "measure.places",
@@ -61,6 +63,7 @@ __all__ = [
     "Field",
     "Geometry",
     "Map",
+    "Move",
     "Outputs",
     "Places",
     "Point",

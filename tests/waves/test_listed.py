@@ -6,15 +6,11 @@ import math
 import numpy as np
 import pytest
 
+import gridwave
+from gridwave import Map, Move
 from gridwave.errors import InputError
-from gridwave.grid.moves import Move
-from gridwave.measure.map import borrowing
-from gridwave.methods.terrain import as_terrain
+from gridwave.grid.neighbourhood import as_neighbourhood
 from tests.waves import naive_listed
-
-
-def Map(passable, **options):
-    return borrowing(as_terrain(passable, **options))
 
 
 def random_case(seed):
@@ -120,3 +116,59 @@ def test_the_named_moves():
 def test_wrong_moves_are_refused(moves, error, message):
     with pytest.raises(error, match=message):
         Map(np.ones((2, 3), bool), moves=moves)
+
+
+@pytest.mark.parametrize("seed", range(0, 48, 4))
+def test_steps_are_counted_by_every_call(seed):
+    passable, cells, options = random_case(seed)
+    timed, counted = Map(passable, **options), Map(passable, steps=True, **options)
+    edges, times = naive_listed.edges(passable, **options), timed.spread(cells[:3]).times
+    del options["cost"]
+    steps = np.where(times < math.inf, times, -1)
+    assert np.array_equal(gridwave.distance(passable, cells[:3], **options), steps)
+    assert np.array_equal(gridwave.travel_time(passable, cells[:3], **options), times)
+    for toward in (False, True):
+        field, expected = (ground.spread(cells[:3], toward=toward) for ground in (counted, timed))
+        assert np.array_equal(field.labels, expected.labels)
+        for cell in map(tuple, cells[-3:]):
+            ends = cells[field.labels[cell] - 1], cell
+            check_route(field.route(cell), ends[::-1] if toward else ends, expected.times[cell], edges)
+    assert not counted.prepare().is_prepared
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"spacing": 2}, "listed `moves` does not take a size"),
+        ({"elevation": np.ones((2, 3))}, "listed `moves` does not take `elevation`"),
+        ({"connectivity": 2}, "does not take `connectivity`"),
+        ({"any_angle": True}, "does not take lengths at any angle"),
+        ({"steps": True}, "counting `steps` does not take `moves` that have a cost"),
+    ],
+)
+def test_what_they_cannot_take_is_refused_by_name(options, message):
+    with pytest.raises(InputError, match=message):
+        Map(np.ones((2, 3), bool), moves=[Move((0, 1), 2)], **options)
+
+
+def test_a_mask_is_copied_once_and_not_for_each_layer():
+    mask, shape = np.ones((20, 30), bool), (50, 20, 30)
+    moves = [Move((0, 0, 1), entering=np.broadcast_to(mask, shape)), Move((1, 0, 0), leaving=mask)]
+    table = as_neighbourhood(shape, moves=moves).listed
+    assert table.entering[0].shape == table.leaving[1].shape == (1, 20, 30)
+    ground = Map(np.ones(shape, bool), moves=moves)
+    mask[:] = False
+    assert ground.lengths((0, 0, 0), (3, 0, 4)) == 7
+
+
+@pytest.mark.parametrize("cut_corners", [False, True])
+def test_a_search_counts_a_diagonal_move_as_one_step(cut_corners):
+    passable = np.random.default_rng(0).random((6, 7, 8)) > 0.3
+    cells, moves = np.argwhere(passable)[::9], {"connectivity": 2, "cut_corners": cut_corners}
+    steps = gridwave.distance(passable, cells[0], **moves)[*cells.T]
+    ground = Map(passable, steps=True, **moves)
+    for _ in range(2):
+        routes = [ground.route(cells[0], cell) for cell in cells]
+        assert [-1 if route is None else len(route.cells) - 1 for route in routes] == steps.tolist()
+        assert np.array_equal(ground.lengths(cells[0], cells), np.where(steps < 0, math.inf, steps))
+        assert ground.prepare().is_prepared

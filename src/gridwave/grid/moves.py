@@ -31,6 +31,13 @@ class Move:
         What it takes, from 0 up. That is multiplied by the Map's `cost` of the cell entered.
     leaving, entering : array_like of bool, optional
         Where it may start, and where it may end. They broadcast to the grid, and are not copied out to it.
+
+    Examples
+    --------
+    >>> from gridwave import Map
+    >>> right, left = Move([1]), Move([-1], cost=5, entering=[False, True, True])
+    >>> Map([1, 1, 1], moves=[right, left]).spread([2]).times.tolist()
+    [inf, 5.0, 0.0]
     """
 
     offset: ArrayLike
@@ -52,16 +59,15 @@ class MoveTable:
     leaving: tuple[Mask | None, ...]
     entering: tuple[Mask | None, ...]
 
-    @property
-    def is_even(self) -> bool:
-        """Whether all cost the same, and not nothing."""
-        return bool(0 < self.costs.min() == self.costs.max())
-
     def reversed(self) -> "MoveTable":
         return replace(self, offsets=-self.offsets, leaving=self.entering, entering=self.leaving)
 
 
 Moves: TypeAlias = str | Iterable[Move | Sequence[int]] | NDArray[np.integer[Any]]
+
+
+def is_listed(moves: Moves | MoveTable | None) -> bool:
+    return not (moves is None or (isinstance(moves, str) and moves == "16-way"))
 
 
 def as_move_table(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid._lattice import Lattice
-from gridwave.grid.moves import KNIGHT, Moves, MoveTable, as_move_table
+from gridwave.grid.moves import KNIGHT, Moves, MoveTable, as_move_table, is_listed
 from gridwave.grid.options import as_flag, as_integer
 
 Periodic: TypeAlias = bool | Sequence[bool] | NDArray[np.bool_]
@@ -44,6 +44,10 @@ class Neighbourhood(NamedTuple):
             return np.concatenate([self.listed.offsets, -self.listed.offsets])
         return _moves(len(self.shape), self.connectivity, self.is_sixteen)
 
+    def reversed(self) -> "Neighbourhood":
+        """Each of its moves is the way back of one of these."""
+        return self._replace(listed=self.listed.reversed()) if self.listed else self
+
 
 def as_periodic(periodic: Periodic, ndim: int) -> tuple[bool, ...]:
     """One flag for each axis."""
@@ -73,7 +77,7 @@ def as_neighbourhood(
         return hood
     if connectivity != 1 or not cut_corners:
         raise InputError("`moves` says which moves there are, so it takes no `connectivity` or `cut_corners`")
-    if not (isinstance(moves, str) and moves == "16-way"):
+    if is_listed(moves):
         if not isinstance(moves, MoveTable):
             moves = as_move_table(moves, shape, as_periodic(periodic, len(shape)), hood.axes)
         return hood._replace(connectivity=0, listed=moves)

@@ -12,7 +12,8 @@ _OF_TIMES = {"cost", "centred"}
 _OF_SLOPES = {"elevation", "slope_cost"}
 
 TAKES = {
-    "steps": _EVERYWHERE | _OF_THE_MASK,
+    "steps": _EVERYWHERE | _OF_THE_MASK | {"listed"},
+    "listed": {"listed", "move costs", "cost", "periodic", "clearance", "toward", "labels"},
     "grid": _EVERYWHERE | _OF_THE_MASK | _OF_TIMES | _OF_SLOPES,
     "16-way": _EVERYWHERE - {"connectivity", "cut_corners"}
     | _OF_THE_MASK
@@ -25,6 +26,7 @@ TAKES = {
 
 _NAMES = {
     "steps": "counting `steps`",
+    "listed": "a board with listed `moves`",
     "grid": "measuring on the grid",
     "16-way": "measuring with 16-way `moves`",
     "any-angle": "measuring at any angle",
@@ -32,6 +34,9 @@ _NAMES = {
 }
 _ARGUMENTS = {
     "curved": "longitude and latitude, or a projection whose scale varies",
+    "listed": "listed `moves`",
+    "move costs": "`moves` that have a cost",
+    "size": "a size, from `spacing` or `geometry`",
     "labels": "labels for the sources",
     "any_angle": "lengths at any angle",
 }
@@ -51,7 +56,11 @@ def check(method: str, given: Iterable[str], long_axes: int) -> None:
     refused = min(set(given) - TAKES[method], default=None)
     if refused is None:
         return
-    if "any-angle" in (method, refused.replace("_", "-")) and method != "steps" and refused != "moves":
+    if (
+        "any-angle" in (method, refused.replace("_", "-"))
+        and method not in ("steps", "listed")
+        and refused != "moves"
+    ):
         way_on = f": give `connectivity` {long_axes}, without `any_angle`, to measure on the grid"
     elif method == "blocks":
         way_on = ", which needs the grid in memory: leave out `chunks`, `store` and the cluster"

@@ -12,6 +12,7 @@ from gridwave.formats.places import Places
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import Mask, as_cells, as_flat_cell
 from gridwave.grid.geometry import Geometry
+from gridwave.grid.moves import Moves
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_flag, as_workers, check_progress
 from gridwave.grid.route import Route, Trip
@@ -84,8 +85,9 @@ class Map:
     cost_unit : {"s/m", "min/m", "h/km", "m/s", "km/h", "factor"}, optional
         By default, the unit that the cost's file declares. A speed is inverted, and a speed of 0 blocks. With
         heights, a pace or speed is that on the flat, and a factor multiplies Tobler's own seconds.
-    moves : "16-way", optional
-        On a plane, the 8 neighbours and the 8 knight's moves, which overstate a length by at most 2.8%.
+    moves : "16-way", "knight", "hex", or list of offsets or Moves, optional
+        16-way moves are a plane's 8 neighbours and 8 knight's moves, and overstate a length by at most 2.8%.
+        The others are jumps on a board, as `Move` says, and take no size. "hex" is for axial coordinates.
     steps : bool or None
         If True, every move counts 1, whatever the size. None counts steps only on a board with no cost.
     clearance : float, optional
@@ -122,7 +124,7 @@ class Map:
         elevation: ArrayLike | Raster | None = None,
         slope_cost: SlopeCost | None = None,
         cost_unit: str | None = None,
-        moves: str | None = None,
+        moves: Moves | None = None,
         steps: bool | None = False,
         clearance: float | None = None,
         copy: bool = True,
@@ -371,8 +373,6 @@ class Map:
             ) from None
         threads = as_workers(workers)
         check_progress(progress)
-        if not plan.is_searched:
-            return trips.lengths_of_steps(plan, first.flatten(), last.flatten(), threads).reshape(first.shape)
         found = measure_pairs(plan.terrain, self._index, first.flatten(), last.flatten(), threads, progress)
         return found.reshape(first.shape)
 
@@ -382,7 +382,7 @@ class Map:
         Of two ways that tie, the other may then come, so a length may change in its last digits.
         """
         check_progress(progress)
-        if self._index is None and self._plan.is_searched:
+        if self._index is None:
             self._index = prepared.prepare(self._plan.terrain, progress, as_workers(workers))
         return self
 
@@ -397,10 +397,8 @@ class Map:
         plan = self._plan
         if self._index is not None:
             route = self._index.route(start, goal, limit)
-        elif plan.is_searched:
-            route = engines.route(plan.terrain, start, goal, limit, workers)
         else:
-            route = trips.route_of_steps(plan, start, goal, limit, as_workers(workers))
+            route = engines.route(plan.terrain, start, goal, limit, workers)
         return route and plan.measured(route)
 
     def _journey(

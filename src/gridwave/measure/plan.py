@@ -15,6 +15,7 @@ from gridwave.errors import InputError
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
 from gridwave.grid.geometry import Geometry, length_unit
+from gridwave.grid.moves import Moves, MoveTable, is_listed
 from gridwave.grid.neighbourhood import Periodic, as_neighbourhood, as_periodic
 from gridwave.grid.options import as_bound, as_flag
 from gridwave.grid.route import Route
@@ -41,7 +42,7 @@ class MapArguments(TypedDict, total=False):
     elevation: ArrayLike | Raster | None
     slope_cost: "SlopeCost | None"
     cost_unit: str | None
-    moves: str | None
+    moves: Moves | None
     steps: bool | None
     clearance: float | None
 
@@ -68,7 +69,7 @@ class Plan:
         elevation: Any = None,  # noqa: ANN401
         slope_cost: "SlopeCost | None" = None,
         cost_unit: str | None = None,
-        moves: str | None = None,
+        moves: Moves | None = None,
         steps: bool | None = False,
         clearance: float | None = None,
         copy: bool = False,
@@ -77,11 +78,20 @@ class Plan:
         self.spacing = deepcopy(spacing) if copy else spacing
         self.clearance = None if clearance is None else as_bound(clearance, "clearance")
         self._open(passable, cost, elevation, geometry, cost_unit)
-        is_sized = spacing is not None or self.geometry is not None
+        self.is_listed = is_listed(moves)
+        is_sized = spacing is not None or self.sizing is not None
         is_place = is_sized or elevation is not None
+        self.periodic = self._wrapping(periodic)
+        table = (
+            as_neighbourhood(self.shape, periodic=self.periodic, moves=moves).listed
+            if self.is_listed
+            else None
+        )
+        has_move_costs = table is not None and bool((table.costs != 1).any())
         if steps is None:
-            steps = not (is_place or any_angle or moves == "16-way") and cost is clearance is None
-            if steps and self.layers is not None:
+            is_weighed = has_move_costs or (moves is not None and table is None)
+            steps = not (is_place or any_angle or is_weighed) and cost is clearance is None
+            if steps and self.layers is not None and table is None:
                 self.layers.check_size(needs_metres=False)
         self.steps = as_flag(steps, "steps")
 
@@ -89,7 +99,14 @@ class Plan:
         self.given = set(self.grids) - {"passable"}
         self.given |= {"slope_cost"} if slope_cost is not None else set()
         self.given |= {"clearance"} if clearance is not None else set()
-        self.periodic = self._wrapping(periodic)
+        self.given |= (
+            {"periodic"}
+            if any(wraps and side > 1 for wraps, side in zip(self.periodic, self.shape, strict=True))
+            else set()
+        )
+        if table is not None:
+            self.given |= {"move costs"} if has_move_costs else set()
+            self.given |= {"size"} if spacing is not None or geometry is not None else set()
         if geometry is not None and spacing is not None:
             raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
         if self.sizing is not None and not self.steps:
@@ -99,7 +116,7 @@ class Plan:
             "connectivity": connectivity,
             "cut_corners": cut_corners,
             "any_angle": any_angle,
-            "moves": moves,
+            "moves": table or moves,
         }
         named = {name: value for name, value in named.items() if value is not None}
         if is_place and not named and not self.steps:
@@ -144,8 +161,8 @@ class Plan:
 
     @property
     def sizing(self) -> Geometry | None:
-        """The geometry that gives the lengths. `spacing` overrides it, and leaves it only to place points."""
-        return self.geometry if self.spacing is None else None
+        """The geometry that gives the lengths. With `spacing` or listed moves, it only places points."""
+        return self.geometry if self.spacing is None and not self.is_listed else None
 
     @property
     def long_axes(self) -> int:
@@ -153,18 +170,12 @@ class Plan:
 
     def _wrapping(self, periodic: Periodic | None) -> tuple[bool, ...]:
         """A raster that spans 360 degrees wraps, unless `periodic` says otherwise."""
-        if periodic is not None:
-            flags = as_periodic(periodic, len(self.shape))
-        elif self.geometry is None or self.geometry.crs is None:
-            return (False,) * len(self.shape)
-        else:
-            from gridwave.grid import earth
+        if periodic is not None or self.geometry is None or self.geometry.crs is None:
+            return as_periodic(False if periodic is None else periodic, len(self.shape))
+        from gridwave.grid import earth
 
-            around = earth.wrapping_axis(self.geometry, self.shape)
-            flags = tuple(axis == around for axis in range(len(self.shape)))
-        if any(wraps and side > 1 for wraps, side in zip(flags, self.shape, strict=True)):
-            self.given.add("periodic")
-        return flags
+        around = earth.wrapping_axis(self.geometry, self.shape)
+        return tuple(axis == around for axis in range(len(self.shape)))
 
     def _note_curvature(self, geometry: Geometry) -> None:
         from gridwave.grid import earth
@@ -177,7 +188,7 @@ class Plan:
         connectivity: int = 1,
         cut_corners: bool = True,
         any_angle: bool = False,
-        moves: str | None = None,
+        moves: str | MoveTable | None = None,
     ) -> None:
         self.any_angle = as_flag(any_angle, "any_angle")
         self.method = "any-angle" if self.any_angle else "16-way" if moves == "16-way" else "grid"
@@ -185,10 +196,12 @@ class Plan:
             "connectivity": connectivity != 1,
             "cut_corners": not cut_corners,
             "any_angle": self.any_angle,
-            "moves": moves is not None,
+            "listed" if self.is_listed else "moves": moves is not None,
         }
         self.given.update(name for name, is_given in flags.items() if is_given)
-        if self.given:
+        if self.is_listed:
+            choice.check("listed", self.given, self.long_axes)
+        if self.given and (self.steps or not self.is_listed):
             choice.check("steps" if self.steps else self.method, self.given, self.long_axes)
         self.moves: dict[str, Any] = {
             "connectivity": connectivity,
@@ -197,8 +210,6 @@ class Plan:
             "moves": moves,
         }
         self.hood = as_neighbourhood(self.shape, **self.moves)
-        # A search weighs a move by its length, so it cannot count a diagonal move as one step.
-        self.is_searched = not self.steps or self.hood.connectivity == 1
 
     def _settle_unit(self, cost_unit: str | None, is_sized: bool) -> None:
         """Name the unit of the result, and convert the Rasters' values to it."""
@@ -210,7 +221,7 @@ class Plan:
 
             cost_unit = self.layers.cost_unit(cost_unit)
             pace = COST_UNITS.get(cost_unit or "")
-            if self.spacing is None:
+            if self.spacing is None and not self.is_listed:
                 self.layers.check_size(needs_metres=has_heights or pace is not None)
             if pace is not None and not is_sized:
                 raise InputError(f"a cost in {cost_unit} needs the size of a cell: give `spacing` in metres")
@@ -289,12 +300,12 @@ class Plan:
 
     @cached_property
     def terrain(self) -> "Terrain":
-        """The arrays as the kernels read them. For steps, each face move is of length 1."""
+        """The arrays as the kernels read them. For steps, each move is of length 1."""
         from gridwave.methods import engines
         from gridwave.methods.terrain import as_terrain
 
         if self.steps:
-            return as_terrain(self.mask, **self.moves)
+            return as_terrain(self.mask, **self.moves, steps=True)
         options = {
             **self.moves,
             "spacing": self.spacing,
@@ -368,7 +379,7 @@ class Plan:
     def measured(self, route: Route) -> Route:
         """The route with its `distance`, where that is not its length."""
         is_marched = self.any_angle and self.long_axes > 2
-        if self.steps or is_marched or self.is_timed:
+        if self.steps or is_marched or self.is_timed or self.is_listed:
             vars(route)["distance"] = self.length_of(route.points)
         return route
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import as_sources, check_out, deliver, direct_target
+from gridwave.grid.moves import Moves
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_workers, check_progress, result_dtype
 from gridwave.measure.plan import Plan
@@ -20,6 +21,7 @@ def distance(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic | None = None,
+    moves: Moves | None = None,
     limit: float | None = None,
     dtype: DTypeLike | None = None,
     out: NDArray[Any] | None = None,
@@ -32,8 +34,8 @@ def distance(
 
     Parameters
     ----------
-    passable, connectivity, cut_corners, periodic
-        As for `Map`.
+    passable, connectivity, cut_corners, periodic, moves
+        As for `Map`. Moves that differ in what they take need `travel_time`.
     sources, workers, progress
         As for `Map.spread`.
     limit : number, optional
@@ -55,7 +57,14 @@ def distance(
            [-1, -1,  3],
            [-1, -1,  4]], dtype=int32)
     """
-    plan = Plan(passable, connectivity=connectivity, cut_corners=cut_corners, periodic=periodic, steps=True)
+    plan = Plan(
+        passable,
+        connectivity=connectivity,
+        cut_corners=cut_corners,
+        periodic=periodic,
+        moves=moves,
+        steps=True,
+    )
     return count_steps(plan, sources, limit, dtype, out, workers, progress)
 
 
@@ -66,6 +75,7 @@ def fill_time(
     connectivity: int = 1,
     cut_corners: bool = True,
     periodic: Periodic | None = None,
+    moves: Moves | None = None,
     workers: int | None = None,
 ) -> int | None:
     """Count the steps until a wave has reached every passable cell.
@@ -85,7 +95,14 @@ def fill_time(
     >>> print(fill_time([1, 1, 0, 1], [1]))
     None
     """
-    plan = Plan(passable, connectivity=connectivity, cut_corners=cut_corners, periodic=periodic, steps=True)
+    plan = Plan(
+        passable,
+        connectivity=connectivity,
+        cut_corners=cut_corners,
+        periodic=periodic,
+        moves=moves,
+        steps=True,
+    )
     seeds, threads = _seeds(plan, sources), as_workers(workers)
     return steps_to_fill(plan.mask, seeds, plan.hood, threads) if plan.mask.size else 0
 

@@ -93,20 +93,3 @@ class Journey(NamedTuple):
 def _least(times: NDArray[np.generic]) -> NDArray[np.float64]:
     """Times or steps, with infinity where a cell is not reached."""
     return np.where(is_reached(times), times, math.inf)
-
-
-def route_of_steps(plan: Plan, start: int, goal: int, limit: float, workers: int) -> Route | None:
-    """A* weighs a move by its length, so where diagonal moves count one step each, a wave must do."""
-    wave = StepWave(plan, of_cells(np.array([start])), limit=limit, workers=workers)
-    return None if wave.times.item(goal) < 0 else wave.way_back(goal)
-
-
-def lengths_of_steps(
-    plan: Plan, starts: NDArray[np.int64], goals: NDArray[np.int64], workers: int
-) -> NDArray[np.float64]:
-    """As `route_of_steps`, with one wave for all the pairs that share a start."""
-    lengths = np.empty(len(starts))
-    for start in np.unique(starts):
-        steps = StepWave(plan, of_cells(np.array([start])), workers=workers).times
-        lengths[starts == start] = _least(steps.reshape(-1)[goals[starts == start]])
-    return lengths

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid.arrays import cell_at
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
 from gridwave.measure.plan import Plan
 from gridwave.methods import engines
-from gridwave.methods.bfs.descent import descend
+from gridwave.methods.astar.routes import way_back
 from gridwave.methods.bfs.fields import fill_labels, fill_steps
 from gridwave.methods.rounding import FLOAT64, last_within, round_into
 from gridwave.methods.seeds import Seeds
@@ -66,12 +65,12 @@ class StepWave:
         progress: Progress | None = None,
     ) -> None:
         self._plan, self._seeds, self._limit, self._workers = plan, seeds, limit, workers
+        self._toward, self._hood = toward, plan.hood.reversed() if toward else plan.hood
         self.times: NDArray[Any] = np.empty(
             plan.shape, np.int32 if dtype is None else dtype.newbyteorder("=")
         )
         if self.times.size:
-            fill_steps(self.times, plan.mask, seeds.cells, plan.hood, limit, workers, progress)
-        self._catchment: tuple[int, NDArray[Any]] = 0, self.times
+            fill_steps(self.times, plan.mask, seeds.cells, self._hood, limit, workers, progress)
 
     @cached_property
     def _ranks(self) -> NDArray[Any]:
@@ -80,7 +79,7 @@ class StepWave:
             return (self.times >= 0).view(np.uint8)
         given, ranks = np.zeros(plan.shape, np.uint32), np.empty(plan.shape, np.uint32)
         given.reshape(-1)[seeds.cells] = seeds.ranks
-        fill_labels(ranks, plan.mask, given, plan.hood, self._limit, self._workers, None)
+        fill_labels(ranks, plan.mask, given, self._hood, self._limit, self._workers, None)
         return ranks
 
     @cached_property
@@ -92,16 +91,9 @@ class StepWave:
         return self._seeds.labels_at(cells)
 
     def way_back(self, cell: int) -> Route:
-        """Descend through the cells of one label. The others are raised, so that they are no step down."""
-        rank, steps = self._catchment
-        if self._seeds.ranks is not None and self._ranks.item(cell) != rank:
-            rank = self._ranks.item(cell)
-            steps = np.where((self._ranks == rank) | (self.times < 0), self.times, np.iinfo(steps.dtype).max)
-            self._catchment = rank, steps
-        moves = {name: self._plan.moves[name] for name in ("connectivity", "cut_corners", "periodic")}
-        cells = descend(steps, cell_at(cell, steps.shape), **moves)
-        assert cells is not None
-        return Route(cells[::-1].copy(), float(len(cells) - 1))
+        terrain = self._plan.terrain.reversed() if self._toward else self._plan.terrain
+        ranks = None if self._seeds.ranks is None else self._ranks
+        return way_back(terrain, self._seeds, self.times, ranks, cell)
 
 
 def fill_times(

@@ -58,9 +58,10 @@ cdef class Graph:
         self.is_uniform = self.is_even and len(set(lengths.sides)) == 1 and self.connectivity < 4
         if hood.listed:
             self.steps.listed = describe_listed(self, hood.listed)
-            self.face = (hood.listed.costs / abs(hood.listed.offsets).sum(axis=1).clip(1)).min()
             self.is_even = least == greatest and self.cheapest > 0
-            self.is_uniform = self.is_even and hood.listed.is_even
+        if hood.listed or lengths.face:
+            self.face = lengths.face
+            self.is_uniform = self.is_even and lengths.shortest == lengths.longest
         self.may_overflow = (
             max(greatest, terrain.greatest_cost) * max(lengths.longest, 1.0) * self.lattice.size > 1e300
         )

@@ -43,6 +43,8 @@ class Lengths(NamedTuple):
     # No move is shorter than `shrinkage` times its length on a flat grid whose cells have these sides.
     sides: tuple[float, ...]
     shrinkage: float
+    # Where a length is not Euclidean, that holds along each axis, and no face is crossed in less than this.
+    face: float = 0.0
 
 
 def as_metric(
@@ -99,6 +101,16 @@ def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
     return Lengths(lengths / 2, band_axis, flat.opposite, *extremes, sides, float(ratios.min()))
 
 
+def unit_lengths(hood: Neighbourhood) -> Lengths:
+    """For counting steps, where a diagonal move is no longer than one to a face neighbour."""
+    if hood.listed:
+        return _listed_lengths(hood.listed)
+    flat = _flat_lengths(hood, (1.0,) * len(hood.shape))
+    if hood.connectivity == 1:
+        return flat
+    return flat._replace(halves=np.full_like(flat.halves, 0.5), longest=1.0, face=1 / hood.connectivity)
+
+
 @lru_cache(maxsize=16)
 def _flat_lengths(hood: Neighbourhood, sides: tuple[float, ...]) -> Lengths:
     moves = hood.moves()
@@ -116,7 +128,10 @@ def _listed_lengths(table: MoveTable) -> Lengths:
         for changes in abs(table.offsets).T
     )
     opposite = np.roll(np.arange(2 * count, dtype=np.intc), count)
-    return Lengths(np.tile(costs / 2, (1, 2)), 0, opposite, costs.min(), costs.max(), sides, 1.0)
+    face = float((costs / abs(table.offsets).sum(axis=1).clip(1)).min())
+    return Lengths(
+        np.tile(costs / 2, (1, 2)), 0, opposite, float(costs.min()), float(costs.max()), sides, 1.0, face
+    )
 
 
 def _check_geometry(geometry: object, ndim: int) -> None:

@@ -158,6 +158,7 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
     hood, cells = terrain.hood, terrain.passable.size
     sides = [side * terrain.least_cost for side in terrain.spacing]
     is_even = terrain.is_regular and terrain.least_cost == terrain.greatest_cost
+    is_even &= not terrain.lengths.face
     if len(sides) != 2 or any(hood.periodic) or hood.is_sixteen or not is_even or min(sides) < 1e-290:
         return None
     plane = terrain.passable.reshape(hood.shape)

@@ -16,7 +16,7 @@ from gridwave.grid.neighbourhood import Neighbourhood, Periodic
 from gridwave.grid.route import Route, along, of_flat
 from gridwave.methods._graph import Graph
 from gridwave.methods.layers import as_layer, extremes, slices
-from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of
+from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of, unit_lengths
 from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
 
 
@@ -57,11 +57,12 @@ class Terrain:
 
     @property
     def even_step(self) -> float | None:
-        """The time of every move, if they are listed and all take the same, so that steps may be counted."""
-        listed = self.hood.listed
-        if listed is None or not listed.is_even or self.least_cost != self.greatest_cost:
+        """The time of every move, if they are listed or counted and all take the same."""
+        lengths = self.lengths
+        if not (self.hood.listed or lengths.face) or self.graph.may_overflow:
             return None
-        return None if self.graph.may_overflow else float(listed.costs[0]) * self.least_cost or None
+        is_even = lengths.shortest == lengths.longest and self.least_cost == self.greatest_cost
+        return (lengths.shortest * self.least_cost or None) if is_even else None
 
     @cached_property
     def graph(self) -> Graph:
@@ -71,8 +72,8 @@ class Terrain:
         """Each of its steps takes the time of the step back."""
         if not self.is_directed:
             return self
-        hood = self.hood._replace(listed=self.hood.listed and self.hood.listed.reversed())
-        return replace(self, metric=self.metric._replace(hood=hood), is_reversed=not self.is_reversed)
+        metric = self.metric._replace(hood=self.hood.reversed())
+        return replace(self, metric=metric, is_reversed=not self.is_reversed)
 
     def route(self, ends: NDArray[np.int64], length: float) -> Route:
         """The route whose moves join these flat cells, in this order."""
@@ -99,11 +100,12 @@ def as_terrain(
     any_angle: bool = False,
     elevation: ArrayLike | None = None,
     slope_cost: SlopeCost | None = None,
+    steps: bool = False,
     copy: bool = False,
     origin: tuple[int, ...] | None = None,
     whole: tuple[int, ...] | None = None,
 ) -> Terrain:
-    """With `copy` it shares no memory with the arguments.
+    """With `copy` it shares no memory with the arguments. With `steps`, every move has length 1.
 
     For a block of a larger grid, `origin` is its first cell, and `whole` and `geometry` are the shape and the
     geometry of that grid.
@@ -125,7 +127,7 @@ def as_terrain(
     if slope_cost is not None and elevation is None:
         raise InputError("`slope_cost` needs `elevation`")
     origin = origin or (0,) * grid.ndim
-    lengths = lengths_of(metric, origin)
+    lengths = unit_lengths(metric.hood) if steps else lengths_of(metric, origin)
     mask = as_passable(grid)
     if copy and np.may_share_memory(mask, grid):
         mask = mask.copy()

@@ -9,6 +9,8 @@ def with_diagonals(ground: Map, job: Job) -> Map | None:
     """The same cells, joined also where they touch at a corner. None if the user chose that, or a limit."""
     if job.flags.connectivity or job.flags.limit is not None or not 2 <= len(ground.shape) <= 3:
         return None
+    if job.flags.moves in ("knight", "hex"):
+        return None
     cells = Raster(ground.passable, ground.geometry)
     return Map(
         cells,

@@ -76,7 +76,7 @@ _SHARED = [
         default=None,
         help="Whether a diagonal step may pass the corner of a wall. With --connectivity it may.",
     ),
-    flag(MOVES, "--moves", type=click.Choice(["16-way"]), help="A named set of moves."),
+    flag(MOVES, "--moves", type=click.Choice(["16-way", "knight", "hex"]), help="A named set of moves."),
     switch(MOVES, "--any-angle", help="Go in any direction, and not only from cell to cell."),
     flag(
         MOVES, "--periodic", type=values.AXES, help="The axes that wrap round, such as 0,2, 'all' or 'none'."

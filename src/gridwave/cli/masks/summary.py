@@ -47,6 +47,8 @@ class Summary:
 def _moves(ground: Map, flags: SimpleNamespace, is_steps: bool) -> str:
     if ground.method != "grid":
         return "at any angle" if ground.method == "any-angle" else f"{ground.method} moves"
+    if flags.moves:
+        return f"{flags.moves} moves"
     axes = len(ground.shape) - ground.shape.count(1)
     is_default = flags.connectivity is flags.cut_corners is None and not is_steps
     is_volume = is_default and axes == 3 and (ground.geometry or flags.spacing or flags.elevation)

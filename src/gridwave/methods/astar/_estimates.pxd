@@ -55,7 +55,7 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
             gap = min(gap, llabs(graph.lattice.shape[axis] - gap))
         all_gaps += gap
         by_faces += gap * graph.sides[axis]
-        if graph.steps.listed:
+        if graph.steps.listed or graph.face:
             by_diagonals = max(by_diagonals, gap * graph.sides[axis])
             fewest = max(fewest, (gap + graph.lattice.reach[axis] - 1) // max(graph.lattice.reach[axis], 1))
             continue
@@ -64,7 +64,7 @@ cdef inline Left estimate(Graph graph, const int64_t *at, const int64_t *goal, d
             gaps[place], sides[place] = gaps[place - 1], sides[place - 1]
             place -= 1
         gaps[place], sides[place] = gap, graph.sides[axis]
-    if graph.steps.listed:
+    if graph.steps.listed or graph.face:
         return Left(min(max(by_diagonals, all_gaps * graph.face) * pace, DBL_MAX), fewest)
     if graph.connectivity == 1:
         return Left(min(by_faces * pace, DBL_MAX), all_gaps)

@@ -5,6 +5,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
+from gridwave.grid._lattice cimport edges_of, move_target
+from gridwave.methods._graph cimport Graph
+
 
 cdef enum:
     PAGE_CELLS = 16
@@ -59,6 +62,12 @@ cdef inline Page *page_of(Pages *pages, int64_t cell) noexcept nogil:
     """The page that holds a cell, or NULL if memory ran out."""
     cdef Page *page = slot_of(pages.slots, pages.room, cell // PAGE_CELLS).page if pages.room else NULL
     return page if page else add_page(pages, cell // PAGE_CELLS)
+
+
+cdef inline int64_t cell_before(Graph graph, Pages *pages, int64_t cell, int *move) noexcept nogil:
+    """The cell from which the search came to one that it has reached. The move that it made is set too."""
+    move[0] = page_of(pages, cell).move[cell % PAGE_CELLS]
+    return move_target(graph.lattice, cell, edges_of(graph.lattice, cell), graph.opposite[move[0]])
 
 
 cdef inline void free_pages(Pages *pages) noexcept nogil:

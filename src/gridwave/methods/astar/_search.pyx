@@ -7,27 +7,23 @@ by its best way. The queue has three tiers, each emptied before the next:
          open ground is crossed without a look to either side.
   tied   cells that keep the sum of time, by their sums of steps.
   later  the rest, by their sums of time.
-
-Aimed back through a finished field, it takes only the steps on which no time is lost, so all ways tie, and
-it finds the one of the fewest steps. Such ways can fill an area. So once it has seen PATIENCE cells more
-than a narrow way would have, it follows the least time, and counts steps only where the time stands still.
 """
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.float cimport DBL_EPSILON, DBL_MAX
-from libc.math cimport INFINITY, NAN, fabs
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint16_t, uint32_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid._lattice cimport Lattice, edges_of, find_neighbours, move_target
+from gridwave.grid._lattice cimport Lattice, find_neighbours
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._graph cimport Graph, arrival, least_step_into, step_time
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.methods.astar._estimates cimport Left, estimate, locate
-from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, free_pages, page_of
+from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, free_pages, page_of
 
 import numpy as np
 
@@ -35,7 +31,6 @@ import numpy as np
 cdef enum:
     SLICE = 1 << 20  # neighbours looked at in one call
     SETTLED = -1     # in place of the time of a cell that has left the queue
-    PATIENCE = 1 << 13
 
 
 cdef struct Offer:
@@ -48,64 +43,40 @@ cdef struct Offer:
 
 @cython.final
 cdef class Search:
-    """Call `aim` or `aim_back`, `advance` until it is False, and `trace`."""
+    """Call `aim`, `advance` until it is False, and `trace`."""
 
     cdef Graph graph
     cdef Lattice lattice
-    cdef object arrays  # keeps the memory of the pointers
     cdef int64_t start
-    cdef int64_t goal  # or -1 for any of several seeds
+    cdef int64_t goal
     cdef int64_t goal_at[32]
     cdef double limit
     cdef double last_step  # no way into the goal ends with a quicker one
 
-    # Only when it is aimed back.
-    cdef const double *field
-    cdef const uint32_t *ranks
-    cdef const uint32_t *seed_ranks
-    cdef const int64_t *seeds
-    cdef int64_t seed_count
-    cdef int64_t descents  # steps seen on which the time drops
-    cdef bint is_greedy
-
     cdef Pages pages
     cdef Cells stack
     cdef Heap tied, later
-    cdef int64_t *found  # this and the next have room for each move
+    cdef object memory  # of the next two, which have room for each move
+    cdef int64_t *found
     cdef Offer *offers
     cdef readonly int64_t settled
-    cdef int64_t end  # where it arrived, or -1
-    cdef double length
+    cdef double length  # infinite until the goal is settled
     cdef bint out_of_memory
 
     def __cinit__(self, Graph graph):
-        self.graph, self.lattice, self.arrays = graph, graph.lattice, []
-        self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t))
-        self.offers = <Offer *>malloc(self.lattice.count * sizeof(Offer))
-        if not (self.found and self.offers):
-            raise MemoryError()
+        self.graph, self.lattice = graph, graph.lattice
+        self.memory = np.empty(self.lattice.count * (sizeof(int64_t) + sizeof(Offer)), np.uint8)
+        self.found = <int64_t *>address_of(self.memory)
+        self.offers = <Offer *>(self.found + self.lattice.count)
 
     def __dealloc__(self):
         free_pages(&self.pages)
         free(self.stack.items)
         free(self.tied.items)
         free(self.later.items)
-        free(self.found)
-        free(self.offers)
 
     def aim(self, int64_t start, int64_t goal, double limit):
         self.begin(start, goal, limit)
-        return self
-
-    def aim_back(self, int64_t cell, field, ranks, seeds, seed_ranks):
-        """From a reached cell to a seed of its rank. `seeds` ascend, and the field's signs are ignored."""
-        self.arrays += field, ranks, seeds, seed_ranks
-        self.field = <const double *>address_of(field)
-        self.seeds, self.seed_count = <const int64_t *>address_of(seeds), len(seeds)
-        if ranks is not None:
-            self.ranks = <const uint32_t *>address_of(ranks)
-            self.seed_ranks = <const uint32_t *>address_of(seed_ranks)
-        self.begin(cell, self.seeds[0] if self.seed_count == 1 else -1, INFINITY)
         return self
 
     def advance(self, int64_t settled):
@@ -152,19 +123,17 @@ cdef class Search:
     cdef void begin(self, int64_t start, int64_t goal, double limit) noexcept nogil:
         self.start, self.goal, self.limit = start, goal, limit
         locate(self.lattice, goal, self.goal_at)
-        self.last_step = 0
-        if not (self.field or self.graph.pace):
-            self.last_step = least_step_into(self.graph, goal, self.found)
+        self.last_step = 0 if self.graph.pace else least_step_into(self.graph, goal, self.found)
         free_pages(&self.pages)
         self.stack.count = self.tied.count = self.later.count = self.settled = 0
-        self.end, self.length = -1, INFINITY
+        self.length = INFINITY
         cdef Page *page = page_of(&self.pages, start)
         self.check(page and append(&self.stack, start))
         if page:
             page.time[start % PAGE_CELLS] = page.steps[start % PAGE_CELLS] = 0
 
     cdef bint run(self, int64_t settled) noexcept nogil:
-        while self.end < 0 and self.stack.count + self.tied.count + self.later.count:
+        while self.length == INFINITY and self.stack.count + self.tied.count + self.later.count:
             if self.out_of_memory:
                 break
             if self.settled >= settled:
@@ -198,11 +167,9 @@ cdef class Search:
         cdef int64_t moved[32]
         cdef Left left
         cdef int axis
-        if self.goal < 0:
-            return Left(0, 0)
         for axis in range(self.lattice.ndim):
             moved[axis] = at[axis] + (self.lattice.moves[move].change[axis] if move >= 0 else 0)
-        left = estimate(self.graph, moved, self.goal_at, 0 if self.field else self.graph.pace)
+        left = estimate(self.graph, moved, self.goal_at, self.graph.pace)
         return Left(max(left.time, self.last_step), left.steps) if left.steps else left
 
     cdef void settle(self, int64_t cell) noexcept nogil:
@@ -213,14 +180,13 @@ cdef class Search:
         cdef int64_t at[32]
         cdef Offer *offer
         cdef Left left
-        cdef bint keeps_time, has_descended = False
         cdef int i, slot
         if time == SETTLED:
             return
         page.time[cell % PAGE_CELLS] = SETTLED
         self.settled += 1
-        if self.is_seed(cell) if self.field else cell == self.goal:
-            self.end, self.length = cell, time
+        if cell == self.goal:
+            self.length = time
             return
 
         cdef int count = self.gather_offers(cell, time)
@@ -238,22 +204,12 @@ cdef class Search:
             if min(offer.time + left.time, DBL_MAX) > self.limit:
                 continue
             page.time[slot], page.steps[slot], page.move[slot] = offer.time, steps, <uint16_t>offer.move
-            if not self.field:
-                keeps_time = offer.step + left.time - own.time <= rounding
-            else:
-                keeps_time = True
-                if fabs(self.field[offer.cell]) < fabs(self.field[cell]):
-                    self.descents += 1
-                    has_descended = True
-            if not keeps_time:
+            if offer.step + left.time - own.time > rounding:
                 self.check(push(&self.later, offer.time + left.time, offer.cell))
             elif left.steps < own.steps or self.graph.is_uniform:
                 self.check(append(&self.stack, offer.cell))
             else:
                 self.check(push(&self.tied, steps + left.steps, offer.cell))
-        self.is_greedy |= self.descents > PATIENCE + <int64_t>steps * self.lattice.count
-        if self.is_greedy and has_descended:
-            self.order_by_field()
 
     cdef int gather_offers(self, int64_t cell, double time) noexcept nogil:
         """List the neighbours whose time a cell equals or improves, and return how many.
@@ -265,69 +221,35 @@ cdef class Search:
         find_neighbours(self.lattice, self.graph.open, cell, self.found)
         for move in range(self.lattice.count):
             offers[neighbours].cell, offers[neighbours].move = self.found[move], move
-            neighbours += self.found[move] >= 0 and (not self.field or self.leads_to(cell, move))
+            neighbours += self.found[move] >= 0
         for i in range(neighbours):
             offers[i].page = page_of(&self.pages, offers[i].cell)
             if not offers[i].page:
                 self.out_of_memory = True
                 return 0
             prefetch(&offers[i].page.time[offers[i].cell % PAGE_CELLS])
-            offers[i].step = 0
-            if not self.field:
-                offers[i].step = step_time(&self.graph.steps, cell, offers[i].cell, offers[i].move)
+            offers[i].step = step_time(&self.graph.steps, cell, offers[i].cell, offers[i].move)
             offers[i].time = arrival(time, offers[i].step)
         for i in range(neighbours):
             offers[count] = offers[i]
             count += offers[i].time <= offers[i].page.time[offers[i].cell % PAGE_CELLS]
         return count
 
-    cdef inline bint leads_to(self, int64_t cell, int move) noexcept nogil:
-        """Whether the wave came to `cell` from the neighbour that is this move away."""
-        cdef int64_t other = self.found[move]
-        cdef double early = fabs(self.field[other]), late = fabs(self.field[cell])
-        if early > late or (self.ranks and self.ranks[other] != self.ranks[cell]):
-            return False
-        return arrival(early, step_time(&self.graph.steps, other, cell, self.graph.opposite[move])) == late
-
-    cdef bint is_seed(self, int64_t cell) noexcept nogil:
-        """On free ground, a seed may lie under the rank of another."""
-        cdef int64_t low = 0, high = self.seed_count - 1, middle
-        if self.field[cell] != 0:
-            return False
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if self.seeds[middle] < cell else (low, middle)
-        return self.seeds[low] == cell and (not self.ranks or self.seed_ranks[low] == self.ranks[cell])
-
-    cdef void order_by_field(self) noexcept nogil:
-        cdef int64_t i
-        for i in range(self.stack.count):
-            self.check(push(&self.later, fabs(self.field[self.stack.items[i]]), self.stack.items[i]))
-        for i in range(self.tied.count):
-            self.check(push(&self.later, fabs(self.field[self.tied.items[i].cell]), self.tied.items[i].cell))
-        self.stack.count = self.tied.count = 0
-
     def trace(self):
-        """The flat cells from where it arrived to where it began, and each step's time; or None."""
-        if self.end < 0:
+        """The flat cells from the goal to the start, and each step's time; or None."""
+        if self.length == INFINITY:
             return None
         # No route has more cells than were settled, and only the memory that is written is ever taken.
         route, steps = np.empty(self.settled, np.int64), np.empty(self.settled)
         cdef int64_t *cells = <int64_t *>address_of(route)
         cdef double *times = <double *>address_of(steps)
-        cdef int64_t count = 0, cell = self.end, before
-        cdef int move, back
-        cells[0] = cell
-        while cell != self.start:
-            move = page_of(&self.pages, cell).move[cell % PAGE_CELLS]
-            back = self.graph.opposite[move]
-            before = move_target(self.lattice, cell, edges_of(self.lattice, cell), back)
-            if self.field:
-                times[count] = step_time(&self.graph.steps, cell, before, back)
-            else:
-                times[count] = step_time(&self.graph.steps, before, cell, move)
+        cdef int64_t count = 0
+        cdef int move
+        cells[0] = self.goal
+        while cells[count] != self.start:
+            cells[count + 1] = cell_before(self.graph, &self.pages, cells[count], &move)
+            times[count] = step_time(&self.graph.steps, cells[count + 1], cells[count], move)
             count += 1
-            cell = cells[count] = before
             if count % SLICE == 0:
                 PyErr_CheckSignals()
         return route[:count + 1], steps[:count]

@@ -2,13 +2,14 @@
 
 import math
 import sys
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
+from gridwave.methods.astar._back import trace_back
 from gridwave.methods.astar._search import Search
 from gridwave.methods.fields import Cells, Times, toward_goals
 from gridwave.methods.seeds import Seeds
@@ -32,12 +33,11 @@ def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
 
 
 def way_back(
-    terrain: Terrain, seeds: Seeds, times: Times, ranks: NDArray[np.uint32] | None, cell: int
+    terrain: Terrain, seeds: Seeds, times: NDArray[Any], ranks: NDArray[np.uint32] | None, cell: int
 ) -> Route:
-    """The route by which the wave that left these times came to a cell."""
-    way = _finish(Search(terrain.graph).aim_back(cell, times, ranks, seeds.cells, seeds.ranks))
-    assert way is not None
-    return terrain.route(way[0], times.item(cell))
+    """The route by which the wave that left these times, or these counts of steps, came to a cell."""
+    cells, _ = trace_back(terrain.graph, times, ranks, seeds.cells, seeds.ranks, cell)
+    return terrain.route(cells, float(times.item(cell)))
 
 
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
@@ -80,7 +80,7 @@ def _find(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     """A* while it keeps to a small part of the grid, else a wave, which is much quicker for each cell.
 
     A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
-    The wave uses all CPUs and stops at the goal's time.
+    The wave stops at the goal's time.
     """
     search, settled = Search(terrain.graph).aim(start, goal, limit), FIRST_TURN
     if search.advance(settled):
@@ -101,7 +101,7 @@ def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float, workers
     field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(workers))
     if time == math.inf:
         return None
-    return _finish(Search(terrain.graph).aim_back(goal, field, None, np.array([start], np.int64), None))
+    return trace_back(terrain.graph, field, None, np.array([start], np.int64), None, goal)
 
 
 def _run(search: Search, settled: int) -> bool:
@@ -110,8 +110,3 @@ def _run(search: Search, settled: int) -> bool:
         if search.settled >= settled:
             return True
     return False
-
-
-def _finish(search: Search) -> Way | None:
-    _run(search, sys.maxsize)
-    return search.trace()
