@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 import polib
 
-from gridwave.cli import COMMANDS
-from gridwave.cli.speech import SpokenCommand, paragraphs
+from gridwave.cli import COMMANDS, gridwave
+from gridwave.cli.speech import SpokenCommand, paragraphs, summary
 from gridwave.language import marked_in_script
 
 PACKAGE = Path(__file__).parents[1] / "src/gridwave"
@@ -46,7 +46,10 @@ def messages() -> dict[Message, str]:
         marked = list(marked_in_python(source) if path.suffix == ".py" else marked_in_script(source))
         if path.parent.name == "cli" and path.stem in COMMANDS:
             command = import_module(f"gridwave.cli.{path.stem}").command
+            marked.append((summary(command),))
             marked += help_of(command) if isinstance(command, SpokenCommand) else ()
+        elif path == PACKAGE / "cli/__init__.py":
+            marked += help_of(gridwave)
         for message in marked:
             found.setdefault(message, path.relative_to(PACKAGE).as_posix())
     return found

@@ -103,6 +103,20 @@ def test_help_is_korean_and_fits_the_screen(invoke, name):
     assert max(map(language.columns, text.splitlines())) <= 80
 
 
+@pytest.mark.parametrize("line", ["--help --lang ko", "--lang ko -h", "--lang ko check --help"])
+def test_the_top_level_help_is_korean(invoke, line):
+    text = invoke(*line.split()).stdout
+    assert HANGUL.search(text) and english_in(re.sub(r"(?m)^  \w+ ", "", text)) == []
+    assert max(map(language.columns, text.splitlines())) <= 80
+
+
+def test_the_locale_reaches_the_top_level(invoke, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "ko")
+    assert "명령:" in invoke("--help").stdout
+    assert "명령은 없습니다" in invoke("chekc").stderr
+    assert invoke("path", "--help").stdout.isascii()
+
+
 def test_an_output_that_cannot_hold_korean_still_gets_the_rest(spawn):
     result = spawn("solve", "--help", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
     assert (result.returncode, result.stderr) == (0, b"")

@@ -12,10 +12,11 @@ from typing import NoReturn, TextIO
 import click
 
 from gridwave import __version__
+from gridwave.cli.speech import SpokenCommand, summary
 from gridwave.cli.spelling import with_flags
 from gridwave.cli.startup import load_numpy, skip_last_collection
 from gridwave.errors import MissingExtraError, ReportedError, UndecidedError
-from gridwave.language import _
+from gridwave.language import _, speaking, widened
 
 # Each is the `command` of the module of that name, which is imported only when it is used.
 COMMANDS = ("solve", "check", "mark", "cases", "view", "distance", "path")
@@ -29,7 +30,7 @@ PIPE_CLOSED = 141
 _NO_ROOM = ("failed to map segment", "can't start new thread")
 
 
-class _Commands(click.Group):
+class _Commands(SpokenCommand, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -46,9 +47,16 @@ class _Commands(click.Group):
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
             ctx.fail(_no_such_command(args[0]))
         name, command, rest = super().resolve_command(ctx, args)
+        if not isinstance(command, SpokenCommand):
+            ctx.with_resource(speaking("en"))
         if command is not None and not ctx.resilient_parsing:
             _refuse_repeats(click.Context(command, ctx, name), rest)
         return name, command, rest
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {name: self.get_command(ctx, name) for name in COMMANDS}
+        with formatter.section(_("Commands")):
+            formatter.write_dl([(name, widened(_(summary(one)))) for name, one in commands.items() if one])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _errors_as_messages():  # --help and --version print from here
@@ -81,9 +89,14 @@ def _no_such_command(word: str) -> str:
 
     from gridwave.contest.problems import NAMES
 
-    close = [f"solve {word}"] if word in NAMES else get_close_matches(word.lower(), COMMANDS, n=1)
-    guess = f" Did you mean {close[0]}?" if close else ""
-    return f"there is no command {word!r}.{guess} The commands are {', '.join(COMMANDS)}."
+    is_problem = word in NAMES or word.isdecimal()
+    close = [f"solve {word}"] if is_problem else get_close_matches(word.lower(), COMMANDS, n=1)
+    sentences = [
+        _("there is no command {word!r}.").format(word=word),
+        *(_("Did you mean {command}?").format(command=command) for command in close),
+        _("The commands are {commands}.").format(commands=", ".join(COMMANDS)),
+    ]
+    return " ".join(sentences)
 
 
 @contextmanager
@@ -152,7 +165,10 @@ def _discard(stream: TextIO | None) -> None:
 @click.group("gridwave", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="gridwave %(version)s")
 def gridwave() -> None:
-    """Exact, fast search and simulation on grids of any dimension."""
+    """Exact, fast search and simulation on grids of any dimension.
+
+    The commands distance and path speak only English.
+    """
 
 
 def main() -> None:

@@ -36,8 +36,8 @@ class SpokenCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack Korean, or what a program printed
             sys.stdout.reconfigure(errors="backslashreplace")
-        # The root outlasts this context, and shows the errors.
-        ctx.find_root().with_resource(language.speaking(_asked_for(args) or language.of_locale()))
+        if not ctx.parent:  # the root sees all the arguments, outlasts its subcommand, and shows the errors
+            ctx.with_resource(language.speaking(_asked_for(args) or language.of_locale()))
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
@@ -63,6 +63,11 @@ class SpokenCommand(click.Command):
 def paragraphs(text: str | None) -> list[str]:
     """Each is one text of the catalogue. One that begins with \\b keeps its lines."""
     return [part if part.startswith("\b") else " ".join(part.split()) for part in (text or "").split("\n\n")]
+
+
+def summary(command: click.Command) -> str:
+    """Its line in the list of commands."""
+    return command.short_help or paragraphs(command.help)[0]
 
 
 def _asked_for(args: list[str]) -> str | None:
