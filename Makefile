@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
 HEADERS := $(shell find src -name '*.h')
 
-.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-oldest test-windows test-arm sanitize bench cases mutants fuzz screenshots
+.PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-oldest test-windows test-arm sanitize bench cases mutants workbook fuzz screenshots
 
 build: .venv/built
 
@@ -74,6 +74,10 @@ cases: build .venv/peers
 # How many small changes to a right program the judge's cases catch. Needs GCC. ONLY=maze does one problem.
 mutants: build .venv/tools
 	$(BIN)/python -m scripts.mutants $(ONLY)
+
+# Judge the workbook's references and wrong programs. ONLY=21610 does one folder.
+workbook: build
+	$(BIN)/python -m scripts.check_workbook $(ONLY)
 
 screenshots: build .venv/tools
 	$(BIN)/python -m docs.images.replay

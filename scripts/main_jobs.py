@@ -33,6 +33,7 @@ CORE = [
     ("solve tomato tomato.txt", 0, "3\n"),
     ("solve --help --lang ko", 0, "문제"),
     ("check tomato lazy.py", 1, "WA"),
+    ("check 21610 lazy.py --budget 1", 1, "WA"),
     ("mark tomato lazy.py -o marks.csv --budget 1", 0, "WA"),
     *((f"view {problem} --example -o page.html", 0, "") for problem in ("hyper-tomato", "maze", "shark")),
     (f"{FIELD} -o field.npy", 0, "6 steps"),

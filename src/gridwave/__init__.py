@@ -5,10 +5,10 @@ Each loads its engine on first use, so that a command pays only for what it call
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
 
+TYPE_CHECKING = False  # importing typing would double the start of the workbook's small programs
 if TYPE_CHECKING:
     from gridwave.formats.places import Places, read_places
     from gridwave.formats.raster import Raster

@@ -1,0 +1,3 @@
+title: "감시"
+timeLimitMs: 1000
+memoryLimitMb: 512

@@ -1,0 +1,3 @@
+title: "인구 이동"
+timeLimitMs: 2000
+memoryLimitMb: 512

@@ -1,0 +1,3 @@
+title: "모노미노도미노 2"
+timeLimitMs: 1000
+memoryLimitMb: 512

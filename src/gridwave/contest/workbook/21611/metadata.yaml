@@ -1,0 +1,3 @@
+title: "마법사 상어와 블리자드"
+timeLimitMs: 1000
+memoryLimitMb: 1024

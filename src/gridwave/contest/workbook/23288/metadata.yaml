@@ -1,0 +1,3 @@
+title: "주사위 굴리기 2"
+timeLimitMs: 2000
+memoryLimitMb: 1024

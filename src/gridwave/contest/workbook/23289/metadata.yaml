@@ -1,0 +1,3 @@
+title: "온풍기 안녕!"
+timeLimitMs: 2000
+memoryLimitMb: 1024

@@ -1,0 +1,3 @@
+title: "어항 정리"
+timeLimitMs: 2000
+memoryLimitMb: 1024

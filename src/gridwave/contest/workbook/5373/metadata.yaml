@@ -1,0 +1,3 @@
+title: "큐빙"
+timeLimitMs: 1000
+memoryLimitMb: 128
