@@ -1,4 +1,4 @@
-"""Build every .pyx under src/ as an extension module of the same name."""
+"""Build every .pyx under src/ as an extension module of the same name, with the C files beside it."""
 
 import os
 import sys
@@ -9,6 +9,7 @@ from setuptools import Extension, setup
 
 # Cython's support code for typed arrays is most of each module. Built once, it halves the time to install.
 SUPPORT = "gridwave._cython_support"
+STEP = Path("src/gridwave/methods/step.h")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -33,10 +34,10 @@ def compiler_flags() -> list[str]:
 
 
 def extension(source: Path) -> Extension:
-    headers = {*source.parent.glob("*.h"), *Path("src/gridwave/grid").glob("*.h")}
+    headers = {*source.parent.glob("*.h"), *Path("src/gridwave/grid").glob("*.h"), STEP}
     return Extension(
         ".".join(source.with_suffix("").parts[1:]),
-        [source.as_posix()],
+        [path.as_posix() for path in (source, *sorted(source.parent.glob("*.c")))],
         include_dirs=["src"],
         depends=sorted(header.as_posix() for header in headers),
         extra_compile_args=compiler_flags(),

@@ -165,10 +165,12 @@ def hard_costs(side):
 
 
 @pytest.mark.parametrize("connectivity", [1, 2])
-def test_no_cost_makes_the_work_quadratic(connectivity, monkeypatch):
-    waves, wave = [], fields.Wave
-    monkeypatch.setattr(fields, "Wave", lambda *args: waves.append(wave(*args)) or waves[-1])
+@pytest.mark.parametrize("by_tiles", [False, True])
+def test_no_cost_makes_the_work_quadratic(connectivity, by_tiles, monkeypatch):
+    waves, wave = [], fields._wave
+    monkeypatch.setattr(fields, "_wave", lambda *args: waves.append(wave(*args)) or waves[-1])
+    monkeypatch.setattr(fields.tile_sweeping, "suits", lambda graph: by_tiles)
     for cost in hard_costs(160):
         travel_time(np.ones(cost.shape, bool), (0, 0), cost=cost, connectivity=connectivity)
         assert waves[-1].reached == cost.size
-        assert waves[-1].looked < 100 * cost.size
+        assert (waves[-1].swept / 4 if by_tiles else waves[-1].looked) < 100 * cost.size

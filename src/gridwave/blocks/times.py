@@ -113,7 +113,7 @@ class _TimeSolver:
         if seeds.ranks is not None:
             if self.ranks is None:
                 self.ranks = np.full(self.field.shape, NO_RANK)
-            lower_ranks(self._terrain, self.field, self.ranks, seeds.cells, seeds.ranks)
+            lower_ranks(self._terrain, self.field, self.ranks, seeds.cells, seeds.ranks, self._limit)
 
     def repair(self, seeds: Seeds) -> bool:
         self.solve(seeds)

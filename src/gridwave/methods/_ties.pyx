@@ -26,10 +26,9 @@ def settle_ties(Graph graph, const double[::1] field, uint32_t[::1] ranks, const
     cdef Ties ties = Ties(graph, field, ranks)
     cdef int64_t i
     with nogil:
-        if not graph.is_even:  # else no cell was lowered once it had been relaxed
-            for i in range(disputed.shape[0]):
-                if ties.lacks_support(disputed[i]):
-                    ties.erase(disputed[i])
+        for i in range(disputed.shape[0]):
+            if ties.lacks_support(disputed[i]):
+                ties.erase(disputed[i])
         for i in range(disputed.shape[0]):
             ties.pull(disputed[i])
         for i in range(ties.erased.count):

@@ -13,15 +13,19 @@ from numpy.typing import NDArray
 from gridwave.grid.options import Progress
 from gridwave.methods._ties import flood_ranks, settle_ties
 from gridwave.methods.bfs import even_times
-from gridwave.methods.delta_stepping._wave import Wave
+from gridwave.methods.delta_stepping import _wave as delta_stepping
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
+from gridwave.methods.tile_sweeping import _wave as tile_sweeping
 
 Cells: TypeAlias = NDArray[np.int64]
 Times: TypeAlias = NDArray[np.float64]
 Ranks: TypeAlias = NDArray[np.uint32]
+Wave: TypeAlias = tile_sweeping.Wave | delta_stepping.Wave
 
-GRAIN = 1 << 12  # the fewest neighbours in a round that are worth a thread
+# The least work that is worth a thread: in tiles that wait, and in neighbours of a front of cells.
+TILE_GRAIN = 4
+GRAIN = 1 << 12
 
 
 def fill(
@@ -40,12 +44,13 @@ def fill(
     field, flat_ranks = times.reshape(-1), None if ranks is None else ranks.reshape(-1)
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
     if field.size:
-        wave = _begin(Wave(terrain.graph, field, limit, workers, GRAIN, flat_ranks), field.size, cells)
+        wave = _begin(_wave(terrain, field, limit, workers, flat_ranks), field.size, cells)
         while wave.advance():
             if progress is not None:
                 progress(wave.reached, total)
-        for part in slices(field.size):
-            wave.finish(part.start, part.stop)
+        if isinstance(wave, delta_stepping.Wave):
+            for part in slices(field.size):
+                wave.finish(part.start, part.stop)
         _check_overflow(terrain, field)
         if flat_ranks is not None:
             settle_ties(terrain.graph, field, flat_ranks, wave.disputed())
@@ -61,7 +66,7 @@ def toward_goals(
     if terrain.even_step:
         even_times.fill(terrain, np.array([start], np.int64), field, limit, workers, pulse)
         return field, field[goals]
-    wave = Wave(terrain.graph, field, limit, workers, GRAIN, goals=goals)
+    wave = _wave(terrain, field, limit, workers, goals=goals)
     _begin(wave, field.size, np.array([start], np.int64))
     while wave.advance():
         if pulse is not None:
@@ -79,21 +84,44 @@ def blank(terrain: Terrain) -> Times:
 
 def lower(terrain: Terrain, field: Times, cells: Cells, times: Times, limit: float, workers: int = 1) -> None:
     """Offer times to cells of a working field and spread the gain, at the cost of the cells that change."""
-    wave = Wave(terrain.graph, field.reshape(-1), limit, workers, GRAIN)
+    wave = _wave(terrain, field.reshape(-1), limit, workers)
     wave.offer(np.ascontiguousarray(cells, np.int64), np.ascontiguousarray(times, np.float64))
     while wave.advance():
         pass
-    wave.withdraw()
+    if isinstance(wave, delta_stepping.Wave):
+        wave.withdraw()
     _check_overflow(terrain, field.reshape(-1))
 
 
-def lower_ranks(terrain: Terrain, field: Times, ranks: Ranks, cells: Cells, offers: Ranks) -> None:
+def lower_ranks(
+    terrain: Terrain, field: Times, ranks: Ranks, cells: Cells, offers: Ranks, limit: float
+) -> None:
     """Offer ranks to cells of a working field whose times are final, and spread them along the quickest ways.
 
     `ranks` holds UINT32_MAX where a cell has none yet.
     """
     cells, offers = np.ascontiguousarray(cells, np.int64), np.ascontiguousarray(offers, np.uint32)
-    flood_ranks(terrain.graph, field.reshape(-1), ranks.reshape(-1), cells, offers)
+    if tile_sweeping.suits(terrain.graph):
+        wave = tile_sweeping.Wave(terrain.graph, field, limit, 1, TILE_GRAIN, ranks)
+        wave.offer_ranks(cells, offers)
+        while wave.advance():
+            pass
+    else:
+        flood_ranks(terrain.graph, field.reshape(-1), ranks.reshape(-1), cells, offers)
+
+
+def _wave(
+    terrain: Terrain,
+    field: Times,
+    limit: float,
+    workers: int,
+    ranks: Ranks | None = None,
+    goals: Cells | None = None,
+) -> Wave:
+    """Both methods give the same times and ranks, to the last bit."""
+    if tile_sweeping.suits(terrain.graph):
+        return tile_sweeping.Wave(terrain.graph, field, limit, workers, TILE_GRAIN, ranks, goals)
+    return delta_stepping.Wave(terrain.graph, field, limit, workers, GRAIN, ranks, goals)
 
 
 def _begin(wave: Wave, size: int, cells: Cells) -> Wave:
