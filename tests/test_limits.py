@@ -28,6 +28,7 @@ TABLE = {
 NO_LIMITS = {
     "blocks.dispatch.MAX_STOPS",
     "blocks.cache.MAX_BYTES",
+    "blocks.cache.MAX_THIN_BYTES",
     "contest.problems.naming.MAX_DRAWS",
     "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",

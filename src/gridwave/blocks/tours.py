@@ -92,7 +92,7 @@ class _Tour:
         if visited.rim_digest != known:
             self._wake_neighbours(stop, window)
         if is_thin or run.method.is_repaired_quickly or run.ranking is not None:
-            cache.keep(run.work.owner, block, visited.rim_digest, window)
+            cache.keep(run.work.owner, block, visited.rim_digest, window, is_thin and len(self._stops) > 1)
 
     def _rim(self, block: int) -> Arrivals | None:
         if block not in self._rims:
