@@ -24,8 +24,7 @@ import gridwave
 from benchmarks.grids import GRIDS
 from benchmarks.harness import report
 from gridwave.blocks.layout import Layout, Reach, choose_chunks
-from gridwave.blocks.solver import Outcome, Travel, solve
-from gridwave.blocks.sources import Face
+from gridwave.blocks.solver import Outcome
 
 CHUNKS = (128,) * 3
 ROUNDS = 3
@@ -56,6 +55,10 @@ def best(out: Path, *calls: Callable[[], Any]) -> list[tuple[float, Any]]:
     return [min(runs, key=lambda run: run[0]) for runs in zip(*rounds, strict=True)]
 
 
+def solve(ground: gridwave.Map, sources: object, out: Path, **options: Any) -> Outcome:  # noqa: ANN401
+    return ground.spread(sources, store=out, **{"labels": False} | options)._wave.outcome
+
+
 def describe(outcome: Outcome, seconds: float) -> str:
     return f"{seconds:.2f} s, {outcome.blocks} blocks, {outcome.visits / outcome.blocks:.1f} visits a block"
 
@@ -75,18 +78,26 @@ def peak_of(*arguments: object) -> tuple[float, int]:
     return time.perf_counter() - start, peak
 
 
+def growth(name: str, small: tuple[float, int], large: tuple[float, int]) -> None:
+    figures = "; ".join(f"{peak / 1e6:.0f} MB, {seconds:.1f} s" for seconds, peak in (small, large))
+    report(f"{name}, 10^8 and 10^9 cells", figures, "at most 1.5x the memory", large[1] <= 1.5 * small[1])
+
+
 def memory(folder: Path) -> None:
-    porous(folder / "pores.zarr", 1000)
-    seconds, peak = peak_of(folder / "pores.zarr", "--source-face", "0:first", "-o", folder / "steps.zarr")
-    report("steps, porous 1000^3", f"{peak / 1e6:.0f} MB, {seconds:.1f} s", "below 1 GB", peak < 1e9)
+    def peak(side: int) -> tuple[float, int]:
+        porous(pores := folder / f"pores-{side}.zarr", side)
+        return peak_of(pores, "--source-face", "0:first", "-o", folder / f"steps-{side}.zarr")
+
+    growth("steps in pores", peak(464), peak(1000))
 
 
 def continent(folder: Path) -> None:
-    subprocess.run([sys.executable, EXAMPLES / "continent.py", "31623"], cwd=folder, check=True)
-    friction, points, out = folder / "friction.tif", folder / "towns.csv", folder / "minutes.zarr"
-    flags = "--world", "--connectivity", 2, "-o", out
-    seconds, peak = peak_of(friction, "--cost", friction, "--source-points", points, *flags)
-    report("times, friction 31623^2", f"{peak / 1e6:.0f} MB, {seconds:.1f} s", "below 1 GB", peak < 1e9)
+    def peak(side: int) -> tuple[float, int]:
+        subprocess.run([sys.executable, EXAMPLES / "continent.py", str(side)], cwd=folder, check=True)
+        friction, points, out = folder / "friction.tif", folder / "towns.csv", folder / f"minutes-{side}.zarr"
+        return peak_of(friction, "--cost", friction, "--source-points", points, "-o", out)
+
+    growth("times over friction", peak(10_000), peak(31_623))
 
 
 def compare(
@@ -96,30 +107,27 @@ def compare(
     passable: NDArray[Any],
     sources: object,
     cost: object = None,
-    **options: object,
+    labels: bool = False,
+    **options: Any,  # noqa: ANN401
 ) -> None:
-    """From store to store: loading, one call and storing, against blocks. Times need `spacing` or `cost`."""
+    """From store to store: loading, one wave and storing, against blocks. `options` are the Map's."""
     out, chunks = folder / "out.zarr", choose_chunks(passable.shape)
     mask, costs = (
         None if array is None else zarr.create_array(folder / file, data=array, chunks=chunks, overwrite=True)
         for file, array in (("mask.zarr", passable), ("cost.zarr", cost))
     )
-    spacing = options.pop("spacing", None)
-    travel = None if cost is None and spacing is None else Travel(costs, spacing)
+    asked = {"labels": None if labels else False}
 
     def in_memory() -> NDArray[Any]:
-        if travel is None:
-            field = gridwave.distance(mask[...], sources, **options)
-        else:
-            field = gridwave.travel_time(
-                mask[...], sources, cost=costs and costs[...], spacing=spacing, **options
-            )
-        fill, codec = np.inf if travel else -1, ZstdCodec(level=1)
-        zarr.create_array(out, data=field, chunks=chunks, fill_value=fill, compressors=codec)
-        return field
+        field = gridwave.Map(mask[...], cost=costs and costs[...], copy=False, **options).spread(
+            sources, **asked
+        )
+        for name, array in {"times": field.times, **({"labels": field.labels} if labels else {})}.items():
+            zarr.create_array(out / name, data=array, chunks=chunks, compressors=ZstdCodec(level=1))
+        return field.times
 
     (whole, field), (ours, outcome) = best(
-        out, in_memory, lambda: solve(mask, sources, out, travel=travel, **options)
+        out, in_memory, lambda: solve(gridwave.Map(mask, cost=costs, **options), sources, out, **asked)
     )
     if not np.array_equal(outcome.field[...], field):
         sys.exit(f"{name}: the fields differ")
@@ -132,15 +140,16 @@ def store(folder: Path) -> None:
     cost = np.float32(10 ** rng.uniform(-1, 1, (side // 64,) * 2)).repeat(64, 0).repeat(64, 1)
     cost *= 1 + rng.random(cost.shape, np.float32)
     land, towns = np.ones(cost.shape, bool), rng.integers(side, size=(70, 2))
-    compare("times, friction 8192^2, 1 source", folder, 3, land, towns[:1], cost, connectivity=2)
-    compare("times, friction 8192^2, 70 sources", folder, 3, land, towns, cost, connectivity=2)
+    compare("times, friction 8192^2, 1 source", folder, 3, land, towns[:1], cost, spacing=1)
+    compare("times, friction 8192^2, 70 sources", folder, 3, land, towns, cost, spacing=1)
+    compare("catchments, friction 8192^2, 70 sources", folder, 3, land, towns, cost, True, spacing=1)
     del cost, land
     try:
         passable, source = GRIDS["sandstone 400^3"]()
     except FileNotFoundError:
         print("sandstone: skipped, because it needs ../shared/data")
         return
-    compare("steps, sandstone", folder, 3, passable, source)
+    compare("steps, sandstone", folder, 3, passable, source, steps=True)
     compare("lengths, sandstone", folder, 3, passable, source, spacing=1, connectivity=3)
 
 
@@ -148,8 +157,8 @@ def serpentine(folder: Path) -> None:
     passable = np.ones((3000, 3000), bool)
     passable[1::4, :-1] = passable[3::4, 1:] = False
     for way, grid in (("rows", passable), ("columns", passable.T.copy())):
-        compare(f"steps, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0))
-        compare(f"lengths, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0), spacing=1)
+        compare(f"steps, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0), steps=True)
+        compare(f"lengths, serpentine 3000^2 along {way}", folder, 10, grid, (0, 0), connectivity=1)
 
 
 def workers(folder: Path) -> None:
@@ -158,7 +167,7 @@ def workers(folder: Path) -> None:
     volume, out = porous(folder / "cube.zarr", 512), folder / "out.zarr"
 
     def run(**options: Any) -> Callable[[], Outcome]:  # noqa: ANN401
-        return lambda: solve(volume, Face(0, 0), out, **options)
+        return lambda: solve(gridwave.Map(volume, steps=True), gridwave.Face(0, "first"), out, **options)
 
     def race(kind: str, *calls: Callable[[], Outcome]) -> None:
         (one, first), (two, second) = best(out, *calls)

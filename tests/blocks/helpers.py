@@ -1,9 +1,34 @@
 """What the tests of blocks share. In each grid, cell (0, ..., 0) is passable."""
 
 import numpy as np
-from zarr.storage import WrapperStore
+from zarr.storage import MemoryStore, WrapperStore
 
-from gridwave.blocks.sources import Labels
+import gridwave
+
+OF_SPREAD = "labels", "toward", "limit", "dtype", "chunks", "client", "workers", "progress"
+
+
+def spread(passable, sources, out=None, **options):
+    """The Field of a Map that counts steps unless told otherwise: in blocks at `out`, or else in memory."""
+    asked = {"labels": False} | {name: options.pop(name) for name in OF_SPREAD if name in options}
+    ground = gridwave.Map(passable, copy=False, **{"steps": True} | options)
+    return ground.spread(sources, store=out, **asked)
+
+
+def solve(passable, sources, out, **options):
+    """What blocks report of their run."""
+    return spread(passable, sources, out, **options)._wave.outcome
+
+
+def check(passable, sources, chunks, out=None, **options):
+    """In blocks, the values, the labels and the summary are those in memory."""
+    stored = spread(passable, sources, out or MemoryStore(), chunks=chunks, **options)
+    expected = spread(passable, sources, **options)
+    np.testing.assert_array_equal(stored.times[...], expected.times, strict=True)
+    np.testing.assert_array_equal(stored.labels[...], expected.labels, strict=True)
+    assert stored.summary == expected.summary
+    np.testing.assert_array_equal(np.unique(stored._labels), np.unique(expected._labels), strict=True)
+    return stored._wave.outcome
 
 
 def porous(shape, seed=0):
@@ -44,7 +69,7 @@ def random_labels(rng, shape):
     """A few seeds, with labels up to the largest of their type."""
     dtype = np.dtype(rng.choice(["u1", "i4", "u4", "u8"]))
     labels = np.iinfo(dtype).max - rng.integers(0, 5, shape, dtype)
-    return Labels(labels * (rng.random(shape) < 5 / labels.size))
+    return labels * (rng.random(shape) < 5 / labels.size)
 
 
 class Watched(WrapperStore):

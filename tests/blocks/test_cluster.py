@@ -18,8 +18,7 @@ from zarr.storage import LocalStore, MemoryStore, WrapperStore
 
 import gridwave
 from gridwave.blocks import distance, runners, travel_time
-from gridwave.blocks.solver import solve
-from tests.blocks.helpers import porous, spiral
+from tests.blocks.helpers import porous, solve, spiral
 from tests.cli.masks.maps import geotiff
 
 GRID = spiral(13)
@@ -122,14 +121,16 @@ def test_the_command_joins_a_cluster(client, invoke, tmp_path):
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), FIELD)
 
 
-def test_the_command_finds_times_on_a_cluster(client, invoke, tmp_path):
-    geotiff(tmp_path / "a.tif", np.where(GRID, COST, -1), nodata=-1, compress="deflate")
-    flags = ["--source", "0,0", "--chunks", 7, "--scheduler", client.scheduler.address]
-    result = invoke(
-        "distance", tmp_path / "a.tif", "--cost", tmp_path / "a.tif", *flags, "-o", tmp_path / "a.zarr"
-    )
+def test_the_command_finds_catchments_over_hills_on_a_cluster(client, invoke, tmp_path):
+    geotiff(hills := tmp_path / "a.tif", np.where(GRID, COST, -1), nodata=-1, compress="deflate")
+    flags = ["--source", "0,0", "--source", "12,12", "--chunks", 7, "--scheduler", client.scheduler.address]
+    outputs = ["-o", tmp_path / "a.zarr", "--nearest", tmp_path / "a.npy"]
+    result = invoke("distance", hills, "--elevation", hills, *flags, *outputs)
     assert result.exit_code == 0, result.stderr
-    np.testing.assert_array_equal(zarr.open_array(tmp_path / "a.zarr")[...], TIMES)
+    raster = gridwave.read(hills)
+    expected = gridwave.Map(raster, elevation=raster).spread([[0, 0], [12, 12]])
+    np.testing.assert_array_equal(zarr.open_array(tmp_path / "a.zarr")[...], expected.times)
+    np.testing.assert_array_equal(np.load(tmp_path / "a.npy"), expected.labels)
 
 
 def test_a_cluster_with_no_worker_says_that_it_waits(stored, tmp_path, monkeypatch):
@@ -145,13 +146,14 @@ def test_a_cluster_with_no_worker_says_that_it_waits(stored, tmp_path, monkeypat
         notes.append(text)
         cluster.scale(1)
 
+    monkeypatch.setattr(runners, "notify", note)
     with (
         LocalCluster(
             n_workers=0, processes=False, protocol="tcp", local_directory=tmp_path, **local
         ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
-        outcome = solve(stored, (0, 0), tmp_path / "out", client=client, note=note)
+        outcome = solve(stored, (0, 0), tmp_path / "out", client=client)
     assert [text.split(" has ")[1] for text in notes] == ["no worker: waiting for one"]
     np.testing.assert_array_equal(outcome.field[...], FIELD)
 

@@ -8,22 +8,7 @@ from zarr.storage import MemoryStore
 
 import gridwave
 from gridwave.blocks import cache, distance
-from gridwave.blocks.solver import solve
-from gridwave.blocks.sources import Face, Labelled, Labels, Several
-from tests.blocks.helpers import porous, random_case, random_labels, spiral
-
-
-def check(passable, sources, chunks, **options):
-    outcome = solve(passable, sources, MemoryStore(), chunks=chunks, **options)
-    options.pop("workers", None)
-    expected = gridwave.distance(passable, sources, **options)
-    np.testing.assert_array_equal(outcome.field[...], expected, strict=True)
-    assert outcome.passable == np.count_nonzero(passable)
-    assert outcome.reached == np.count_nonzero(expected >= 0)
-    assert outcome.farthest == expected.max()
-    farthest = np.unravel_index(expected.argmax(), expected.shape) if outcome.reached else None
-    assert outcome.farthest_cell == farthest
-    return outcome
+from tests.blocks.helpers import check, porous, random_case, random_labels, solve, spiral
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -37,17 +22,28 @@ def test_random_grids_chunks_and_rules(monkeypatch, seed):
 def test_random_labels(monkeypatch, seed):
     monkeypatch.setattr(cache, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
     passable, _, chunks, options = random_case(seed)
-    seeds = random_labels(np.random.default_rng(seed), passable.shape)
-    outcome = solve(passable, seeds, MemoryStore(), chunks=chunks, label_type=seeds.grid.dtype, **options)
-    expected = gridwave.nearest(passable, seeds.grid, **options)
-    np.testing.assert_array_equal(outcome.labels[...], expected, strict=True)
+    check(
+        passable, None, chunks, labels=random_labels(np.random.default_rng(seed), passable.shape), **options
+    )
 
 
-def test_a_source_that_is_given_twice_has_the_least_of_its_labels():
-    grid, mask = np.array([[0, 0, 0, 0, 9, 3]] * 2), np.array([[0, 0, 0, 0, 1, 1], [0] * 6], bool)
-    parts = [Labelled(Face(1, 0), 7), Labelled([[0, 0], [1, 0]], [8, 2]), Labels(grid), Labelled(mask, 5)]
-    outcome = solve(np.ones((2, 6), bool), Several(parts), MemoryStore(), chunks=2, label_type=int)
-    assert outcome.labels[...].tolist() == [[7, 7, 5, 5, 5, 3], [2, 2, 2, 9, 9, 3]]
+def test_a_cell_that_is_given_twice_has_the_least_of_its_labels():
+    grid, mask = np.array([[0, 0, 0, 0, 9, 3]] * 2), np.array([[1, 0, 0, 0, 1, 0], [0] * 6], bool)
+    sources = [gridwave.Raster(grid, None), gridwave.Face(1, "first"), mask]
+    outcome = check(np.ones((2, 6), bool), sources, 2, labels=None)
+    assert outcome.labels[...].tolist() == [[1, 1, 1, 2, 2, 3], [1, 1, 1, 9, 9, 3]]
+
+
+def test_negative_labels_are_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"0 or more, found -1 at \(2, 3\)"):
+        solve(
+            np.ones((3, 4), bool),
+            None,
+            tmp_path / "out",
+            labels=-np.eye(3, 4, 1, int) * [0, 0, 0, 1],
+            chunks=2,
+        )
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(("connectivity", "cut_corners"), [(1, True), (2, True), (2, False)])
@@ -69,7 +65,7 @@ def test_a_way_that_touches_chunks_only_at_their_corners():
     passable = np.zeros((6, 6, 6), bool)
     passable[(range(6),) * 3] = True
     outcome = check(passable, (0, 0, 0), 2, connectivity=3)
-    assert (outcome.farthest, outcome.field.nchunks_initialized) == (5, 3)
+    assert (outcome.summary.farthest, outcome.field.nchunks_initialized) == (5, 3)
 
 
 @pytest.mark.parametrize("cut_corners", [True, False])
@@ -96,12 +92,12 @@ def test_an_upper_bound_may_exceed_the_type_of_the_field():
     passable = np.ones((21, 22), bool)
     passable[1::4, :20] = passable[3::4, 1:21] = False
     assert gridwave.distance(passable[:, :21], (0, 0)).max() > 127
-    assert check(passable, (0, 0), 21, dtype=np.int8).farthest < 127
+    assert check(passable, (0, 0), 21, dtype=np.int8).summary.farthest < 127
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.int16, np.int64])
 def test_the_largest_int8_fits_every_type(dtype):
-    assert check(np.ones(128, bool), [0], 50, dtype=dtype).farthest == 127
+    assert check(np.ones(128, bool), [0], 50, dtype=dtype).summary.farthest == 127
 
 
 def test_a_distance_that_does_not_fit_is_an_error_and_leaves_nothing(tmp_path):
@@ -127,7 +123,7 @@ def test_faces_masks_and_coordinates_together():
     passable = porous((7, 8))
     mask = np.zeros_like(passable)
     mask[5, 1:3] = True
-    field = solve(passable, Several([Face(1, 7), mask, (0, 0)]), MemoryStore(), chunks=3).field
+    field = solve(passable, [gridwave.Face(1, "last"), mask, (0, 0)], MemoryStore(), chunks=3).field
     mask[:, 7] = mask[0, 0] = True
     np.testing.assert_array_equal(field[...], gridwave.distance(passable, mask))
 

@@ -3,7 +3,7 @@ import zarr
 from zarr.storage import MemoryStore
 
 from gridwave.blocks.layout import MAX_BLOCKS, MAX_WINDOW_CELLS, choose_chunks
-from gridwave.blocks.solver import solve
+from tests.blocks.helpers import solve
 
 
 @pytest.mark.parametrize(

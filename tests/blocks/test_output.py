@@ -10,8 +10,7 @@ from zarr.storage import LocalStore, MemoryStore, ZipStore
 
 import gridwave
 from gridwave.blocks import cache, distance, solver, tasks, tours
-from gridwave.blocks.solver import solve
-from tests.blocks.helpers import Watched, contents, porous, spiral, stop_after
+from tests.blocks.helpers import Watched, contents, porous, solve, spiral, stop_after
 
 GRID = spiral(9)
 FIELD = gridwave.distance(GRID, (0, 0))
@@ -47,9 +46,11 @@ def test_the_attributes(tmp_path):
     }
     assert record == {
         "format": 3,
+        "method": "grid",
+        "unit": None,
         "complete": True,
         "parameters": {
-            "moves": None,
+            "extras": [],
             "connectivity": 1,
             "cut_corners": True,
             "periodic": [False, False],
@@ -95,7 +96,7 @@ def test_a_resumed_run_starts_from_the_stored_rims(tmp_path):
 def test_a_complete_field_is_returned_as_it_is(tmp_path):
     first, before = run(tmp_path), contents(tmp_path)
     again = run(tmp_path, sources=FIELD == 0)
-    assert (again.visits, again.reached, again.farthest_cell) == (0, first.reached, first.farthest_cell)
+    assert (again.visits, again.summary) == (0, first.summary)
     assert contents(tmp_path) == before
 
 
@@ -170,7 +171,7 @@ def test_a_torn_scratch_file_is_named_and_can_be_deleted(tmp_path, keep):
 
 
 def test_labels_are_added_to_a_field_and_then_kept(tmp_path):
-    towns, sources = {"label_type": np.int32}, [[0, 0], [4, 2]]
+    towns, sources = {"labels": None}, [[0, 0], [4, 2]]
     steps = run(tmp_path, sources=sources).field[...]
     with pytest.raises(KeyboardInterrupt):
         run(tmp_path, sources=sources, progress=stop_after(20), **towns)
@@ -304,7 +305,7 @@ def test_a_field_inside_a_group(tmp_path):
         ({"chunks": 0}, ValueError, "at least 1"),
         ({"chunks": (1, 2, 3)}, ValueError, "one for each of 2 axes"),
         ({"progress": True}, TypeError, "progress"),
-        ({"client": "tcp://127.0.0.1:8786", "workers": None}, TypeError, "distributed.Client"),
+        ({"client": object(), "workers": None}, TypeError, "distributed.Client"),
     ],
 )
 def test_bad_arguments_leave_nothing(tmp_path, options, error, message):

@@ -8,41 +8,35 @@ import dask.array
 import numpy as np
 import pytest
 import zarr
-from zarr.storage import LocalStore, MemoryStore
+from zarr.storage import LocalStore
 
 import gridwave
 from gridwave.blocks import cache, travel_time
-from gridwave.blocks.solver import Travel, solve
-from gridwave.blocks.sources import Labels
-from tests.blocks.helpers import Watched, contents, porous, random_case, random_labels, spiral, stop_after
+from tests.blocks import helpers
+from tests.blocks.helpers import (
+    Watched,
+    contents,
+    porous,
+    random_case,
+    random_labels,
+    solve,
+    spiral,
+    stop_after,
+)
 
 GLOBE = gridwave.Geometry([[0, 30, -165], [-14, 0, 77], [0, 0, 1]], "EPSG:4326")
 MERCATOR = gridwave.Geometry([[0, 2e5, 0], [2e5, 0, 0], [0, 0, 1]], "EPSG:3857")
-MOVES = "connectivity", "cut_corners", "periodic", "moves"
 
 
-def check(passable, sources, chunks, out=None, workers=1, limit=None, dtype=None, toward=False, **options):
-    """Integer `sources` in the grid's shape are labels."""
-    rules = {name: options[name] for name in MOVES if name in options}
-    travel = Travel(**{name: options[name] for name in options if name not in MOVES}, toward=toward)
-    settings = {"limit": limit, "dtype": dtype, "workers": workers}
-    if is_labelled := isinstance(sources, Labels):
-        rules["label_type"] = sources.grid.dtype
-    outcome = solve(
-        passable, sources, out or MemoryStore(), travel=travel, chunks=chunks, **settings, **rules
+def check(passable, sources, chunks, out=None, **options):
+    unit = None if options.get("cost") is None else "factor"
+    return helpers.check(
+        passable,
+        sources,
+        chunks,
+        out,
+        **{"steps": False, "connectivity": 1, "cost_unit": unit, "workers": 1} | options,
     )
-    given = {"labels": sources.grid} if is_labelled else {"sources": sources}
-    named = {"connectivity": 1, "cost_unit": None if options.get("cost") is None else "factor"}
-    field = gridwave.Map(passable, **named | options).spread(**given, toward=toward, **settings)
-    np.testing.assert_array_equal(outcome.field[...], field.times, strict=True)
-    if is_labelled:
-        np.testing.assert_array_equal(outcome.labels[...], field.labels, strict=True)
-    reached = np.where(field.times < np.inf, field.times, -1)
-    assert (outcome.reached, outcome.farthest) == (np.count_nonzero(reached >= 0), reached.max())
-    assert outcome.farthest_cell == (
-        np.unravel_index(reached.argmax(), reached.shape) if outcome.reached else None
-    )
-    return outcome
 
 
 def random_cost(rng, shape):
@@ -71,10 +65,12 @@ def test_random_grids_chunks_costs_heights_labels_and_moves(monkeypatch, seed):
     monkeypatch.setattr(cache, "MAX_BYTES", [0, 2000, 1 << 20][seed % 3])
     passable, _, chunks, options = random_case(seed)
     rng, shape = np.random.default_rng(seed), passable.shape
-    sources = random_labels(rng, shape) if rng.random() < 0.6 else rng.random(shape) < 3 / passable.size
+    sources = rng.random(shape) < 3 / passable.size
+    if rng.random() < 0.6:
+        sources, options["labels"] = None, random_labels(rng, shape)
     if passable.ndim == 2 and rng.random() < 0.7:
         options |= {"moves": "16-way", "connectivity": 1, "cut_corners": True}
-    options |= {"spacing": rng.choice([0.1, 0.3, 1], passable.ndim), "dtype": rng.choice(["f8", "f8", "f4"])}
+    options |= {"spacing": rng.choice([0.3, 0.7, 1], passable.ndim), "dtype": rng.choice(["f8", "f8", "f4"])}
     check(passable, sources, chunks, cost=random_cost(rng, shape), **random_heights(rng, shape), **options)
 
 
@@ -111,11 +107,14 @@ def test_a_label_does_not_outlive_its_way_on_free_ground():
     passable[:, 0] = passable[1] = True
     seeds = np.zeros((3, 8), np.uint8)
     seeds[0, 0], seeds[2, 0] = 1, 2
-    assert check(passable, Labels(seeds), (2, 2), cost=cost).labels[1].tolist() == [2] * 8
+    assert check(passable, None, (2, 2), labels=seeds, cost=cost).labels[1].tolist() == [2] * 8
 
 
 def test_free_ground_ends():
-    assert check(np.ones((12, 12), bool), (5, 5), 3, cost=np.zeros((12, 12)), connectivity=2).farthest == 0
+    assert (
+        check(np.ones((12, 12), bool), (5, 5), 3, cost=np.zeros((12, 12)), connectivity=2).summary.farthest
+        == 0
+    )
 
 
 @pytest.mark.parametrize("workers", [1, 3])
@@ -149,7 +148,18 @@ GRID, COST = spiral(9), np.arange(81.0).reshape(9, 9)
 
 
 def run(out, cost=COST, spacing=None, **options):
-    return solve(GRID, (0, 0), out, travel=Travel(cost, spacing), chunks=5, workers=1, **options)
+    return solve(
+        GRID,
+        (0, 0),
+        out,
+        cost=cost,
+        spacing=spacing,
+        steps=False,
+        connectivity=1,
+        chunks=5,
+        workers=1,
+        **options,
+    )
 
 
 def test_a_run_resumes_wherever_it_was_interrupted(tmp_path):

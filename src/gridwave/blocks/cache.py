@@ -1,7 +1,7 @@
 """The windows that this process solved last. A visit that finds its window pays only for what changes.
 
-A wide wave returns to a block about once, and mostly too late for any cache, so its share is small enough to be
-full on a modest grid. A thin wave may cross the same few blocks thousands of times, and has a share of its own.
+A wide wave returns to a block about once, and mostly too late for any cache, so its shelf is small enough to
+be full on a modest grid. A thin wave may cross the same few blocks thousands of times, and has its own.
 """
 
 from collections import OrderedDict

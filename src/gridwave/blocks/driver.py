@@ -13,22 +13,21 @@ from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.dispatch import Dispatch
 from gridwave.blocks.inputs import Inputs
 from gridwave.blocks.layout import Layout
-from gridwave.blocks.method import Method
+from gridwave.blocks.question import Question
+from gridwave.blocks.record import Summary
 from gridwave.blocks.runners import Runner
 from gridwave.blocks.work import Work
 from gridwave.grid.options import Progress
 
 
 class Driver:
-    def __init__(
-        self, layout: Layout, method: Method, inputs: Inputs, runner: Runner, progress: Progress | None
-    ) -> None:
-        self._layout, self._method, self._inputs = layout, method, inputs
+    def __init__(self, question: Question, layout: Layout, runner: Runner, progress: Progress | None) -> None:
+        self._layout, self._method, self._inputs = layout, question.method, Inputs(question, layout)
         self._runner, self._progress = runner, progress
         self._starts: list[int] = []  # the blocks that hold sources
         self._done = 0  # surveys, tours and writes that have ended
         self.passable = 0
-        self.labels = np.empty(0, np.uint64)  # of the passable sources, distinct and ascending
+        self.labels = np.empty(0, np.uint64)  # of the sources, distinct and ascending
         self.visits = 0
 
     def survey(self, work: Work | None = None) -> dict[str, str]:
@@ -44,7 +43,7 @@ class Driver:
             self.passable += found.passable
             for name, digest in found.digests.items():
                 columns[name][block] = digest
-            if found.labels is not None:
+            if len(found.labels):
                 labels.append(found.labels)
         self.labels = np.unique(np.concatenate(labels))
         self._starts = np.flatnonzero(columns["sources"]).tolist()
@@ -68,7 +67,7 @@ class Driver:
 
     def write(
         self, run: tasks.Run, field: Chunks, labels: Chunks | None, rim_digests: NDArray[np.uint64]
-    ) -> dict[str, Any] | None:
+    ) -> Summary | None:
         """Write each block that the wave entered. Return a summary, or None if a rim was not as reported."""
         farthest: float = -1
         reached, cell = 0, None
@@ -85,8 +84,13 @@ class Driver:
             reached += found.reached
             if cell is None or (-found.farthest, found.farthest_cell) < (-farthest, cell):
                 farthest, cell = found.farthest, found.farthest_cell
-        summary = {"reached": reached, "farthest": farthest, "farthest_cell": cell and list(cell)}
-        return summary if is_whole else None
+        return Summary(reached, farthest, cell) if is_whole else None
+
+    def copy(self, target: Chunks, grid: Any) -> None:  # noqa: ANN401
+        """Store a grid that this process holds."""
+        layout = self._layout
+        for _ in self._each(range(layout.blocks), tasks.copy, lambda block: (layout, target, grid, block)):
+            pass
 
     def finish(self) -> None:
         if self._progress is not None:

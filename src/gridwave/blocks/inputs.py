@@ -12,27 +12,16 @@ from zarr.storage import LocalStore, MemoryStore, StorePath
 
 from gridwave.blocks.contents import Contents, Layers, cell_in
 from gridwave.blocks.layout import Layout
-from gridwave.blocks.sources import Face, Labelled, Labels, Several
+from gridwave.blocks.question import Question
 from gridwave.errors import InputError
-from gridwave.formats.lazy import Box, Shape
+from gridwave.formats.lazy import ArrayGrid, Box, Shape
 from gridwave.grid.arrays import (
-    Cell,
     Mask,
-    as_array,
-    as_coordinates,
-    as_labels,
     as_mask,
     blocked_cell,
-    check_shape,
     flat_indices,
-    is_mask,
 )
-from gridwave.methods.layers import as_layer
 from gridwave.methods.terrain import as_terrain
-
-
-class BlockedSourceError(InputError):
-    cell: Cell
 
 
 @dataclass(frozen=True)
@@ -68,14 +57,14 @@ class Piece(NamedTuple):
     cost: Any  # or None
     elevation: Any  # or None
     source_grids: list[tuple[Any, int | None]]  # a mask with its label, or a grid of labels with None
-    source_faces: list[tuple[Face, int]]
+    source_boxes: list[tuple[Box, int]]  # in the block
     source_cells: NDArray[np.int64]  # coordinates in the whole grid
-    cell_labels: NDArray[np.uint64]
+    cell_labels: NDArray[Any]
     wants_labels: bool
 
 
-def read_piece(piece: Piece) -> tuple[Contents, int]:
-    """A block, and how many of its cells the mask lets pass, whatever their cost."""
+def read_piece(piece: Piece) -> tuple[Contents, NDArray[np.uint64]]:
+    """A block, and the distinct labels of its sources, whether they are passable or not."""
     mask = _read_mask(piece.passable)
     layers = Layers(mask, None, None)
     if piece.cost is not None or piece.elevation is not None:
@@ -83,7 +72,14 @@ def read_piece(piece: Piece) -> tuple[Contents, int]:
         terrain = as_terrain(mask, cost=cost, elevation=elevation, origin=piece.corner)
         numbers = (_where_open(layer, terrain.passable) for layer in (terrain.cost, terrain.elevation))
         layers = Layers(terrain.passable, *numbers)
-    return Contents(layers, *_read_sources(piece, layers.passable)), int(np.count_nonzero(layers.passable))
+    cells, labels = _read_sources(piece, layers.passable)
+    is_open = layers.passable.reshape(-1)[cells]
+    if not is_open.any():
+        return Contents(layers, None, None), np.unique(labels)
+    sources = np.zeros(mask.shape, bool)
+    sources.reshape(-1)[cells[is_open]] = True
+    kept = _least_labels(cells[is_open], labels[is_open]) if piece.wants_labels else None
+    return Contents(layers, sources, kept), np.unique(labels)
 
 
 def _read(part: Any) -> NDArray[Any]:  # noqa: ANN401
@@ -106,39 +102,34 @@ def _where_open(layer: NDArray[Any] | None, passable: Mask) -> NDArray[Any] | No
     return kept
 
 
-def _read_sources(piece: Piece, passable: Mask) -> tuple[Mask | None, NDArray[Any] | None]:
-    """The passable sources, and their labels. A cell that is given twice has the least of its labels."""
-    cells, labels = [_source_cells(piece, passable)], [piece.cell_labels]
+def _read_sources(piece: Piece, passable: Mask) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+    """The flat cells of all sources, which may repeat, and their labels if those are wanted."""
+    parts: list[tuple[NDArray[Any], Any]] = [(_source_cells(piece, passable), piece.cell_labels)]
     for part, label in piece.source_grids:
-        given = _read(part)
-        grid = np.ma.filled(given, 0) if label else _as_labels(given, piece.corner)
-        cells.append(np.flatnonzero(np.logical_and(grid, passable)))
-        labels.append(np.broadcast_to(label, len(cells[-1])) if label else grid.flat[cells[-1]])
-    for face, label in piece.source_faces:
-        on_face = np.zeros(passable.shape, bool)
-        np.moveaxis(on_face, face.axis, 0)[face.index - piece.corner[face.axis]] = True
-        cells.append(np.flatnonzero(on_face & passable))
-        labels.append(np.broadcast_to(label, len(cells[-1])))
-    flat = np.concatenate(cells)
-    if not len(flat):
-        return None, None
-    sources = np.zeros(passable.shape, bool)
-    sources.reshape(-1)[flat] = True
-    if not piece.wants_labels:
-        return sources, None
-    joined = np.concatenate(labels, dtype=np.uint64, casting="unsafe")
-    order = np.lexsort((joined, flat))
-    return sources, joined[order[np.unique(flat[order], return_index=True)[1]]]
+        grid = np.ma.filled(_read(part), 0) if label else _as_labels(_read(part), piece.corner)
+        cells = np.flatnonzero(grid)
+        parts.append((cells, label or grid.flat[cells]))
+    for box, label in piece.source_boxes:
+        in_box = np.zeros(passable.shape, bool)
+        in_box[box] = True
+        parts.append((np.flatnonzero(in_box), label))
+    labels = [np.broadcast_to(label, len(cells)) for cells, label in parts if piece.wants_labels]
+    joined = np.concatenate([np.empty(0), *labels], dtype=np.uint64, casting="unsafe")
+    return np.concatenate([cells for cells, _ in parts]), joined
+
+
+def _least_labels(cells: NDArray[np.int64], labels: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """One for each distinct cell, in C order."""
+    order = np.lexsort((labels, cells))
+    least: NDArray[np.uint64] = labels[order[np.diff(cells[order], prepend=-1) != 0]]
+    return least
 
 
 def _source_cells(piece: Piece, passable: Mask) -> NDArray[np.int64]:
     """The flat cells of the sources that were named by their coordinates, which must be passable."""
     cells = flat_indices(piece.source_cells - piece.corner, passable.shape)
     if not (is_open := passable.reshape(-1)[cells]).all():
-        cell = tuple(piece.source_cells[is_open.argmin()].tolist())
-        error = BlockedSourceError(*blocked_cell(cell, "source").args)
-        error.cell = cell
-        raise error
+        raise blocked_cell(tuple(piece.source_cells[is_open.argmin()].tolist()), "source")
     return cells
 
 
@@ -152,41 +143,16 @@ def _as_labels(given: NDArray[Any], corner: Shape) -> NDArray[Any]:
 class Inputs:
     """Cuts the input into pieces, and loads nothing that a worker can load itself."""
 
-    def __init__(
-        self,
-        layout: Layout,
-        layers: tuple[Any, Any, Any],
-        sources: Any,  # noqa: ANN401
-        wants_labels: bool,
-    ) -> None:
-        """`layers` are the mask, the cost and the elevation."""
-        self._layout, self._layers, self._wants_labels = layout, layers, wants_labels
-        self._grids: list[tuple[Any, int | None]] = []
-        self._faces: list[tuple[Face, int]] = []
-        cells, labels = [np.empty((0, len(layout.shape)), np.int64)], [np.empty(0, np.uint64)]
-        for given in sources.parts if isinstance(sources, Several) else [sources]:
-            part, label = (given.part, given.label) if isinstance(given, Labelled) else (given, None)
-            if isinstance(part, Face):
-                self._faces.append((part, label or 1))
-            elif isinstance(part, Labels):
-                self._grids.append((_as_label_grid(part.grid, layout.shape), None))
-            elif is_mask(part):
-                self._grids.append((as_mask_grid(part, "sources"), label or 1))
-                check_shape(self._grids[-1][0], layout.shape, "sources")
-            else:
-                cells.append(as_coordinates(_unless_a_mask(part, layout), layout.shape))
-                numbers = np.arange(1, len(cells[-1]) + 1) if label is None else label
-                labels.append(np.broadcast_to(numbers, len(cells[-1])).astype(np.uint64))
-        self._cells = np.concatenate(cells)
-        blocks = np.zeros(len(self._cells), np.int64)
-        for column, side, count in zip(self._cells.T, layout.chunks, layout.counts, strict=True):
+    def __init__(self, question: Question, layout: Layout) -> None:
+        self._layout, self._wants_labels = layout, question.label_type is not None
+        self._layers = list(map(_anchored, question.layers))
+        cells, labels, self._boxes, grids = question.sources
+        self._grids = [(_anchored(grid), label) for grid, label in grids]
+        blocks = np.zeros(len(cells), np.int64)
+        for column, side, count in zip(cells.T, layout.chunks, layout.counts, strict=True):
             blocks = blocks * count + column // side
         order = np.argsort(blocks, kind="stable")
-        self._cells, self._labels, self._blocks = (
-            self._cells[order],
-            np.concatenate(labels)[order],
-            blocks[order],
-        )
+        self._cells, self._labels, self._blocks = cells[order], labels[order], blocks[order]
 
     def piece(self, block: int) -> Piece:
         box = self._layout.box(block)
@@ -198,52 +164,29 @@ class Inputs:
             cost,
             elevation,
             [(_cut(grid, box), label) for grid, label in self._grids],
-            [
-                (face, n)
-                for face, n in self._faces
-                if box[face.axis].start <= face.index < box[face.axis].stop
-            ],
+            [(inside, label) for other, label in self._boxes if (inside := _overlap(box, other))],
             self._cells[start:stop],
             self._labels[start:stop],
             self._wants_labels,
         )
 
 
-def as_mask_grid(value: Any, name: str) -> Any:  # noqa: ANN401
-    grid = _as_grid(value, name)
-    if 0 not in grid.shape:
-        as_mask(np.zeros((1,) * len(grid.shape), grid.dtype), name)
+def _overlap(box: Box, other: Box) -> Box | None:
+    """The cells of a box that also lie in another, counted from its own corner."""
+    spans = [
+        (max(b.start - a.start, 0), min(a.stop, b.stop) - a.start) for a, b in zip(box, other, strict=True)
+    ]
+    return tuple(slice(*span) for span in spans) if all(start < stop for start, stop in spans) else None
+
+
+def _anchored(grid: Any) -> Any:  # noqa: ANN401
+    """The bare array, so that a piece holds only its own cells. A worker has another current folder."""
+    if isinstance(grid, ArrayGrid):
+        grid = grid.array
+    if isinstance(grid, zarr.Array) and isinstance(grid.store, LocalStore):
+        store = LocalStore(grid.store.root.resolve(), read_only=True)
+        return zarr.Array(zarr.AsyncArray(grid.metadata, StorePath(store, grid.path)))
     return grid
-
-
-def as_number_grid(value: Any, shape: Shape, name: str) -> Any:  # noqa: ANN401
-    if value is None:
-        return None
-    grid = _as_grid(value, name)
-    as_layer(np.zeros(1, grid.dtype), np.ones(1, bool), name, copy=False)
-    check_shape(grid, shape, name)
-    return grid
-
-
-def _as_label_grid(value: Any, shape: Shape) -> Any:  # noqa: ANN401
-    grid = _as_grid(value, "labels")
-    as_labels(np.zeros(1, grid.dtype), (1,))
-    check_shape(grid, shape, "labels")
-    return grid
-
-
-def _as_grid(value: Any, name: str) -> Any:  # noqa: ANN401
-    """An array that can be sliced. None of it is loaded."""
-    if isinstance(value, np.ma.MaskedArray):
-        return value
-    if isinstance(value, np.ndarray) or not isinstance(getattr(value, "dtype", None), np.dtype):
-        value = as_array(value, name)
-    if any(side != side for side in value.shape):
-        raise InputError(f"{name} has chunks of unknown size: call its compute_chunk_sizes() first")
-    if isinstance(value, zarr.Array) and isinstance(value.store, LocalStore):
-        store = LocalStore(value.store.root.resolve(), read_only=True)  # a worker has another current folder
-        return zarr.Array(zarr.AsyncArray(value.metadata, StorePath(store, value.path)))
-    return value
 
 
 def stored_chunks(grid: Any) -> tuple[int, ...] | None:  # noqa: ANN401
@@ -261,11 +204,3 @@ def _cut(grid: Any, box: Box) -> object:  # noqa: ANN401
     if in_memory or isinstance(grid, np.ndarray) or is_dask(grid):
         return grid[box]
     return Stored(grid, box)
-
-
-def _unless_a_mask(sources: Any, layout: Layout) -> Any:  # noqa: ANN401
-    """Stand in for a large array that cannot be coordinates, so that it is refused without being loaded."""
-    shape: Shape | None = getattr(sources, "shape", None)
-    if shape == layout.shape and (len(shape) > 2 or shape[-1] != len(shape)):
-        return np.broadcast_to(np.zeros((), sources.dtype), shape)
-    return sources

@@ -51,6 +51,7 @@ class Solver(Protocol):
 
 class Method(Protocol):
     fill: ClassVar[float]  # of the stored field
+    is_exact: ClassVar[bool]  # whether every order of visits gives the same field, to the last bit
     is_repaired_quickly: ClassVar[bool]  # even when much changes, which makes every window worth keeping
 
     @property

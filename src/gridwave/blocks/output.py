@@ -14,12 +14,12 @@ from zarr.abc.store import Store
 from zarr.storage import FsspecStore, LocalStore, StorePath
 
 from gridwave.blocks import stores
-from gridwave.blocks.record import FORMAT, LABELS, Question, is_sound, record_of
+from gridwave.blocks.question import Question
+from gridwave.blocks.record import FORMAT, LABELS, Record, Summary, is_sound, record_of
 from gridwave.blocks.work import FOLDER
 from gridwave.errors import InputError
 from gridwave.formats.kinds.zarr_arrays import raster_attributes, strict_metadata
 from gridwave.formats.metadata import FIELD_RECORD, RECORD
-from gridwave.grid.geometry import Geometry
 
 
 class OtherFieldError(InputError):
@@ -29,9 +29,8 @@ class OtherFieldError(InputError):
 class Output:
     """The place of a field. Nothing is written there before `claim`."""
 
-    def __init__(self, out: object, geometry: Geometry | None = None) -> None:
+    def __init__(self, out: object) -> None:
         self.place = _as_place(out)
-        self._attributes = {} if geometry is None else raster_attributes(geometry)
         self.name = os.fspath(out) if isinstance(out, str | os.PathLike) else str(out)
         store = self.place.store
         self._folder = store.root / self.place.path if isinstance(store, LocalStore) else None
@@ -66,16 +65,16 @@ class Output:
             FileNotFoundError,
             Warning,
         ):
-            raise self._refusal("holds something that is not a field of gridwave's blocks") from None
+            raise self._refusal("holds something that is not a field that gridwave stored") from None
         if version not in range(1, FORMAT + 1):
             raise self._refusal(f"holds a field of format {version}, and this gridwave knows up to {FORMAT}")
         if not is_sound(field):
             raise self._refusal("holds a field whose attributes are damaged")
         return field
 
-    def check(self, field: zarr.Array[Any], question: Question) -> None:
+    def check(self, field: zarr.Array[Any], record: Record) -> None:
         """Refuse a field of other parameters or, once the input has been surveyed, of another input."""
-        if difference := question.difference(field):
+        if difference := record.difference(field):
             raise self._refusal(f"holds a field {difference}", OtherFieldError)
 
     @contextmanager
@@ -94,33 +93,41 @@ class Output:
                     raise InputError(f"{self.name}: another run is writing this field") from None
             yield
 
-    def mark(self, question: Question, summary: dict[str, Any] | None) -> None:
+    def mark(self, record: Record, summary: Summary | None) -> None:
         """Store the metadata of a field, which is complete once it has a `summary`."""
-        if (labels := question.labels(self.place)) is None:
-            stores.delete_folder(self.place, LABELS)  # an earlier run may have begun them
-        elif summary is not None:
-            labels.create(self._attributes)
+        field, labels = record.arrays(self.place)
+        geometry = record.question.geometry
+        place = {} if geometry is None else raster_attributes(geometry)
+        if labels is not None and summary is not None:
+            labels.create(place)
         others = {} if (stored := self.find()) is None else stored.attrs.asdict()  # a user's notes are kept
-        question.field(self.place).create(
-            {**self._attributes, **others, FIELD_RECORD: question.record(summary)}
-        )
+        field.create({**place, **others, FIELD_RECORD: record.as_json(summary)})
+        if labels is None:
+            stores.delete_folder(self.place, LABELS)  # an earlier run may have begun them
 
-    def update_geometry(self) -> None:
-        """A field may be reused for the same cells in another place. A run that knows no place leaves it."""
+    def describe(self, question: Question) -> None:
+        """The same numbers may serve another place or unit. A question that knows neither changes neither."""
         field = self.open()
-        stored = field.attrs.get(RECORD)
-        if self._attributes and stored != self._attributes[RECORD]:
-            try:
-                field.update_attributes({**field.attrs, **self._attributes})
-            except OSError as error:
-                if stored is not None:  # a read-only field with no geometry says nothing false
-                    raise self._refusal("holds a field with another geometry, and is not writable") from error
+        stored, record = field.attrs.asdict(), record_of(field)
+        place = {} if question.geometry is None else raster_attributes(question.geometry)
+        unit = {FIELD_RECORD: record | {"unit": question.unit}} if question.unit and "unit" in record else {}
+        if stored | place | unit == stored:
+            return
+        try:
+            field.update_attributes(stored | place | unit)
+            if "labels" in record["input"]:
+                self.open(LABELS).update_attributes(place)
+        except OSError as error:
+            if RECORD in stored or record.get(
+                "unit"
+            ):  # a read-only field that has neither says nothing false
+                raise self._refusal(
+                    "holds a field of another geometry or unit, and is not writable"
+                ) from error
 
-    def open(self) -> zarr.Array[Any]:
-        return zarr.open_array(self.place, mode="r+", zarr_format=3)
-
-    def open_labels(self) -> zarr.Array[Any]:
-        return zarr.open_array(self.place / LABELS, mode="r", zarr_format=3)
+    def open(self, part: str = "") -> zarr.Array[Any]:
+        """The field, or the `part` that is its labels."""
+        return zarr.open_array(self.place / part, mode="r+", zarr_format=3)
 
     def tidy(self) -> None:
         """Remove the scratch folder, and the drafts of chunks that a killed run left."""

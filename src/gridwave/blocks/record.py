@@ -5,7 +5,7 @@ from __future__ import annotations  # zarr.Array takes no type argument in the o
 import math
 import sys
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import zarr
@@ -13,17 +13,17 @@ from zarr.storage import StorePath
 
 from gridwave.blocks.chunks import Chunks
 from gridwave.blocks.layout import Layout
-from gridwave.blocks.method import Method
+from gridwave.blocks.question import Question
 from gridwave.formats.lazy import Shape
 from gridwave.formats.metadata import FIELD_RECORD
 from gridwave.grid import earth
+from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import from_json, is_geographic
 
 FORMAT = 3
 LABELS = "gridwave-labels"  # the array in a field's folder that holds each cell's label
 
-# Formats 1 and 2 leave out the parameters that had only one value then.
-_EARLIER_PARAMETERS = {"moves": None, "toward": False}
+_EARLIER = {"method": "grid", "toward": False, "extras": []}  # what formats 1 and 2 imply, and do not say
 _OTHER_INPUT = {
     "cost": "another cost",
     "elevation": "another elevation",
@@ -33,36 +33,50 @@ _OTHER_INPUT = {
 }
 
 
-@dataclass
-class Question:
-    """The field that a run is asked for."""
+class Summary(NamedTuple):
+    reached: int  # cells
+    farthest: float  # or -1 if nothing is reached
+    farthest_cell: Cell | None  # the first in C order
 
+
+@dataclass
+class Record:
+    question: Question
     layout: Layout
-    method: Method
-    label_type: np.dtype[Any] | None  # None if labels are not wanted
     digests: dict[str, str] | None = None  # of the input, once it has been surveyed
 
-    def field(self, place: StorePath) -> Chunks:
-        return Chunks(place, self.layout.shape, self.layout.chunks, self.method.dtype, self.method.fill)
+    def arrays(self, place: StorePath) -> tuple[Chunks, Chunks | None]:
+        """The field, and its labels if they are wanted."""
+        method, label_type = self.question.method, self.question.label_type
+        shapes = self.layout.shape, self.layout.chunks
+        labels = None if label_type is None else Chunks(place / LABELS, *shapes, label_type, 0)
+        return Chunks(place, *shapes, method.dtype, method.fill), labels
 
-    def labels(self, place: StorePath) -> Chunks | None:
-        if self.label_type is None:
-            return None
-        return Chunks(place / LABELS, self.layout.shape, self.layout.chunks, self.label_type, 0)
-
-    def record(self, summary: dict[str, Any] | None) -> dict[str, Any]:
-        state = {"complete": False} if summary is None else {"complete": True, "summary": summary}
-        return {"format": FORMAT, "parameters": self.method.parameters(), "input": self.digests, **state}
+    def as_json(self, summary: Summary | None) -> dict[str, Any]:
+        """A field is complete once it has a `summary`."""
+        return {
+            "format": FORMAT,
+            "method": self.question.method_name,
+            "unit": self.question.unit,
+            "parameters": self._parameters(),
+            "input": self.digests,
+            "complete": summary is not None,
+        } | ({} if summary is None else {"summary": summary._asdict()})
 
     def difference(self, field: zarr.Array[Any]) -> str | None:
         """How a stored field differs from this one, as far as this one is known. Either may lack labels."""
-        stored, layout = record_of(field), self.layout
-        if (has := _kind(field.dtype)) != (wants := _kind(self.method.dtype)):
-            return f"of {has}, not of {wants}"
-        wanted = {"shape": layout.shape, "chunks": layout.chunks, "dtype": self.method.dtype}
-        found = {"shape": field.shape, "chunks": field.chunks, "dtype": field.dtype}
-        found |= _EARLIER_PARAMETERS | stored["parameters"]
-        for name, value in (wanted | self.method.parameters()).items():
+        stored, dtype = record_of(field), self.question.method.dtype
+        if _kind(field.dtype) != _kind(dtype):
+            return f"of {_kind(field.dtype)}, not of {_kind(dtype)}"
+        wanted: dict[str, Any] = {
+            "method": self.question.method_name,
+            "shape": self.layout.shape,
+            "chunks": self.layout.chunks,
+        }
+        found = {"method": stored.get("method"), "shape": field.shape, "chunks": field.chunks}
+        wanted |= {"dtype": dtype} | self._parameters()
+        found |= {"dtype": field.dtype} | (_EARLIER if stored["format"] < 3 else {}) | stored["parameters"]
+        for name, value in wanted.items():
             if found.get(name) != value:
                 return f"with {name} {found.get(name)}, not {value}"
         if stored["format"] == 2 and _is_rescaled(found.get("geometry"), field.shape):
@@ -78,9 +92,17 @@ class Question:
     def is_answered_by(self, field: zarr.Array[Any]) -> bool:
         """Whether a field with no `difference` holds all that is wanted."""
         stored = record_of(field)
-        return bool(stored["complete"]) and (
-            "labels" in stored["input"] or "labels" not in (self.digests or ())
-        )
+        return bool(stored["complete"]) and (self.question.label_type is None or "labels" in stored["input"])
+
+    def _parameters(self) -> dict[str, Any]:
+        return self.question.method.parameters() | {"extras": list(self.question.extras)}
+
+
+def summary_of(field: zarr.Array[Any]) -> Summary:
+    """That of a complete field."""
+    summary = record_of(field)["summary"]
+    cell = summary["farthest_cell"]
+    return Summary(summary["reached"], summary["farthest"], cell and tuple(cell))
 
 
 def record_of(field: zarr.Array[Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import logging
 import time
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -13,8 +12,7 @@ from uuid import uuid4
 
 from gridwave.blocks import cache
 from gridwave.blocks.inputs import Piece, is_dask
-from gridwave.errors import InputError, WorkerError, require_extra
-from gridwave.formats.text import Note
+from gridwave.errors import InputError, WorkerError, notify, require_extra
 from gridwave.grid.options import as_workers
 
 if TYPE_CHECKING:
@@ -89,7 +87,7 @@ class Threads(Runner):
 
 
 class Cluster(Runner):
-    def __init__(self, client: "Client", note: Note | None) -> None:
+    def __init__(self, client: "Client") -> None:
         from distributed import Client
 
         if not isinstance(client, Client) or client.asynchronous:
@@ -97,7 +95,6 @@ class Cluster(Runner):
         super().__init__()
         self._client: Any = client
         self._threads, self._counted = 0, -float("inf")
-        self._note: Note = note or (lambda text: warnings.warn(text, RuntimeWarning, stacklevel=2))
         self._is_waiting = False
 
     def forget(self, run: bytes) -> None:
@@ -107,7 +104,7 @@ class Cluster(Runner):
     def _idle(self) -> None:
         self._slots()
         if not self._threads and not self._is_waiting:
-            self._note(f"the cluster at {self._client.scheduler.address} has no worker: waiting for one")
+            notify(f"the cluster at {self._client.scheduler.address} has no worker: waiting for one")
         self._is_waiting = not self._threads
 
     def batch(self, waiting: int) -> int:
@@ -155,12 +152,12 @@ def _each(task: Callable[..., object], calls: list[tuple[Any, ...]]) -> list[obj
     return [task(*arguments) for arguments in calls]
 
 
-def as_runner(client: "Client | None", workers: int | None, note: Note | None) -> Runner:
+def as_runner(client: "Client | None", workers: int | None) -> Runner:
     if client is None:
         return Threads(workers)
     if workers is not None:
         raise InputError("`workers` counts this machine's threads, and does not go with a cluster")
-    return Cluster(client, note)
+    return Cluster(client)
 
 
 @contextmanager

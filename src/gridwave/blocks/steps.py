@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from gridwave.blocks._repair import flood_ranks, repair
 from gridwave.blocks.contents import Layers, cell_in
@@ -15,29 +15,21 @@ from gridwave.blocks.moves import Moves
 from gridwave.blocks.ranks import NO_RANK
 from gridwave.formats.lazy import Shape
 from gridwave.grid.neighbourhood import lattice_of
-from gridwave.grid.options import as_bound
 from gridwave.methods.bfs.fields import seeded_distance, whole_steps
 from gridwave.methods.terrain import Terrain, as_terrain
 
 REPAIR_SHARE = 64  # steps are repaired cell by cell while fewer than one in so many improve
 
 
-def as_steps(shape: Shape, moves: Moves, limit: float | None, dtype: DTypeLike | None) -> "Steps":
-    bound, kind = as_bound(limit, "limit"), np.dtype(np.int32 if dtype is None else dtype)
-    if kind.kind != "i":
-        raise TypeError(f"dtype must be a signed integer type, to hold -1, found {kind}")
-    working_type = np.dtype(np.uint32 if math.prod(shape) < 2**31 else np.uint64)
-    return Steps(moves, kind.newbyteorder("="), working_type, bound)
-
-
 @dataclass(frozen=True)
 class Steps:
     moves: Moves
     dtype: np.dtype[Any]
-    working_type: np.dtype[Any]
     limit: float
+    cells: int  # in the grid
 
     fill: ClassVar[float] = -1
+    is_exact: ClassVar[bool] = True
     is_repaired_quickly: ClassVar[bool] = False
 
     @property
@@ -46,7 +38,11 @@ class Steps:
 
     @property
     def signed_type(self) -> np.dtype[Any]:
-        return np.dtype(f"i{self.working_type.itemsize}")
+        return np.dtype(np.int32 if self.cells < 2**31 else np.int64)
+
+    @property
+    def working_type(self) -> np.dtype[Any]:
+        return np.dtype(np.uint32 if self.cells < 2**31 else np.uint64)
 
     def parameters(self) -> dict[str, Any]:
         return {**self.moves.parameters(), "limit": None if self.limit == math.inf else int(self.limit)}

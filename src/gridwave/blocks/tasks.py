@@ -7,7 +7,7 @@ block. No upper bound is ever written in the field or in its type.
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,7 @@ class Run:
 class Survey(NamedTuple):
     passable: int
     digests: dict[str, int]
-    labels: NDArray[np.uint64] | None  # the distinct ones
+    labels: NDArray[np.uint64]  # the distinct ones, if labels are wanted
 
 
 class Written(NamedTuple):
@@ -54,7 +54,7 @@ class Written(NamedTuple):
 
 def survey(layout: Layout, method: Method, work: Work | None, block: int, piece: Piece) -> Survey:
     """Read and check a block of the input, and copy it to `work` if that is given."""
-    contents, passable = read_piece(piece)
+    contents, labels = read_piece(piece)
     layers = contents.layers
     digests = {name: digest(layer) for name, layer in layers._asdict().items() if layer is not None}
     digests["sources"] = digest(contents.sources)
@@ -63,7 +63,7 @@ def survey(layout: Layout, method: Method, work: Work | None, block: int, piece:
     digests |= method.digests(layers, Frame(piece.corner, layout.periodic_within, layout.shape))
     if work is not None:
         work.write_contents(block, contents, layers.map(partial(rim_of, layout)))
-    return Survey(passable, digests, None if contents.labels is None else np.unique(contents.labels))
+    return Survey(int(np.count_nonzero(layers.passable)), digests, labels)
 
 
 def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest: int) -> Written | None:
@@ -89,3 +89,7 @@ def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest
         assert run.ranking is not None and cells.ranks is not None
         labels[layout.position(block)] = run.ranking.labels_of(cells.ranks) * reached
     return Written(int(np.count_nonzero(reached)), farthest.item(), cell)
+
+
+def copy(layout: Layout, target: Chunks, grid: Any, block: int) -> None:  # noqa: ANN401
+    target[layout.position(block)] = np.asarray(grid[layout.box(block)])

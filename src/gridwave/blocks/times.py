@@ -40,6 +40,7 @@ class Times:
 
     working_type = np.dtype(np.float64)
     fill: ClassVar[float] = math.inf
+    is_exact: ClassVar[bool] = True
     is_repaired_quickly: ClassVar[bool] = True
 
     @property

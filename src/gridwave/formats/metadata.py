@@ -11,7 +11,7 @@ from gridwave.grid.geometry import Geometry, aligned, from_json, to_json
 
 RECORD = "gridwave_raster"
 RECORD_FORMAT = 1
-FIELD_RECORD = "gridwave"  # the attribute of a field that was measured in blocks
+FIELD_RECORD = "gridwave"  # the attribute of a field, which says what it was made from
 
 
 class Unit(NamedTuple):

@@ -1,7 +1,7 @@
-"""Compressed masks and costs, decoded once into a scratch file.
+"""Compressed grids, decoded once into a scratch file.
 
-A block needs a small part of each slice that it crosses, and a wave may return to it many times. Decoding
-those slices anew for each visit would take far longer than the wave does.
+A block needs a small part of each slice that it crosses. Decoding those slices anew for each block would take
+far longer than the wave does.
 """
 
 import math
@@ -16,19 +16,27 @@ from gridwave.formats.lazy import Box, LazyGrid, boxes
 from gridwave.grid.options import Progress
 
 
-class UnpackedCosts(LazyGrid):
-    """No-data becomes inf. It lasts as long as `file` is open, and serves this process only."""
+class UnpackedNumbers(LazyGrid):
+    """The values, and then any mask. It lasts as long as `file` is open, and serves this process only."""
 
-    def __init__(self, costs: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
-        super().__init__(costs.name, costs.shape, np.promote_types(costs.dtype, np.float32))
-        self.file, self.lock = file, threading.Lock()
-        for box, cells in costs.parts(progress):
-            write_box(file, 0, self.shape, box, np.ma.filled(cells.astype(self.dtype, copy=False), np.inf))
+    def __init__(self, grid: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
+        super().__init__(grid.name, grid.shape, grid.dtype)
+        self.file, self.lock, self.is_masked = file, threading.Lock(), grid.is_masked
+        self.mask_start = self.size * self.dtype.itemsize
+        for box, cells in grid.parts(progress):
+            write_box(file, 0, self.shape, box, np.asarray(cells, self.dtype))
+            if self.is_masked:
+                write_box(file, self.mask_start, self.shape, box, np.ma.getmaskarray(cells))
         file.flush()
 
     def read(self, box: Box) -> NDArray[Any]:
         with self.lock:
-            return read_box(self.file, 0, self.shape, self.dtype, box)
+            cells = read_box(self.file, 0, self.shape, self.dtype, box)
+            if not self.is_masked:
+                return cells
+            return np.ma.masked_array(
+                cells, read_box(self.file, self.mask_start, self.shape, np.dtype(bool), box)
+            )
 
 
 class UnpackedMask(LazyGrid):

@@ -21,7 +21,7 @@ TAKES = {
     | _OF_SLOPES
     | {"moves"},
     "any-angle": _EVERYWHERE - {"periodic", "curved"} | _OF_THE_MASK | _OF_TIMES | {"any_angle"},
-    "blocks": _EVERYWHERE - {"labels"} | {"cost", "moves"},
+    "blocks": _EVERYWHERE | _OF_SLOPES | {"cost", "moves"},
 }
 
 _NAMES = {

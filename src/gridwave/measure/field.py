@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import LazyGrid
 from gridwave.formats.raster import Raster
@@ -156,11 +156,17 @@ class Field:
         progress: Progress | None = None,
     ) -> None:
         """Write the times or the labels, in place over the Map, in the format that the name gives."""
-        from gridwave.formats.saving import drafts
+        from gridwave.formats.saving import drafts, is_plain_zarr
 
         if what not in ("times", "labels"):
             raise InputError(f"what must be 'times' or 'labels', found {what!r}")
         if what == "times" and self._store is not None and self._store.resolve() == Path(path).resolve():
+            return
+        if what == "times" and is_plain_zarr(Path(path)):
+            require_extra("dask", "writing a field as Zarr", "zarr", "locket")
+            from gridwave.measure import stored
+
+            stored.write(self, Path(path), progress)
             return
         plan, values = self._plan, self.times if what == "times" else self.labels
         if what == "times":

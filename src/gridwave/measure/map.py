@@ -241,19 +241,13 @@ class Map:
         toward, reach = as_flag(toward, "toward"), None if snap is None else as_bound(snap, "snap")
         bound, kind = as_bound(limit, "limit"), (as_step_type if plan.steps else as_time_type)(dtype)
         if store is not None or chunks is not None or client is not None:
-            choice.check("blocks", plan.given | ({"labels"} if is_labelled else set()), plan.long_axes)
+            choice.check("blocks", plan.given, plan.long_axes)
             require_extra("dask", "working in blocks", "zarr", "locket")
             from gridwave.measure import stored
 
-            options = {
-                "limit": limit,
-                "dtype": kind,
-                "chunks": None if chunks == "auto" else chunks,
-                "workers": workers,
-            }
-            return stored.spread(
-                plan, sources, store, client, reach, skip_outside, progress=progress, **options
-            )
+            size = None if chunks == "auto" else chunks
+            asked = sources, labels, reach, skip_outside, (toward, bound, kind)
+            return stored.spread(plan, *asked, store, client, chunks=size, workers=workers, progress=progress)
 
         each = _STEPS if plan.steps else _ANY_ANGLE if plan.any_angle else _TIMES
         side = 1024 if plan.long_axes < 3 else 128

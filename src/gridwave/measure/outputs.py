@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 
 from gridwave.errors import InputError, MissingExtraError, require_extra
 from gridwave.formats import saving
-from gridwave.formats.metadata import FIELD_RECORD, RECORD, has_record
+from gridwave.formats.metadata import FIELD_RECORD, has_record
 from gridwave.formats.places import Places
 from gridwave.formats.raster import Raster
 from gridwave.formats.table import is_zarr
@@ -53,7 +53,7 @@ class Outputs:
         saving.check_spared(touched, {*(plan.layers.files if plan.layers else ()), *_files_of(inputs)})
         saving.check_apart(paths)
         for path in self._fields:
-            if not has_record(path, FIELD_RECORD):  # Blocks may resume such a field, and will check it.
+            if not has_record(path, FIELD_RECORD):  # A field is checked against the one that comes.
                 saving.check_field_output(path, plan.shape, plan.geometry)
         for path in lines:
             if plan.layers is not None and plan.layers.first.has_unread_size and path.suffix == ".geojson":
@@ -65,17 +65,10 @@ class Outputs:
     def store(self, outputs: Paths) -> Path | None:
         """Where blocks should keep the times that go to these `outputs`, so that a run can be resumed.
 
-        It is the one that is a plain Zarr array, or else a draft that goes once all the files are written.
+        It is the first that is a plain Zarr array, or else a draft that goes once all the files are written.
         """
-        stores = [path for path in map(Path, outputs) if saving.is_plain_zarr(path) or _holds_a_field(path)]
-        if len(stores) > 1:
-            raise InputError("give at most one Zarr output that is a plain array")
-        if stores and has_record(stores[0], RECORD) and not has_record(stores[0], FIELD_RECORD):
-            raise InputError(
-                f"{stores[0]} holds a grid that was written from memory, which blocks cannot resume; "
-                "it is left untouched: choose another output, or delete it"
-            )
-        return stores[0] if stores else self._draft
+        stores = (path for path in map(Path, outputs) if saving.is_plain_zarr(path) or _holds_a_field(path))
+        return next(stores, self._draft)
 
     def __enter__(self) -> Self:
         self._stack.enter_context(saving.drafts())

@@ -149,7 +149,9 @@ class Plan:
             self.layers = Layers(self.grids, geometry)
             self.shape, self.geometry = self.layers.shape, self.layers.geometry
         else:
-            if isinstance(passable, np.ndarray) or not isinstance(getattr(passable, "dtype", None), np.dtype):
+            if isinstance(passable, np.ndarray | np.generic) or not isinstance(
+                getattr(passable, "dtype", None), np.dtype
+            ):
                 self.grids["passable"] = as_grid(passable)  # type: ignore[arg-type]
             self.shape = self.grids["passable"].shape
         if any(side != side for side in self.shape):

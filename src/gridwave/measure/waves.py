@@ -32,7 +32,7 @@ class TimeWave:
         progress: Progress | None = None,
     ) -> None:
         terrain = plan.terrain.reversed() if toward else plan.terrain
-        self._seeds = seeds
+        self.seeds, self.limit = seeds, limit
         self._sums, self._ranks = np.empty(plan.shape), seeds.blank_ranks(plan.shape)
         bound = last_within(limit, dtype)
         self.way_back = engines.spread(terrain, seeds, self._sums, self._ranks, bound, workers, progress)
@@ -43,12 +43,12 @@ class TimeWave:
 
     @cached_property
     def labels(self) -> NDArray[Any]:
-        return self._seeds.labels(self._sums, self._ranks)
+        return self.seeds.labels(self._sums, self._ranks)
 
     def labels_at(self, cells: NDArray[np.int64]) -> NDArray[Any]:
         """The labels of some flat cells, without those of the whole grid."""
         ranks = None if self._ranks is None else self._ranks.reshape(-1)[cells]
-        return self._seeds.labels(self._sums.reshape(-1)[cells], ranks)
+        return self.seeds.labels(self._sums.reshape(-1)[cells], ranks)
 
 
 class StepWave:
@@ -64,7 +64,7 @@ class StepWave:
         workers: int = 1,
         progress: Progress | None = None,
     ) -> None:
-        self._plan, self._seeds, self._limit, self._workers = plan, seeds, limit, workers
+        self._plan, self.seeds, self.limit, self._workers = plan, seeds, limit, workers
         self._toward, self._hood = toward, plan.hood.reversed() if toward else plan.hood
         self.times: NDArray[Any] = np.empty(
             plan.shape, np.int32 if dtype is None else dtype.newbyteorder("=")
@@ -74,26 +74,26 @@ class StepWave:
 
     @cached_property
     def _ranks(self) -> NDArray[Any]:
-        seeds, plan = self._seeds, self._plan
+        seeds, plan = self.seeds, self._plan
         if seeds.ranks is None:
             return (self.times >= 0).view(np.uint8)
         given, ranks = np.zeros(plan.shape, np.uint32), np.empty(plan.shape, np.uint32)
         given.reshape(-1)[seeds.cells] = seeds.ranks
-        fill_labels(ranks, plan.mask, given, self._hood, self._limit, self._workers, None)
+        fill_labels(ranks, plan.mask, given, self._hood, self.limit, self._workers, None)
         return ranks
 
     @cached_property
     def labels(self) -> NDArray[Any]:
-        return self._seeds.named(self._ranks)
+        return self.seeds.named(self._ranks)
 
     def labels_at(self, cells: NDArray[np.int64]) -> NDArray[Any]:
         """The labels of some flat cells that are seeds, each of which keeps its own."""
-        return self._seeds.labels_at(cells)
+        return self.seeds.labels_at(cells)
 
     def way_back(self, cell: int) -> Route:
         terrain = self._plan.terrain.reversed() if self._toward else self._plan.terrain
-        ranks = None if self._seeds.ranks is None else self._ranks
-        return way_back(terrain, self._seeds, self.times, ranks, cell)
+        ranks = None if self.seeds.ranks is None else self._ranks
+        return way_back(terrain, self.seeds, self.times, ranks, cell)
 
 
 def fill_times(

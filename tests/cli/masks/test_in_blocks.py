@@ -4,6 +4,7 @@ from pathlib import Path
 import locket
 import numpy as np
 import pytest
+import rasterio
 import tifffile
 import zarr
 from PIL import Image
@@ -137,6 +138,28 @@ def test_times_over_a_friction_map_keep_its_place(facts, tiled, output):
     assert geometry == gridwave.read("a.tif").geometry
 
 
+@pytest.mark.parametrize("tiled", [False, True])
+def test_catchments_over_hills_with_their_table_and_tiled_geotiffs(facts, tiled):
+    layout = {"tiled": tiled, "blockxsize": 16, "blockysize": 16, "compress": "deflate", "nodata": 0}
+    geotiff("hills.tif", np.int16(noise((40, 50), top=9)), **layout)
+    seeds = np.zeros((40, 50), np.uint16)
+    seeds[3:6, 3:6], seeds[30:33, 40:43], seeds[20, :] = 700, 2, 5
+    geotiff("seeds.tif", seeds, compress="deflate")
+    line = "distance hills.tif --elevation hills.tif --source-mask seeds.tif --toward --bands 100 "
+    line += "--weights hills.tif -o {0}.tif --nearest {0}-near.tif --table {0}.csv"
+    in_memory = facts(line.format("a"))
+    assert facts(line.format("b") + " --chunks 16") == in_memory | {
+        "totals": pytest.approx(in_memory["totals"])
+    }
+    assert in_memory["method"] == "16-way"
+    assert Path("a.csv").read_text() == Path("b.csv").read_text()
+    for ending in (".tif", "-near.tif"):
+        with rasterio.open(f"a{ending}") as whole, rasterio.open(f"b{ending}") as tiles:
+            np.testing.assert_array_equal(tiles.read(), whole.read(), strict=True)
+            assert (tiles.crs, tiles.transform, tiles.nodata) == (whole.crs, whole.transform, whole.nodata)
+            assert tiles.profile["tiled"]
+
+
 def test_a_late_point_in_a_wall_is_named_by_its_line(refusal, room):
     Path("points.csv").write_text("0,0\n" * 30 + "1,2\n")
     message = refusal("distance room.npy --source-points points.csv -o out.zarr")
@@ -162,13 +185,10 @@ def test_ome_zarr_with_a_time_and_a_channel(facts, refusal, volume):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (f"{SOURCE} --nearest b.npy --chunks 4", "does not take labels"),
         (f"{SOURCE} --any-angle --chunks 4", "any angle: give --connectivity 3"),
-        (f"{SOURCE} --elevation a.npy --spacing 1 --chunks 4", "--elevation, which needs the grid in memory"),
         (f"{SOURCE} --clearance 0 --chunks 4", "--clearance, which needs the grid in memory"),
         (f"{SOURCE} --chunks 4,4", "one for each of 3 axes"),
         (f"{SOURCE} --chunks 0", "from 1 up"),
-        (f"{SOURCE} -o b.zarr -o c.zarr", "at most one Zarr output"),
         (f"{SOURCE} --invert -o out.zarr", "is in a wall; the nearest open cell"),
     ],
 )
@@ -182,15 +202,6 @@ def test_a_third_value_far_from_the_source_leaves_no_output(refusal, monkeypatch
     values[-1, -1, -1] = 4
     np.save("a.npy", values)
     assert "found 0, 4, 9" in refusal(f"distance a.npy {SOURCE} -o out.zarr")
-
-
-def test_a_store_from_memory_and_one_from_blocks_do_not_replace_each_other(facts, refusal, volume):
-    line = f"distance a.npy {SOURCE}"
-    facts(f"{line} -o blocks.zarr")
-    assert "measured in blocks; it is left untouched" in refusal(f"{line} --any-angle -o blocks.zarr")
-    for _ in range(2):
-        facts(f"{line} --any-angle -o memory.zarr")
-    assert "written from memory" in refusal(f"{line} -o memory.zarr")
 
 
 @pytest.mark.parametrize("first", ["room.npy", "old.tif"])

@@ -176,10 +176,7 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
     if _is_image(path):
         check_axes("OME-Zarr", shape, 2, 3, ".zarr")
     if has_record(path, FIELD_RECORD):
-        raise InputError(
-            "it holds a field that was measured in blocks; it is left untouched: "
-            "choose another output, or delete it"
-        )
+        raise InputError("it holds a field; it is left untouched: choose another output, or delete it")
     if path.exists() and (foreign := _foreign_part(path)):
         raise InputError(
             f"it is there already, and gridwave did not write {foreign}, so it is left untouched"
