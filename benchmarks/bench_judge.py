@@ -89,8 +89,7 @@ def faulty_programs(folder: Path, all_seeds: bool) -> None:
     report("found, shrunk and named", measured, "20 s", times[-1].seconds <= 20)
 
     slow = list(sweep(folder, [(name, fault) for name in NAMES for fault in faulty.slow(name)], False))
-    # Sharks that never stop may first meet a game that ends after second 1000, and answer it wrongly.
-    missed = [one for one in slow if one.verdict not in ("TLE", "MLE", "WA" * (one.fault == "never-stops"))]
+    missed = [one for one in slow if one.verdict not in ("TLE", "MLE")]
     report_all("slow faults earn TLE or MLE", slow, missed)
 
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gridwave.contest.judge.folders.contents import WORKBOOK
+from gridwave.contest.judge.folders.shelves import WORKBOOK
 
 FAILURES = ("WA", "RE", "TLE", "MLE")
 

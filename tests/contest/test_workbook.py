@@ -9,7 +9,8 @@ from unittest.mock import patch
 
 import pytest
 
-from gridwave.contest.judge.folders.contents import WORKBOOK, read_contents
+from gridwave.contest.judge.folders.contents import read_contents
+from gridwave.contest.judge.folders.shelves import WORKBOOK
 from gridwave.contest.workbook.reference import run_changed
 
 FOLDERS = sorted(WORKBOOK.glob("[0-9]*"))

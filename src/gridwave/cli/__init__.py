@@ -19,7 +19,7 @@ from gridwave.errors import MissingExtraError, ReportedError, UndecidedError
 from gridwave.language import _, speaking, widened
 
 # Each is the `command` of the module of that name, which is imported only when it is used.
-COMMANDS = ("solve", "check", "mark", "cases", "view", "distance", "path")
+COMMANDS = ("solve", "check", "mark", "cases", "problems", "view", "distance", "path")
 
 UNDECIDED = 1
 BAD_INPUT = 2

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gridwave.cli.judging import TASK_LIST, open_task, seed_option
+from gridwave.cli.judging import TASK_LIST, cases_option, open_task, reference_option, say_size, seed_option
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import say_note
 from gridwave.cli.speech import SpokenCommand
@@ -23,14 +23,20 @@ from gridwave.language import _, ngettext
     show_default=True,
     help="An ICPC package's data folder, or what online-judge-tools reads.",
 )
+@reference_option
+@cases_option
 @seed_option
-def command(problem: str, folder: Path, layout: str, seed: int) -> None:
+def command(
+    problem: str, folder: Path, layout: str, reference: Path | None, most: int | None, seed: int
+) -> None:
     """Write a test set, with answers, into DIR.
 
     It holds the cases that `check` runs. No file is ever overwritten.
     """
-    with open_task(problem) as task:
-        count = write_test_set(task, folder, LAYOUTS[layout], seed, progress_bar)
+    with open_task(problem, reference=reference) as task:
+        plan = write_test_set(task, folder, LAYOUTS[layout], seed, most, progress_bar)
+    say_size(plan)
+    count = len(plan.cases)
     message = ngettext(
         "wrote {count} case of {problem} in {path}", "wrote {count} cases of {problem} in {path}", count
     )

@@ -10,18 +10,26 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridwave.cli.judging import FILE, TASK_LIST, budget_option, check_output, open_task, running_options
+from gridwave.cli.judging import (
+    FILE,
+    TASK_LIST,
+    budget_option,
+    check_output,
+    open_task,
+    read_case,
+    reference_option,
+    running_options,
+)
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import say_note, say_written
 from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.problems import name_of
 from gridwave.errors import InputError
 from gridwave.formats.output import whole_file
-from gridwave.formats.text import naming, read_bytes
 from gridwave.language import _
 
 if TYPE_CHECKING:
-    from gridwave.contest.judge.task import Case, Task
+    from gridwave.contest.judge.task import Task
 
 
 @click.command("check", cls=SpokenCommand, epilog=TASK_LIST)
@@ -38,6 +46,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Try this input first. May be repeated.",
 )
+@reference_option
 @running_options
 @budget_option(60, "The longest to search. Explaining a failure may take as long again.")
 @click.option("--save", type=FILE, metavar="FILE", help="Write the failing input here.")
@@ -48,6 +57,7 @@ def command(
     source: Path | None,
     shell: str | None,
     inputs: tuple[Path, ...],
+    reference: Path | None,
     save: Path | None,
     view: Path | None,
     as_object: bool,
@@ -64,7 +74,7 @@ def command(
     from gridwave.contest.judge.check import Settings, check
     from gridwave.contest.judge.report import as_json, as_text
 
-    with open_task(problem, settings["jobs"]) as task:
+    with open_task(problem, settings["jobs"], reference) as task:
         program = _program(source, shell)
         if view and not (name_of(problem) or task.printout):
             raise InputError(
@@ -72,7 +82,7 @@ def command(
             )
         parts = [source] if source else list(map(Path, words_of(str(shell))))
         _check_outputs(task, parts, inputs, save, view)
-        own = [_own_case(task, path) for path in inputs]
+        own = [read_case(task, path) for path in inputs]
         try:
             report = check(task, program, Settings(**settings), own, progress_bar)
         except CompileError as error:
@@ -111,11 +121,3 @@ def _check_outputs(task: Task, program: list[Path], inputs: tuple[Path, ...], *o
     for path in filter(None, outputs):
         check_output(path, task, taken)
         taken[path.resolve()] = _("it is also given to --save")
-
-
-def _own_case(task: Task, path: Path) -> Case:
-    from gridwave.contest.judge.showing import visible
-
-    data = read_bytes(None if path == Path("-") else path)
-    with naming(path):
-        return task.own_case(data, visible(path.name))

@@ -1,9 +1,10 @@
-"""What `check`, `mark` and `cases` share: their options, and finding the task."""
+"""What the commands that take a folder share: their options, and finding the task."""
 
 from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,21 +15,23 @@ import click
 from gridwave.cli.progress import progress_bar
 from gridwave.cli.puzzles import PROBLEM_TABLE, Command, say_note
 from gridwave.contest.judge.languages import STANDARDS, language_of
-from gridwave.contest.problems import find, name_of, no_such_problem
+from gridwave.contest.problems import find, name_of
 from gridwave.errors import InputError
 from gridwave.formats.output import check_writable
+from gridwave.formats.text import naming, read_bytes
 from gridwave.language import _
 
 if TYPE_CHECKING:
-    from gridwave.contest.judge.task import Task
+    from gridwave.contest.judge.task import Case, Plan, Task
 
 MAX_JOBS = 64
 
+STDIN = Path("-")
 FILE = click.Path(path_type=Path, readable=False)
 TASK_LIST = (
-    "PROBLEM is a folder in the format of testcase.ac, a number in the clone of it that GRIDWAVE_PROBLEMS "
-    "names, or a folder of inputs and answers. A folder's programs run with all your rights. Or it is one of "
-    f"these, which win over a folder of the same name:\n\n{PROBLEM_TABLE}"
+    "PROBLEM is a number or a title that `gridwave problems` lists, or a folder: in the format of "
+    "testcase.ac, an ICPC package, or inputs with answers. A folder's programs run with all your rights. "
+    f"These win over a folder of the same name:\n\n{PROBLEM_TABLE}"
 )
 
 
@@ -102,21 +105,55 @@ def running_options(command: Command) -> Command:
     return command
 
 
+def reference_option(command: Command) -> Command:
+    help_text = "A program that you trust, to answer a folder's cases."
+    return click.option("--reference", type=FILE, metavar="FILE", help=help_text)(command)
+
+
+def cases_option(command: Command) -> Command:
+    help_text = "Use at most so many cases. The samples and the largest are kept first."
+    return click.option("--cases", "most", type=click.IntRange(min=1), metavar="N", help=help_text)(command)
+
+
 @contextmanager
-def open_task(key: str, jobs: int | None = None) -> Iterator[Task]:
+def open_task(key: str, jobs: int | None = None, reference: Path | None = None) -> Iterator[Task]:
     if name_of(key):
         from gridwave.contest.problems.task import ExamTask
 
+        if reference:
+            raise InputError(_("--reference is for a folder: a built-in problem has its own solver"))
         yield ExamTask(find(key))
         return
-    from gridwave.contest.judge.folders.contents import ROOT_VARIABLE, find_folder
     from gridwave.contest.judge.folders.task import open_folder
+    from gridwave.contest.lookup import find_folder
 
-    if (folder := find_folder(key)) is None:
-        other = _("For any other, name its folder, or set {variable} to a clone of testcase.ac that has it.")
-        raise InputError(f"{no_such_problem(key)} {other.format(variable=ROOT_VARIABLE)}")
-    with open_folder(folder, jobs, say_note, progress_bar) as task:
+    with open_folder(find_folder(key), jobs, say_note, progress_bar, reference) as task:
         yield task
+
+
+def read_case(task: Task, path: Path) -> Case:
+    """The user's own input, from a file or from standard input. Notes and errors name the file."""
+    from gridwave.contest.judge.showing import visible
+
+    data = read_pasted(path)
+    place = Path(_("standard input")) if path == STDIN else path
+    with naming(place):
+        return task.own_case(data, visible(place.name), lambda note: say_note(f"{place}: {note}"))
+
+
+def read_pasted(path: Path) -> bytes:
+    if path == STDIN and sys.stdin is not None and sys.stdin.isatty():
+        keys = _("Ctrl-Z and Enter") if sys.platform == "win32" else "Ctrl-D"
+        click.echo(_("Paste the text, then press {keys} on a line of its own.").format(keys=keys), err=True)
+    return read_bytes(None if path == STDIN else path)
+
+
+def say_size(plan: Plan) -> None:
+    """Of a folder's set, which may fall short of the problem's limits."""
+    from gridwave.contest.judge.report import describe_size
+
+    if plan.may_be_small:
+        say_note(describe_size(plan.cases, plan.may_be_small))
 
 
 def check_output(path: Path, task: Task, taken: dict[Path, str]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gridwave.contest.problems import TABLE, find
+from gridwave.contest.problems import TABLE
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
 from gridwave.language import _
@@ -20,12 +20,6 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PROBLEM_TABLE = "\n".join(["\b", *(f"  {name:14}{row[0]:<7}{row[2]}" for name, row in TABLE.items())])
-PROBLEM_LIST = f"PROBLEM is a name, a number or a title:\n\n{PROBLEM_TABLE}"
-
-
-def problem_argument(command: Command) -> Command:
-    """Give the command its `problem`."""
-    return click.argument("problem", callback=lambda _context, _parameter, key: find(key))(command)
 
 
 def input_arguments(command: Command) -> Command:

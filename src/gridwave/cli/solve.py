@@ -10,8 +10,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridwave.cli.progress import progress_bar
-from gridwave.cli.puzzles import PROBLEM_LIST, check_owner, input_arguments, load_puzzle, problem_argument
+from gridwave.cli.puzzles import (
+    PROBLEM_TABLE,
+    check_one_input,
+    check_owner,
+    input_arguments,
+    load_puzzle,
+    say_note,
+)
 from gridwave.cli.speech import SpokenCommand
+from gridwave.contest.problems import find, name_of
 from gridwave.contest.problems.base import Problem, Puzzle, check_contest_limits, format_answer, format_json
 from gridwave.errors import InputError
 from gridwave.language import N_, _
@@ -21,15 +29,25 @@ if TYPE_CHECKING:
     from gridwave.contest.problems.shark.puzzle import Sea
 
 DEFAULT_UNTIL = 10_000_000
+EPILOG = (
+    "PROBLEM is a folder, a number or a title, as for check, whose reference is then run. Or it is one of "
+    f"these:\n\n{PROBLEM_TABLE}"
+)
 
 # The flags that belong to one problem, and the pairs that ask for two different things.
 OWNERS = {"timeout": "maze", "survey": "maze", "fate": "shark", "until": "shark"}
 CLASHES = (("steps", "json"), ("steps", "survey"), ("steps", "fate"), ("survey", "timeout"))
 
 
-@click.command("solve", cls=SpokenCommand, epilog=PROBLEM_LIST)
-@problem_argument
+@click.command("solve", cls=SpokenCommand, epilog=EPILOG)
+@click.argument("key", metavar="PROBLEM")
 @input_arguments
+@click.option(
+    "--reference",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="A program that you trust, to answer a folder's cases.",
+)
 @click.option("--json", is_flag=True, help="Print the answer with its evidence, as one object.")
 @click.option("--steps", is_flag=True, help="Print the board at each time instead of the answer.")
 @click.option("--strict", is_flag=True, help="Refuse an input that breaks the contest's limits.")
@@ -42,11 +60,12 @@ CLASHES = (("steps", "json"), ("steps", "survey"), ("steps", "fate"), ("survey",
     "--until", type=int, metavar="SECOND", help=f"shark: where --fate gives up.  [default: {DEFAULT_UNTIL}]"
 )
 def command(
-    problem: Problem[Any],
+    key: str,
     file: Path | None,
     example: bool,
     side: int | None,
     layers: int | None,
+    reference: Path | None,
     **flags: Any,  # noqa: ANN401
 ) -> None:
     """Print the answer that the judge expects.
@@ -54,6 +73,12 @@ def command(
     The input is FILE, or else standard input.
     """
     flags = {name: value for name, value in flags.items() if value is not None and value is not False}
+    if reference or not name_of(key):
+        check_one_input(file, example)
+        sizes = {flag: size for flag, size in (("side", side), ("layers", layers)) if size is not None}
+        _solve_folder(key, None if example else file or Path("-"), reference, flags | sizes)
+        return
+    problem = find(key)
     _check_flags(problem, flags)
     puzzle = load_puzzle(problem, file, example, side, layers)
     if "strict" in flags:
@@ -67,6 +92,27 @@ def command(
     else:
         output = _plain(problem.name, puzzle, flags)
     sys.stdout.writelines(output)
+
+
+def _solve_folder(key: str, file: Path | None, reference: Path | None, flags: dict[str, Any]) -> None:
+    """Run its reference. Its validator always holds the input to the limits, as --strict asks."""
+    from gridwave.cli.judging import open_task, read_case
+
+    with open_task(key, reference=reference) as task:
+        for flag in flags.keys() - {"strict", "steps"}:
+            raise InputError(_("--{flag} is for the built-in problems only").format(flag=flag))
+        if "steps" in flags and not task.printout:
+            raise InputError(_("--steps needs a reference that prints its boards"))
+        case = read_case(task, file) if file else task.example()
+        if "steps" in flags and task.printout:
+            printout = task.printout(case)
+            sys.stdout.writelines(
+                f"{line}\n" for step in printout.steps for line in (f"step {step.number}", *step.lines)
+            )
+            if not printout.is_whole:
+                say_note(_("the boards are too many, and the last ones are left out"))
+        else:
+            sys.stdout.buffer.write(case.expected)
 
 
 def _check_flags(problem: Problem[Any], flags: dict[str, Any]) -> None:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
 
 import click
 
-from gridwave.cli.judging import check_output, open_task
+from gridwave.cli.judging import STDIN, check_output, open_task, read_case, read_pasted
 from gridwave.cli.puzzles import (
     PROBLEM_TABLE,
     check_one_input,
@@ -22,10 +21,9 @@ from gridwave.contest.judge.showing import decoded
 from gridwave.contest.problems import find, name_of
 from gridwave.contest.replay import write_boards, write_replay
 from gridwave.errors import InputError
-from gridwave.formats.text import naming, plain_text, read_bytes
+from gridwave.formats.text import naming, plain_text
 from gridwave.language import _
 
-STDIN = Path("-")
 EPILOG = (
     "PROBLEM is a folder or a number, as for check, whose reference prints its boards. Or it is one of these:"
     f"\n\n{PROBLEM_TABLE}"
@@ -90,17 +88,10 @@ def command(
         _open(output)
 
 
-def _read(file: Path) -> bytes:
-    if file == STDIN and sys.stdin is not None and sys.stdin.isatty():
-        keys = _("Ctrl-Z and Enter") if sys.platform == "win32" else "Ctrl-D"
-        click.echo(_("Paste the text, then press {keys} on a line of its own.").format(keys=keys), err=True)
-    return read_bytes(None if file == STDIN else file)
-
-
 def _view_printed(output: Path, file: Path, source: str) -> None:
     from gridwave.contest.judge.printout import of_file
 
-    data = _read(file)
+    data = read_pasted(file)
     with naming(file):
         steps, answer = of_file(decoded(plain_text(data)))
         write_boards(output, [steps], title=_("Printed boards"), source=source, answer=answer)
@@ -116,12 +107,7 @@ def _view_folder(output: Path, problem: str, file: Path | None, source: str) -> 
         ).format(problem=problem)
         if not task.printout:
             raise InputError(unseen)
-        if file is None:
-            case = task.plan(0, 0).cases[0]
-        else:
-            data = _read(file)
-            with naming(file):
-                case = task.own_case(data, source)
+        case = task.example() if file is None else read_case(task, file)
         answer, printout = decoded(case.expected).strip(), task.printout(case)
     if not printout.steps:
         raise InputError(unseen)

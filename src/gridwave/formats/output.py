@@ -88,7 +88,7 @@ def _drafts_of(target: Path) -> Iterator[Path]:
     prefix = f".gridwave-{zlib.crc32(os.fsencode(target.name)):08x}"
     for left in target.parent.glob(f"{prefix}-*-*-*"):
         process, started = left.name.split("-")[2:4]
-        if not process.isdecimal() or _start_of(int(process)) != started:
+        if not process.isdecimal() or _start_of(int(process)) not in (started, "unknown"):
             shutil.rmtree(left, ignore_errors=True)
     drafts = target.with_name(f"{prefix}-{os.getpid()}-{_start_of(os.getpid())}-{os.urandom(3).hex()}")
     try:
@@ -107,3 +107,7 @@ def _start_of(process: int) -> str | None:
         return None if found.status() == psutil.STATUS_ZOMBIE else f"{found.create_time():.0f}"
     except psutil.Error:
         return None
+    except (
+        OSError
+    ):  # an emulator writes its /proc to a file, which fails as any other does when there is no room
+        return "unknown"

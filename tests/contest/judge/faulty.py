@@ -26,7 +26,8 @@ AT_THE_EXTREMES = {
     "maze": ["gives-up-at-40"],
     "shark": ["numbers-in-bytes", "count-in-a-byte", "room-for-300", "scent-in-a-byte"],
 }
-SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["never-stops"]}
+# These give no wrong answer, given time.
+SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["tests-after-the-loop"]}
 
 
 def exam_of(name):

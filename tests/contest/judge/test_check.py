@@ -22,7 +22,8 @@ def check(invoke):
     """The JSON of a check, with limits that a busy machine cannot break."""
 
     def check(name, command, *options):
-        result = invoke("check", name, "-c", command, "--json", "-t", 60, "--budget", 600, *options)
+        budget = () if "--budget" in options else ("--budget", 600)
+        result = invoke("check", name, "-c", command, "--json", "-t", 60, *budget, *options)
         found = json.loads(result.stdout)
         assert result.exit_code == (found["verdict"] != "AC")
         return found
@@ -123,7 +124,8 @@ def test_a_short_budget_is_owned_up_to(invoke, check, program):
     found = check("cheese", program("cheese"), "--budget", 1e-9)
     assert (found["verdict"], found["complete"]) == ("AC", False)
     text = invoke("check", "cheese", "-c", program("cheese"), "--budget", 1e-9).stdout
-    assert f"passed {found['cases']} of {found['planned']} cases. That is evidence" in text.splitlines()[0]
+    assert f"passed {found['cases']} of up to {found['planned']} cases" in text.splitlines()[0]
+    assert text.startswith("AC so far (partial)")
     assert f"The time budget left out {found['planned'] - found['cases']} cases" in text
 
 

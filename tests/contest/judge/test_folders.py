@@ -23,7 +23,8 @@ def check(invoke, workplace):
     def check(files, code, *options, problem="rows", source="mine.c"):
         write(workplace / "rows", files)
         write(workplace, {source: code})
-        return invoke("check", problem, source, "-t", 60, "--budget", 600, "-j", 1, *options)
+        budget = () if "--budget" in options else ("--budget", 600)
+        return invoke("check", problem, source, "-t", 60, *budget, "-j", 1, *options)
 
     return check
 
@@ -204,9 +205,10 @@ def test_no_mark_and_no_answer_comes_of_a_broken_folder(invoke, workplace, comma
     ("limit", "deed"), [("timeLimitMs: 0.001", "took more than"), ("memoryLimitMb: 1", "used more than")]
 )
 def test_a_limit_that_the_reference_misses_is_noted(check, limit, deed):
-    reference = f"import time\nheld = b'x' * 10**8\ntime.sleep(0.1)\n{CORRECT}"
-    result = check({"1.in": "1 1\n7\n", "correct.py": reference, "metadata.yaml": limit}, NO_SEVENS)
-    assert result.stderr.count(f"may be too tight: its own correct.py {deed}") == 1
+    holding = "static volatile char held[1 << 26]; for (int at = 0; at < 1 << 26; at += 4096) held[at] = 1"
+    reference = in_c(ending=f'{holding}; printf("%d\\n", total)')
+    result = check({"1.in": "1 1\n7\n", "correct.c": reference, "metadata.yaml": limit}, NO_SEVENS)
+    assert result.stderr.count(f"may be too tight: its own correct.c {deed}") == 1
 
 
 @pytest.mark.parametrize(
@@ -251,7 +253,10 @@ def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
     result = found(check(WHOLE, in_c(), "--json", "--budget", 1e-9))
     assert [result[key] for key in ("verdict", "cases", "planned", "complete")] == ["AC", 1, 1, False]
     text = check(WHOLE, in_c(), "--budget", 1e-9).stdout
-    assert "passed 1 of up to 6 cases" in text and "no time for 5 more random draws" in text
+    assert (
+        text.startswith("AC so far (partial): mine.c passed 1 of up to 6 cases")
+        and "no time for 5 more random draws" in text
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import time
 import numpy as np
 import pytest
 
-from gridwave.contest.judge.running.runner import held_to, open_runner
-from gridwave.contest.judge.running.runs import Limits, Program, Run
+from gridwave.contest.judge.running.runner import open_runner
+from gridwave.contest.judge.running.runs import Limits, Program
 from gridwave.errors import InputError
 
 MB = 2**20
@@ -135,7 +135,8 @@ def test_only_the_first_true_timeout_is_run_twice(runner):
 
 @pytest.mark.parametrize(("seconds", "elapsed", "stop"), [(0.9, 1, None), (1.2, 1.3, "time"), (1.2, 4, None)])
 def test_only_a_busy_machine_excuses_a_narrow_timeout(seconds, elapsed, stop):
-    assert held_to(1, Run(0, b"", b"", seconds, 0, None), elapsed).stop == stop
+    assert Limits(1, 0, has_slack=True).is_late(seconds, elapsed) == (stop == "time")
+    assert Limits(1, 0).is_late(seconds, elapsed) == (seconds > 1)
 
 
 def test_a_missing_program_is_an_error(runner):

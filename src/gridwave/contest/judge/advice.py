@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gridwave.contest.judge.check import Report
+from gridwave.contest.judge.habits import habits
 from gridwave.contest.judge.parting_report import describe_runs
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.showing import LINES, WIDTH, decoded, visible
@@ -41,23 +42,39 @@ def advice(report: Report, failure: Trial) -> Iterator[str]:
         yield " ".join(_instead_of(file, report.build.source))
     if not report.build.source and _DEV_STDIN.search(failure.run.errors):
         yield _("With -c, the program runs in the current folder, with no ./dev/stdin. Give it as SOURCE.")
+    hints = list(habits(report.build, failure))
+    yield from hints
     if report.verdict in ("TLE", "MLE"):
-        if is_tiny:
-            yield _("The input is tiny, so look first for a loop or a recursion that never ends.")
-        if hint := task.time_hint if report.verdict == "TLE" else task.memory_hint:
-            yield hint
+        yield from _too_costly(report, failure)
         return
     slip = _slip(report, failure)
-    if not file:
+    if not (file or hints):
         yield from filter(None, (failure.ruling.remark, "" if is_tiny else task.shrinking.caveat))
         yield from _causes(report, failure, slip)
     # A program that was cut short did not choose its last step.
     cut_short = not failure.run.ended_well and isinstance(report.steps, AllRight)
-    boards_would_help = failure.run.ended_well and not (file or slip or failure.ruling.is_slip)
+    boards_would_help = failure.run.ended_well and not (file or hints or slip or failure.ruling.is_slip)
     if task.timeline and not cut_short and (report.steps or boards_would_help):
         yield describe_steps(report.steps, task.timeline)
     if report.runs and (report.runs.is_comparable or boards_would_help):
         yield describe_runs(report.runs)
+
+
+def _too_costly(report: Report, failure: Trial) -> Iterator[str]:
+    if failure.case.phase == "grown":
+        yield _(
+            "This input is as large as the problem's validator allows, and the reference keeps to the limits "
+            "on it. Count the program's steps and memory at this size."
+        )
+    elif len(failure.case.text) <= TINY_INPUT_BYTES:
+        yield _("The input is tiny, so look first for a loop or a recursion that never ends.")
+    if hint := report.task.time_hint if report.verdict == "TLE" else report.task.memory_hint:
+        yield hint
+
+
+def _is_c(report: Report) -> bool:
+    """Or whether it may be, as a command may run anything."""
+    return report.build.language is None or report.build.language.name in ("C", "C++")
 
 
 def _file_read(report: Report, failure: Trial) -> str | None:
@@ -99,10 +116,11 @@ def _slip(report: Report, failure: Trial) -> str | None:
 
 def _causes(report: Report, failure: Trial, slip: str | None) -> Iterator[str]:
     if not report.steady:
-        yield _(
-            "The program does not always do the same on this input. Look for a variable that is never set, "
-            "a read out of range, or the use of randomness or the clock."
-        )
+        if _is_c(report):
+            causes = _("Look for a variable that is never set, a read out of range, randomness or the clock.")
+        else:
+            causes = _("Look for a loop over a set, randomness or the clock.")
+        yield f"{_('The program does not always do the same on this input.')} {causes}"
         return
     if slip:
         yield slip
@@ -139,10 +157,9 @@ def _unnamed(report: Report, failure: Trial) -> Iterator[str]:
         if crash in CRASH_CAUSES:
             yield _(CRASH_CAUSES[crash])
         elif not (crash or failure.run.errors.strip()):
-            yield _(
-                "Any exit status but 0 is an error, whatever was printed. In C and C++, write int main, not "
-                "void main, and end it with return 0."
-            )
+            yield _("Any exit status but 0 is an error, whatever was printed.")
+            if _is_c(report):
+                yield _("In C and C++, write int main, not void main, and end it with return 0.")
     smaller_passed = any(trial.verdict == "AC" for trial in report.trials)
     if smaller_passed and not fits_on_screen(failure.case.text):
         yield _("No small input failed, so check the sizes of arrays and counters against the limits.")

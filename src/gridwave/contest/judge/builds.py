@@ -21,6 +21,17 @@ from gridwave.language import _
 BUILD_LIMITS = Limits(seconds=300, memory=4 * 2**30)
 
 _VISUAL_C = re.compile(rb"\b(?:[fs]?scanf|s?printf|gets|strn?(?:cpy|cat)|strtok|f(?:re)?open)_s\b")
+# Online judges have these, by the start of a header's name. Any other missing header is the source's fault.
+LIBRARIES = {"boost/": "Boost", "atcoder/": "AtCoder Library", "gmp": "GMP", "bits/stdc++.h": "libstdc++"}
+_MISSING_HEADER = re.compile(r"fatal error: '?([\w/.+-]+)(?::|' file not found)")
+
+
+class MissingLibraryError(InputError):
+    """This machine is at fault, and not the source."""
+
+    def __init__(self, source: str, library: str) -> None:
+        message = _("{source} needs the library {library}, which is not installed here: install it")
+        super().__init__(message.format(source=source, library=library))
 
 
 class CompileError(InputError):
@@ -114,6 +125,7 @@ def compile_each(
         if progress:
             progress(done, len(jobs))
         if not run.ended_well:
+            _check_libraries(source, run)
             _check_compiler(source, runner)
             raise _refusal(source, run)
 
@@ -123,6 +135,13 @@ def _compiler(source: Source, folder: Path, runner: Runner) -> Program:
     environment = source.language.environment.items()
     filled = {name: value.format(scratch=runner.folder) for name, value in environment}
     return Program(source.command(source.language.build), folder, BUILD_LIMITS, filled)
+
+
+def _check_libraries(source: Source, run: Run) -> None:
+    if header := _MISSING_HEADER.search(decoded(run.errors)):
+        for start, library in LIBRARIES.items():
+            if header[1].startswith(start):
+                raise MissingLibraryError(source.label, library)
 
 
 def _check_compiler(source: Source, runner: Runner) -> None:

@@ -41,6 +41,7 @@ class Report:
     planned: int
     searched: list[Trial]  # in order
     unmade: int = 0  # as in the plan
+    may_be_small: bool = False  # likewise
     failure: Trial | None = None  # the first of those that failed, shrunk
     fully_shrunk: bool = True
     steady: bool = True  # whether the failure's input always gave the same output
@@ -52,6 +53,15 @@ class Report:
     @property
     def verdict(self) -> Verdict:
         return self.failure.verdict if self.failure else "AC"
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.searched) == self.planned and not self.unmade
+
+    @property
+    def cases(self) -> list[Case]:
+        """Those that were run."""
+        return [trial.case for trial in self.searched]
 
     @property
     def failed_at(self) -> int:
@@ -88,7 +98,15 @@ def check(
         if not build.source and last.case is cases[0] and last.run.status in system.SHELL_CANNOT_RUN:
             why = "\n" + excerpt(last.run.errors, first=5, last=0)
             raise InputError(_("cannot run {program}: {why}").format(program=build.label, why=why))
-        report = Report(task, build, tester.program.limits, len(cases), list(tester.trials), plan.unmade)
+        report = Report(
+            task,
+            build,
+            tester.program.limits,
+            len(cases),
+            list(tester.trials),
+            plan.unmade,
+            plan.may_be_small,
+        )
         if last.verdict != "AC":
             explain(report, last, tester, cases, settings, bar)
     return report
@@ -107,7 +125,7 @@ def open_tester(task: Task, source: Path | str, settings: Settings) -> Iterator[
 
 
 def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: ProgressBar) -> Trial:
-    """Run the cases until one fails, and give the last trial.
+    """Run the cases until one fails, and give the last trial. A case that proves doubtful is removed.
 
     Random ones may use only half of the time, so that the largest get theirs.
     """
@@ -117,12 +135,14 @@ def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: Progress
         return case is cases[0] or case.phase in ALWAYS_RUN or deadline.used < share
 
     with bar(N_("Running cases")) as advance:
-        for done, trial in enumerate(tester.try_each(filter(is_due, cases)), 1):
+        for done, trial in enumerate(tester.try_each(filter(is_due, list(cases))), 1):
             if advance:
                 advance(done, len(cases))
             if trial.verdict != "AC":
-                break
-    return trial
+                if tester.task.is_beyond_doubt(trial.case):
+                    return trial
+                cases.remove(tester.trials.pop().case)
+    return tester.trials[-1]
 
 
 def explain(
@@ -152,7 +172,7 @@ def explain(
 
     # A slow program may well be wrong too, and its timeout on a large case would hide the mistake's name.
     later = cases[cases.index(found.case) + 1 :]
-    evidence = [case for case in later if not _is_large(case) or _is_large(found.case)]
+    evidence = [case for case in later if not is_large(case) or is_large(found.case)]
     evidence.sort(key=lambda case: case.phase == "random")
     _probe_for_another_output(tester, evidence)
     if task.naming:
@@ -164,8 +184,8 @@ def explain(
     report.runs = two_runs(tester, failure)
 
 
-def _is_large(case: Case) -> bool:
-    return case.phase == "largest" or len(case.text) > 2**16
+def is_large(case: Case) -> bool:
+    return case.phase in ("grown", "largest") or len(case.text) > 2**16
 
 
 def _probe_for_another_output(tester: Tester, cases: list[Case]) -> None:

@@ -1,6 +1,6 @@
 """How to build and run a program in each language, and what each is allowed beyond a problem's limits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 STANDARDS = ("11", "14", "17", "20", "23")  # of C++
@@ -8,18 +8,19 @@ STANDARDS = ("11", "14", "17", "20", "23")  # of C++
 
 @dataclass(frozen=True)
 class Allowance:
-    """A limit for this language is the problem's times a factor, plus an extra."""
+    """A limit for this language is the problem's times a factor, plus an extra.
 
-    time_factor: float = 1
-    extra_seconds: float = 0
-    memory_factor: int = 1
-    extra_megabytes: int = 0
+    Where there are two such pairs, they are ours and that of testcase.ac, and the larger limit holds.
+    """
+
+    time: tuple[tuple[float, float], ...] = ((1, 0),)
+    memory: tuple[tuple[int, int], ...] = ((1, 0),)
 
     def seconds(self, problems: float) -> float:
-        return problems * self.time_factor + self.extra_seconds
+        return max(problems * factor + extra for factor, extra in self.time)
 
     def megabytes(self, problems: int) -> int:
-        return problems * self.memory_factor + self.extra_megabytes
+        return max(problems * factor + extra for factor, extra in self.memory)
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,26 @@ class Language:
         return "-DONLINE_JUDGE" in self.build + self.run
 
 
-_GCC = "-O2 -DONLINE_JUDGE -DBOJ -o {executable} {source} {linker}"
+_GCC = "-O2 -DONLINE_JUDGE -DBOJ -o {executable} {source} {flags}"
 _NATIVE = "{folder}/{executable}"
 _JAVA = (
     "java -XX:+UseSerialGC -XX:-UsePerfData -Xms16m -Xss256m "  # PerfData would leave a file in /tmp
     "-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1"
 )
-_JVM = Allowance(2, 2, 2, 64)
+_JVM = Allowance(((2, 2),), ((2, 64),))
+_PYTHON = Language(
+    "Python",
+    (".py",),
+    "{python} -X utf8 -m py_compile {source}",
+    "{python} -X utf8 {folder}/{source}",
+    "",
+    Allowance(((10, 0), (3, 2)), ((2, 64),)),
+    launchers=r"(python|py)[\d.]*",
+)
 
 LANGUAGES = (
-    Language(
-        "Python",
-        (".py",),
-        "{python} -X utf8 -m py_compile {source}",
-        "{python} -X utf8 {folder}/{source}",
-        "",
-        Allowance(10, 0, 2, 64),
-        launchers=r"(python|pypy|py)[\d.]*",
-    ),
+    _PYTHON,
+    replace(_PYTHON, allowance=replace(_PYTHON.allowance, memory=((2, 128),)), launchers=r"pypy[\d.]*"),
     Language(
         "C", (".c",), f"gcc -std=gnu{{standard}} {_GCC} -lm", _NATIVE, "#include <stdio.h>\nint main() {}"
     ),
@@ -92,7 +95,7 @@ LANGUAGES = (
         "node --check {source}",
         "node --stack-size=65536 {folder}/{source}",
         "",
-        Allowance(3, 2, 2, 64),
+        Allowance(((3, 2),), ((2, 64),)),
         launchers="node(js)?",
     ),
     Language(
@@ -101,11 +104,19 @@ LANGUAGES = (
         "go build -o {executable} {source}",
         _NATIVE,
         "package main\nfunc main() {}",
-        Allowance(2, 0, 2, 0),
+        Allowance(((2, 0), (1, 2)), ((2, 0), (1, 512))),
         environment={"GOCACHE": "{scratch}/go", "GO111MODULE": "off", "CGO_ENABLED": "0"},
     ),
-    Language("Rust", (".rs",), "rustc -O --edition 2021 -o {executable} {source}", _NATIVE, "fn main() {}"),
+    Language(
+        "Rust",
+        (".rs",),
+        "rustc -O --edition 2021 -o {executable} {source}",
+        _NATIVE,
+        "fn main() {}",
+        Allowance(memory=((1, 16),)),
+    ),
 )
+SUFFIXES = tuple(dict.fromkeys(suffix for language in LANGUAGES for suffix in language.suffixes))
 
 
 def language_of(source: Path) -> Language | None:

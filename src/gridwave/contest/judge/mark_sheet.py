@@ -2,7 +2,6 @@
 
 import csv
 import os
-import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,10 +11,14 @@ from gridwave.contest.judge.marking import Mark
 from gridwave.contest.judge.report import as_text
 from gridwave.contest.judge.showing import legible
 from gridwave.errors import ReportedError
+from gridwave.formats import sheets
 from gridwave.formats.output import whole_file
-from gridwave.language import _
+from gridwave.language import N_, _, ngettext
 
-COLUMNS = ("file", "verdict", "passed", "cases", "time", "memory", "mistake", "counterexample")
+COLUMNS = (
+    *(N_("file"), N_("verdict"), N_("passed"), N_("cases"), N_("time"), N_("memory")),
+    *(N_("mistake"), N_("counterexample"), N_("note")),
+)
 NAME_BYTES = 200  # of the 255 that a file's name may have
 
 
@@ -24,13 +27,24 @@ def failures_folder(sheet: Path) -> Path:
 
 
 def row(mark: Mark) -> list[str]:
-    """All the columns but the last."""
+    """The columns up to the mistake."""
     name = legible(mark.name)
     if not isinstance(report := mark.result, Report):
         return [name, mark.verdict, "0" if mark.verdict == "CE" else "", str(mark.cases), "", "", ""]
     passed = sum(trial.verdict == "AC" for trial in report.searched)
     usage = f"{report.seconds:.3f}", f"{report.megabytes:.1f}" if report.megabytes else ""
     return [name, mark.verdict, str(passed), str(mark.cases), *usage, " ".join(report.mistakes)]
+
+
+def remark_on(mark: Mark) -> str:
+    if not isinstance(report := mark.result, Report) or report.is_complete:
+        return ""
+    left = mark.cases - len(report.searched)
+    return ngettext(
+        "stopped for breaking the limits: {count:,} case not run",
+        "stopped for breaking the limits: {count:,} cases not run",
+        left,
+    ).format(count=left)
 
 
 def write_sheet(sheet: Path, marks: Sequence[Mark]) -> list[str]:
@@ -43,11 +57,12 @@ def write_sheet(sheet: Path, marks: Sequence[Mark]) -> list[str]:
             saved = ""
             message = _("the report on {name} was not saved: {why}")
             notes.append(message.format(name=legible(mark.name), why=error))
-        rows.append([*row(mark), saved])
+        name, *others = row(mark)
+        rows.append([sheets.as_text(name), *others, sheets.as_text(saved), remark_on(mark)])
     with whole_file(sheet) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         table = csv.writer(stream, quoting=csv.QUOTE_ALL)
-        table.writerow(COLUMNS)
-        table.writerows([_as_text(first), *middle, _as_text(last)] for first, *middle, last in rows)
+        table.writerow(map(_, COLUMNS))
+        table.writerows(rows)
     return notes
 
 
@@ -55,11 +70,6 @@ def _portable(name: str) -> str:
     """A name that the table can show as it is, with room for a suffix. A checksum parts changed ones."""
     plain = legible(Path(name)).replace("\\", "_").encode()[:NAME_BYTES].decode(errors="ignore")
     return name if plain == name else f"{plain}-{zlib.crc32(os.fsencode(name)):08x}"
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would take these beginnings for a formula, a number or a date."""
-    return f"'{cell}" if re.match(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|[\d\W]+$", cell) else cell
 
 
 def _save_failure(mark: Mark, folder: Path) -> str:

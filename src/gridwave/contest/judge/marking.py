@@ -1,4 +1,4 @@
-"""Judge the programs of a whole class on the same cases, each to the end."""
+"""Judge the programs of a whole class on the same cases."""
 
 import os
 import re
@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridwave.contest.judge.builds import CompileError
-from gridwave.contest.judge.check import Report, Settings, explain, open_tester
+from gridwave.contest.judge.check import Report, Settings, explain, is_large, open_tester
 from gridwave.contest.judge.languages import language_of
-from gridwave.contest.judge.task import Case, ProgressBar, Task, no_bar, vouched_cases
+from gridwave.contest.judge.task import Case, Plan, ProgressBar, Task, no_bar
+from gridwave.contest.judge.trials import Trial
 from gridwave.errors import InputError
 from gridwave.formats.text import Note
 from gridwave.language import N_, _
 
+# A program is stopped after so many time-outs, or once its runs that broke a limit have taken so long.
+MAX_TIMEOUTS, MAX_WASTED_SECONDS = 3, 10
 LITTER = ("__MACOSX", "__pycache__", "node_modules")
 # What lies beside a source: a header, a build, a case, a backup or a system's file. Any other may be all that
 # a student handed in, so it gets a row.
@@ -68,19 +71,18 @@ def _files_below(folder: Path, ours: Sequence[Path]) -> Iterator[Path]:
 
 
 def mark_each(
-    task: Task, sources: dict[Path, Path], settings: Settings, bar: ProgressBar = no_bar
+    task: Task, sources: dict[Path, Path], plan: Plan, settings: Settings, bar: ProgressBar = no_bar
 ) -> Iterator[Mark]:
-    cases = vouched_cases(task, settings.seed, bar)
+    """The large cases run last, so that a program that is stopped for being slow has had all the others."""
+    cases = sorted(plan.cases, key=is_large)
     for name, source in sources.items():
         try:
-            yield Mark(name, len(cases), _run_to_the_end(task, source, cases, settings, bar))
+            yield Mark(name, len(cases), _judge(task, source, cases, settings, bar))
         except InputError as error:
             yield Mark(name, len(cases), error)
 
 
-def _run_to_the_end(
-    task: Task, source: Path, cases: Sequence[Case], settings: Settings, bar: ProgressBar
-) -> Report:
+def _judge(task: Task, source: Path, cases: Sequence[Case], settings: Settings, bar: ProgressBar) -> Report:
     if not language_of(source):
         raise InputError(_no_language(source))
     with open_tester(task, source, settings) as (build, tester):
@@ -90,8 +92,15 @@ def _run_to_the_end(
                 found = found or (trial if trial.verdict != "AC" else None)
                 if advance:
                     advance(done, len(cases))
+                if trial.run.stop and _is_hopeless(tester.trials):
+                    break
         report = Report(task, build, tester.program.limits, len(cases), list(tester.trials))
         if found:
             del tester.trials[report.failed_at + 1 :]
             explain(report, found, tester, cases, settings, bar)
     return report
+
+
+def _is_hopeless(trials: Sequence[Trial]) -> bool:
+    wasted = sum(trial.run.seconds for trial in trials if trial.run.stop)
+    return sum(trial.verdict == "TLE" for trial in trials) >= MAX_TIMEOUTS or wasted >= MAX_WASTED_SECONDS

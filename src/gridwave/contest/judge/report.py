@@ -1,6 +1,6 @@
 """A check's result, in words and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gridwave.contest.judge.advice import advice, fits_on_screen
 from gridwave.contest.judge.builds import CompileError
@@ -9,7 +9,9 @@ from gridwave.contest.judge.parting_report import describe_runs, exhibit
 from gridwave.contest.judge.showing import LINES, WIDTH, decoded, ending, excerpt, wrap
 from gridwave.contest.judge.step_report import side_by_side
 from gridwave.contest.judge.steps import WrongCell
+from gridwave.contest.judge.task import Case
 from gridwave.contest.judge.trials import Trial
+from gridwave.formats.text import quoted
 from gridwave.language import _, ngettext
 
 
@@ -17,7 +19,7 @@ def as_json(result: Report | CompileError) -> dict[str, object]:
     """Every verdict has the same keys."""
     facts: dict[str, object] = {"verdict": "CE", "cases": 0, "input": None, "expected": None, "output": None}
     facts |= {"mistakes": [], "candidates": [], "planned": 0, "complete": False}
-    facts |= {"time": None, "memory": None, "errors": None}
+    facts |= {"time": None, "memory": None, "errors": None, "largest": None, "full_size": False}
     if isinstance(result, CompileError):
         return facts | {"errors": result.errors}
     facts |= {
@@ -26,7 +28,9 @@ def as_json(result: Report | CompileError) -> dict[str, object]:
         "mistakes": result.mistakes,
         "candidates": result.candidates,
         "planned": result.planned,
-        "complete": len(result.searched) == result.planned and not result.unmade,
+        "complete": result.is_complete,
+        "largest": max(len(case.text) for case in result.cases),
+        "full_size": _is_full_size(result.cases, result.may_be_small),
         "time": round(result.seconds, 3),
         "memory": result.megabytes and round(result.megabytes, 1),
     }
@@ -61,8 +65,10 @@ def _acceptance(report: Report) -> Iterator[str]:
         "AC: {program} passed {ran:,} of {planned:,} cases. That is evidence, not proof.",
         planned,
     )
-    if report.unmade:
-        verdict = _("AC: {program} passed {ran:,} of up to {planned:,} cases. That is evidence, not proof.")
+    if not report.is_complete:
+        verdict = _(
+            "AC so far (partial): {program} passed {ran:,} of up to {planned:,} cases, and time ran out."
+        )
     usage = _("Most time: {seconds:.2f} s of {most_seconds:g} s. Most memory: {memory} of {most_memory} MB.")
     memory = f"{report.megabytes:.0f} MB" if report.megabytes else _("too little to see")
     yield (
@@ -74,6 +80,8 @@ def _acceptance(report: Report) -> Iterator[str]:
             memory=memory,
             most_memory=limits.memory >> 20,
         )
+        + "\n"
+        + wrap(describe_size(report.cases, report.may_be_small))
     )
     if report.seconds > limits.seconds:
         yield _("That time is over the limit, and was let pass because the machine was busy.")
@@ -91,6 +99,26 @@ def _acceptance(report: Report) -> Iterator[str]:
                 report.unmade,
             ).format(count=report.unmade)
         )
+
+
+def _is_full_size(cases: Sequence[Case], may_be_small: bool) -> bool:
+    return not may_be_small or any(case.phase == "grown" for case in cases)
+
+
+def describe_size(cases: Sequence[Case], may_be_small: bool) -> str:
+    largest = max((case.text for case in cases), key=len)
+    lines = largest.splitlines() or [b""]
+    size = ngettext(
+        "Largest input: {bytes:,} bytes in {lines:,} line, beginning {start}.",
+        "Largest input: {bytes:,} bytes in {lines:,} lines, beginning {start}.",
+        len(lines),
+    ).format(bytes=len(largest), lines=len(lines), start=quoted(lines[0]))
+    if _is_full_size(cases, may_be_small):
+        return size
+    caveat = _(
+        "No input could be grown to the problem's limits, so a fault that needs a larger one would be missed."
+    )
+    return f"{size} {caveat}"
 
 
 def _deed(report: Report, trial: Trial) -> str:

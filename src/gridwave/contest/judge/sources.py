@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gridwave.contest.judge.languages import LANGUAGES, Language, language_of
+from gridwave.contest.judge.languages import SUFFIXES, Language, language_of
 from gridwave.contest.judge.running import system
 from gridwave.contest.judge.showing import legible
 from gridwave.errors import InputError
@@ -24,6 +24,7 @@ class Source:
     name: str  # of the copy that is built, to which no compiler can object
     standard: str  # of C or C++
     headers: dict[str, bytes] = field(default_factory=dict)  # files that go beside it
+    flags: tuple[str, ...] = ()  # further ones for the compiler of C or C++
 
     def write(self, folder: Path) -> None:
         for name, data in {**self.headers, self.name: self.code}.items():
@@ -33,7 +34,7 @@ class Source:
         """One of the language's commands, for a copy in `folder`."""
         fields = {"python": sys.executable, "executable": system.EXECUTABLE, "standard": self.standard}
         fields |= {"folder": str(folder), "source": self.name, "main": main}
-        words = template.replace("{linker}", " ".join(system.LINKER_FLAGS)).split()
+        words = template.replace("{flags}", " ".join((*system.LINKER_FLAGS, *self.flags))).split()
         tool, *arguments = (word.format_map(fields) for word in words)
         return (shutil.which(tool) or tool, *arguments)  # Windows finds a .bat only by its whole name
 
@@ -53,7 +54,7 @@ def read_source(path: Path, standard: str) -> Source:
             _(
                 "{path}: cannot tell the language: expected a name that ends in one of {suffixes}. "
                 "For any other program, use -c COMMAND"
-            ).format(path=path, suffixes=", ".join(suffix for one in LANGUAGES for suffix in one.suffixes))
+            ).format(path=path, suffixes=", ".join(SUFFIXES))
         )
     declares_encoding = language.name == "Python" and re.match(rb"(.*\n)?[ \t]*#.*coding[:=]", code)
     code = code if declares_encoding else as_code(code)

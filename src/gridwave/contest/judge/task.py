@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
+from gridwave.formats.text import Note
 from gridwave.grid.options import Progress
 from gridwave.language import N_
 
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
 ProgressBar: TypeAlias = Callable[[str], AbstractContextManager[Progress | None]]
 
 # own: the user's. sample: the statement's. essential: one of the few that catch every known mistake.
-# offer: made while a failure is explained.
-Phase = Literal["own", "sample", "essential", "fixed", "random", "largest", "offer"]
-ALWAYS_RUN = ("own", "sample", "essential")
+# grown: made as large as a validator allows. offer: made while a failure is explained.
+Phase = Literal["own", "sample", "essential", "fixed", "grown", "random", "largest", "offer"]
+ALWAYS_RUN = ("own", "sample", "essential", "grown")
 
 
 def no_bar(_label: str) -> AbstractContextManager[None]:
@@ -52,6 +53,7 @@ class Case(Protocol):
 class Plan(NamedTuple):
     cases: Sequence[Case]  # in the order in which they run
     unmade: int = 0  # draws that there was no time for, which might have been new cases
+    may_be_small: bool = False  # whether only a grown case is known to reach the problem's limits
 
 
 class Ruling(NamedTuple):
@@ -118,7 +120,10 @@ class Task(Protocol):
     def plan(self, seed: int, seconds: float) -> Plan:
         """The cases of this seed, of which no two have one text. Making them may take `seconds`."""
 
-    def own_case(self, data: bytes, name: str) -> Case:
+    def example(self) -> Case:
+        """A sample if there is one, and else any small case."""
+
+    def own_case(self, data: bytes, name: str, note: Note) -> Case:
         """The case in a file of the user's, if it is legal."""
 
     def output_limit(self, case: Any) -> int:  # noqa: ANN401
@@ -130,13 +135,32 @@ class Task(Protocol):
         """Make sure of the expected answer, before a program is blamed for another."""
         return
 
+    def is_beyond_doubt(self, case: Any) -> bool:  # noqa: ANN401
+        """Whether a program may be blamed for failing the case. If not, the case is dropped."""
+        return True
 
-def vouched_cases(task: Task, seed: int, bar: ProgressBar) -> Sequence[Case]:
-    """All of the seed's cases, so that a fault in any answer is found before one is used."""
-    cases = task.plan(seed, math.inf).cases
+
+def vouched_cases(task: Task, seed: int, most: int | None, bar: ProgressBar) -> Plan:
+    """The seed's cases, or at `most` so many. A fault in any answer is found before one is used."""
+    plan = task.plan(seed, math.inf)
+    cases = [case for case in plan.cases if task.is_beyond_doubt(case)]
+    cases = _thinned(cases, most) if most else cases
     with bar(N_("Answering the cases")) as advance:
         for done, case in enumerate(cases, 1):
             task.vouch_for(case)
             if advance:
                 advance(done, len(cases))
-    return cases
+    return plan._replace(cases=cases)
+
+
+def _thinned(cases: list[Case], most: int) -> list[Case]:
+    """Those that always run are kept first, and then the others of each phase at even steps."""
+    ranks: dict[Case, tuple[bool, float]] = {}
+    for phase in {case.phase for case in cases}:
+        alike = [case for case in cases if case.phase == phase]
+        # Van der Corput's sequence, of which every start is spread evenly.
+        spread = sorted(range(len(alike)), key=lambda place: f"{place:032b}"[::-1])
+        for turn, place in enumerate(range(len(alike)) if phase in ALWAYS_RUN else spread):
+            ranks[alike[place]] = phase not in ALWAYS_RUN, turn / len(alike)
+    kept = set(sorted(cases, key=ranks.__getitem__)[:most])
+    return [case for case in cases if case in kept]

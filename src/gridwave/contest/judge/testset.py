@@ -4,7 +4,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gridwave.contest.judge.task import ProgressBar, Task, vouched_cases
+from gridwave.contest.judge.task import Plan, ProgressBar, Task, vouched_cases
 from gridwave.errors import InputError
 from gridwave.language import _
 
@@ -20,10 +20,13 @@ class Layout(NamedTuple):
 LAYOUTS = {"icpc": Layout("data/sample/", "data/secret/", ".ans"), "oj": Layout("sample-", "secret-", ".out")}
 
 
-def write_test_set(task: Task, folder: Path, layout: Layout, seed: int, bar: ProgressBar) -> int:
-    """Write all of the set or none of it, and give the number of cases. No file is ever overwritten."""
+def write_test_set(
+    task: Task, folder: Path, layout: Layout, seed: int, most: int | None, bar: ProgressBar
+) -> Plan:
+    """Write all of the set or none of it, and give it. No file is ever overwritten."""
     _refuse_to_mix(folder, layout)
-    cases = vouched_cases(task, seed, bar)
+    plan = vouched_cases(task, seed, most, bar)
+    cases = plan.cases
     digits = max(3, len(str(len(cases))))  # other judges run the files in the order of their names
     with ExitStack() as undo:
         for prefix, is_sample in ((layout.sample, True), (layout.secret, False)):
@@ -32,7 +35,7 @@ def write_test_set(task: Task, folder: Path, layout: Layout, seed: int, bar: Pro
                 _create(folder / f"{stem}.in", case.text, undo)
                 _create(folder / f"{stem}{layout.answer}", case.expected, undo)
         undo.pop_all()
-    return len(cases)
+    return plan
 
 
 def _refuse_to_mix(folder: Path, layout: Layout) -> None:

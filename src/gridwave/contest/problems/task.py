@@ -11,6 +11,7 @@ from gridwave.contest.problems.exam import Exam
 from gridwave.contest.problems.naming import diagnose
 from gridwave.contest.problems.plan import PuzzleCase, plan
 from gridwave.errors import InputError
+from gridwave.formats.text import Note
 from gridwave.language import _, ngettext
 
 
@@ -32,8 +33,11 @@ class ExamTask(Task):
     def plan(self, seed: int, seconds: float) -> Plan:
         return Plan(plan(self._exam, self.problem.read(self.problem.example), seed))
 
-    def own_case(self, data: bytes, name: str) -> PuzzleCase:
-        check_contest_limits(puzzle := self.problem.read(data))
+    def example(self) -> PuzzleCase:
+        return PuzzleCase(self.problem.read(self.problem.example), "example", "sample")
+
+    def own_case(self, data: bytes, name: str, note: Note) -> PuzzleCase:
+        check_contest_limits(puzzle := self.problem.read(data, note))
         return PuzzleCase(puzzle, name, "own")
 
     def output_limit(self, case: PuzzleCase) -> int:

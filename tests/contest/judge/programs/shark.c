@@ -64,7 +64,7 @@ int main(int count, char **arguments) {
     for (int i = 0; i < 16 * m; i++) order[i / 16 + 1][i / 4 % 4 + 1][i % 4] = next();
     if (!HAS("no-first-scent")) scent_all();
     int last = HAS("stops-at-500") ? 500 : HAS("stops-at-2000") ? 2000 : 1000;
-    for (int second = 1; HAS("never-stops") || second <= last - HAS("stops-early") + HAS("runs-late"); second++) {
+    for (int second = 1; HAS("never-stops") || HAS("tests-after-the-loop") || second <= last - HAS("stops-early") + HAS("runs-late"); second++) {
         for (int shark = 1; shark <= m; shark++) {
             if (gone[shark]) continue;
             move(shark);
@@ -76,7 +76,7 @@ int main(int count, char **arguments) {
         if (!HAS("loser-scents")) scent_all();
         /* A byte that counts down from m reaches 1 as the crowd passes 257. */
         if (sharks == 1 || (HAS("count-in-a-byte") && m > 257 && sharks <= 257))
-            return printf("%d\n", second) < 0;
+            return printf("%d\n", HAS("tests-after-the-loop") && second > last ? -1 : second) < 0;
     }
     puts("-1");
 }

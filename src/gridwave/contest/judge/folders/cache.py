@@ -1,4 +1,4 @@
-"""Builds of the folders' programs, kept from one check to the next: testlib.h takes seconds to compile.
+"""What takes seconds to make, kept from one check to the next: the folders' builds, and their grown cases.
 
 An entry is a folder named by the digest of all that went into it, so none can go stale. It gets that name
 only when it is whole, so checks may run side by side, and the cache may be deleted at any time between them.
@@ -6,8 +6,8 @@ only when it is whole, so checks may run side by side, and the cache may be dele
 
 import os
 import shutil
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,25 +26,48 @@ VERSION = 1
 
 
 def cached_builds(sources: Sequence[Source], runner: Runner, progress: Progress | None) -> list[Build]:
-    cache = (
-        Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("gridwave")).absolute() / f"builds-{VERSION}"
-    )
-    entries = [cache / _digest(source) for source in sources]
+    entries = [_shelf("builds") / _digest(source) for source in sources]
     missing = {entry: source for entry, source in zip(entries, sources, strict=True) if not _is_whole(entry)}
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as stack:
-            drafts = {
-                entry: Path(stack.enter_context(TemporaryDirectory(dir=cache, ignore_cleanup_errors=True)))
-                for entry in missing
-            }
-            compile_each([(missing[entry], draft) for entry, draft in drafts.items()], runner, progress)
-            for entry, draft in drafts.items():
-                _publish(draft, entry)
-    except OSError as error:
-        message = _("{path}: cannot keep builds there: {why}. Set {variable} to another folder")
-        raise StorageError(message.format(path=cache, why=error.strerror, variable=CACHE_VARIABLE)) from None
+    with ExitStack() as stack:
+        jobs = [(source, stack.enter_context(_draft_of(entry))) for entry, source in missing.items()]
+        compile_each(jobs, runner, progress)
     return list(map(built, sources, entries))
+
+
+def cached_files(
+    kind: str, made_of: Iterable[bytes], make: Callable[[], dict[str, bytes]]
+) -> dict[str, bytes]:
+    """The files that `make` gives, by their names and in their order."""
+    digest = sha256(b"".join(sha256(part).digest() for part in made_of)).hexdigest()[:32]
+    entry = _shelf(kind) / digest
+    if _is_whole(entry):
+        return {path.name.partition("-")[2]: path.read_bytes() for path in sorted(entry.glob("*-*"))}
+    files = make()
+    with _draft_of(entry) as draft:
+        for number, (name, data) in enumerate(files.items()):
+            (draft / f"{number:03}-{name}").write_bytes(data)
+    return files
+
+
+def _shelf(kind: str) -> Path:
+    return (
+        Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("gridwave")).absolute() / f"{kind}-{VERSION}"
+    )
+
+
+@contextmanager
+def _draft_of(entry: Path) -> Iterator[Path]:
+    """A folder that becomes the entry, if the block ends without an error."""
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=entry.parent, ignore_cleanup_errors=True) as draft:
+            yield Path(draft)
+            _publish(Path(draft), entry)
+    except OSError as error:
+        message = _("{path}: cannot keep builds and cases there: {why}. Set {variable} to another folder")
+        raise StorageError(
+            message.format(path=entry.parent, why=error.strerror, variable=CACHE_VARIABLE)
+        ) from None
 
 
 def _digest(source: Source) -> str:

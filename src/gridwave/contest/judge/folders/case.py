@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from gridwave.contest.judge.folders.comparing import compare
 from gridwave.contest.judge.folders.jury import Jury
 from gridwave.contest.judge.folders.making import Input, plain_lines
 from gridwave.contest.judge.task import Ruling
@@ -22,6 +21,4 @@ class FolderCase:
     def rule_on(self, output: bytes) -> Ruling:
         if output == self.expected:
             return Ruling(True)
-        if self._jury.has_checker:
-            return self._jury.check(self.text, output, self.expected, self.name)
-        return compare(output, self.expected)
+        return self._jury.rule(self.text, output, self.expected, self.name)

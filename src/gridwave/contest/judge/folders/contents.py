@@ -1,4 +1,4 @@
-"""Find a problem's folder, and tell from the names of its files what each is for."""
+"""Tell from the names of a folder's files what each is for."""
 
 import os
 import re
@@ -6,25 +6,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gridwave.contest.judge.folders.metadata import Metadata, read_metadata
+from gridwave.contest.judge.folders.icpc import PROBLEM, Package, read_package
+from gridwave.contest.judge.folders.metadata import METADATA, Metadata, read_metadata
+from gridwave.contest.judge.folders.shelves import ROOT_VARIABLE, clone
 from gridwave.contest.judge.languages import language_of
 from gridwave.contest.judge.sources import Source, as_code, read_source
 from gridwave.errors import InputError
 from gridwave.formats.text import read_bytes
 from gridwave.language import _
 
-ROOT_VARIABLE = "GRIDWAVE_PROBLEMS"
 STANDARD = "23"  # of C++, by the format's specification
 TESTLIB = "testlib.h"
-METADATA = "metadata.yaml"
+# The first two halve the time to compile testlib. Without the last, it wants CR LF line ends on Windows.
+TESTLIB_FLAGS = ("-O1", "-fwhole-program", "-DFOR_LINUX")
 
-WORKBOOK = Path(__file__).parents[2] / "workbook"  # the folders that come with gridwave
-SHELVES = ("testcase/boj", "testcase", "boj", ".")  # where a problem may lie below the root
 CASE_FOLDERS = ("data", "sample", "secret")  # of an ICPC package
 UNSUPPORTED = (".cs",)  # the specification has it, and we do not
 
 _INPUT = re.compile(r"\.in(?:p|put)?(?![a-z])", re.IGNORECASE)
 _ANSWER = re.compile(r"\.(?:out|output|ans)(?![a-z])", re.IGNORECASE)
+_NO_CASES = re.compile(r"data/(invalid_|valid_output|bad/)")  # tests of an ICPC package's own validators
 _BACKUP = re.compile(r"(?:\.(?:bak|old|orig|swp|tmp)|~)$", re.IGNORECASE)
 _ROLE = re.compile(r"correct|generator|singlegen|testcase|validator|checker|metadata", re.IGNORECASE)
 
@@ -40,12 +41,14 @@ class Contents:
     checker: Path | None
     inputs: list[Path]
     answers: dict[Path, Path]  # of those inputs and singles that have one
+    package: Package | None  # if the folder is an ICPC package
 
     @property
     def files(self) -> list[Path]:
         """All that the problem is made of."""
         programs = [*self.references, *self.generators, *self.singles, self.validator, self.checker]
-        data = [*self.inputs, *self.answers.values(), *self.folder.glob(METADATA), *self.folder.glob("*.h")]
+        data = [*self.inputs, *self.answers.values(), *self.folder.glob("*.h")]
+        data += [*self.folder.glob(METADATA), *self.folder.glob(PROBLEM)]
         return [path for path in (*programs, *data) if path]
 
     @property
@@ -61,7 +64,10 @@ class Contents:
     def source(self, path: Path) -> Source:
         """One of the folder's programs, with the headers that it names."""
         source = read_source(path, STANDARD)
-        headers = {one.name: one for one in (*_testlibs(self.folder), *self.folder.glob("*.h"))}
+        headers = {
+            one.name: one
+            for one in (*_testlibs(self.folder), *path.parent.glob("*.h"), *path.parent.glob("*.hpp"))
+        }
         if f'"{TESTLIB}"'.encode() in source.code and TESTLIB not in headers:
             raise InputError(
                 _(
@@ -69,39 +75,24 @@ class Contents:
                     "testcase.ac, which has it"
                 ).format(path=path, variable=ROOT_VARIABLE)
             )
+        used = {
+            name: as_code(read_bytes(one)) for name, one in headers.items() if name.encode() in source.code
+        }
+        standard = self.metadata.standards.get(path.name, source.standard)
         return replace(
-            source,
-            standard=self.metadata.standards.get(path.name, source.standard),
-            headers={
-                name: as_code(read_bytes(one))
-                for name, one in headers.items()
-                if name.encode() in source.code
-            },
+            source, standard=standard, headers=used, flags=TESTLIB_FLAGS if TESTLIB in used else ()
         )
-
-
-def find_folder(key: str) -> Path | None:
-    """The workbook and the clone come first, since a learner's own folder often has the problem's number."""
-    root = _root()
-    shelves = SHELVES if root and not key.startswith(".") else ()
-    places = [WORKBOOK / key] if key.isdecimal() else []
-    places += [*(root / shelf / key for shelf in shelves if root), Path(key)]
-    return next(filter(os.path.isdir, places), None) if key else None
-
-
-def _root() -> Path | None:
-    value = os.environ.get(ROOT_VARIABLE)
-    return Path(value).expanduser() if value else None
 
 
 def _testlibs(folder: Path) -> Iterator[Path]:
     """The nearest comes last."""
-    for place in filter(None, (_root(), *reversed(folder.resolve().parents), folder)):
+    for place in filter(None, (clone(), *reversed(folder.resolve().parents), folder)):
         if os.path.isfile(header := place / "third_party/testlib" / TESTLIB):  # noqa: PTH113
             yield header
 
 
-def read_contents(folder: Path) -> Contents:
+def read_contents(folder: Path, reference: Path | None = None) -> Contents:
+    """A `reference` of the user's goes before the folder's own."""
     files = _visible_files(folder, "*")
     sources = [path for path in files if language_of(path) or path.suffix in UNSUPPORTED]
     named = {
@@ -118,16 +109,18 @@ def read_contents(folder: Path) -> Contents:
         for path in (*inputs, *named["singlegen"])
         if (found := outputs.get(_case_of(path, _INPUT)))
     }
+    package = read_package(folder, inputs)
     contents = Contents(
         folder,
-        read_metadata(folder / METADATA),
-        named["correct"],
+        package.metadata if package else read_metadata(folder / METADATA),
+        [*filter(None, [reference]), *(path for path in named["correct"] if path != reference)],
         named["generator"],
         named["singlegen"],
         only.get("validator"),
-        only.get("checker"),
+        package.validator if package else only.get("checker"),
         inputs,
         answers,
+        package,
     )
     _check_enough(contents, outputs.values())
     return contents
@@ -138,7 +131,8 @@ def _visible_files(folder: Path, pattern: str) -> list[Path]:
 
 
 def _nested(folder: Path) -> list[Path]:
-    return [path for name in CASE_FOLDERS for path in _visible_files(folder, f"{name}/**/*")]
+    files = (path for name in CASE_FOLDERS for path in _visible_files(folder, f"{name}/**/*"))
+    return [path for path in files if not _NO_CASES.match(path.relative_to(folder).as_posix())]
 
 
 def _is_input(name: str) -> bool:
@@ -156,11 +150,14 @@ def _check_enough(contents: Contents, outputs: Iterable[Path]) -> None:
     if not contents.references and not contents.answers:
         message = _(
             "{folder}: found no reference solution, expected a program named like correct.py, or pairs of "
-            "files like 1.in and 1.out"
+            "files like 1.in and 1.out. Give a program that you trust as --reference FILE"
         )
         raise InputError(message.format(folder=contents.folder))
     if not contents.references and unanswered:
-        message = _("{path}: found no answer to it, and no reference solution, named like correct.py")
+        message = _(
+            "{path}: found no answer to it, and no reference solution, named like correct.py. Give a program "
+            "that you trust as --reference FILE"
+        )
         raise InputError(message.format(path=unanswered[0]))
     # a.out is what a compiler leaves.
     unasked = sorted(set(outputs) - {*contents.answers.values(), contents.folder / "a.out"})

@@ -1,13 +1,17 @@
 """The folder's own programs. Whatever goes wrong with one is the folder's fault, and is reported as that."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from gridwave.contest.judge.builds import Build, CompileError
+from gridwave.contest.judge.builds import Build, CompileError, MissingLibraryError
+from gridwave.contest.judge.folders import icpc
 from gridwave.contest.judge.folders.cache import cached_builds
-from gridwave.contest.judge.folders.contents import TESTLIB, Contents
+from gridwave.contest.judge.folders.comparing import compare, trimmed
+from gridwave.contest.judge.folders.contents import Contents
 from gridwave.contest.judge.languages import language_of
 from gridwave.contest.judge.printout import Printout, asked_for_boards, of_run
 from gridwave.contest.judge.running import system
@@ -21,7 +25,17 @@ from gridwave.language import N_, _
 
 MAX_OUTPUT = 64 * 2**20
 LIMITS = Limits(seconds=10, memory=4 * 2**30, output=MAX_OUTPUT)  # the time is on top of the problem's
-REFUSALS = (1, 2, 4, 8)  # testlib's statuses for a wrong answer, a wrong format, too much and too little
+# These are testlib's statuses for a wrong answer, a wrong format, too much and too little.
+REFUSALS = (1, 2, 4, 8)
+# With these, a program stops at undefined behaviour. Traps need no library, unlike the sanitizers' reports.
+TRAPPING_FLAGS = (
+    "-O1",
+    "-fsanitize=signed-integer-overflow,bounds",
+    "-fsanitize-undefined-trap-on-error",
+    "-D_GLIBCXX_ASSERTIONS",
+)
+
+_MISSING_MODULE = re.compile(rb"(?m)^ModuleNotFoundError: No module named '(\w+)")
 
 
 class BrokenFolderError(InputError):
@@ -86,28 +100,64 @@ class Jury:
             raise self.broken(self.failure(self.narrator, run, name), text)
         return of_run(run, self.solve(text, name, self.narrator).output)
 
+    def answer_within_limits(self, text: bytes, reference: Path, share: float = 1) -> bytes | None:
+        """None unless the reference ends well within the problem's memory, and this share of its time."""
+        limits = self.limits_of(reference)
+        limits = replace(limits, seconds=limits.seconds * share, output=MAX_OUTPUT, has_slack=True)
+        run = self._runner.run(replace(self._program(reference), limits=limits), text)
+        return run.output if run.ended_well else None
+
+    def is_undefined(self, text: bytes) -> bool:
+        """Whether the first reference overflows an integer or an array on this input, in C or C++."""
+        if self._trapping_build is None:
+            return False
+        program = replace(self._program(self.references[0]), command=self._trapping_build.command)
+        run = self._runner.run(program, text)
+        return bool(run.status and not run.stop)
+
+    @cached_property
+    def _trapping_build(self) -> Build | None:
+        source = self._contents.source(self.references[0])
+        if source.language.name in ("C", "C++"):
+            with suppress(InputError):
+                return cached_builds([replace(source, flags=TRAPPING_FLAGS)], self._runner, None)[0]
+        return None
+
     def limits_of(self, path: Path) -> Limits:
         """Those that the problem sets for a submission in this program's language."""
         allowance, metadata = self.build(path).allowance, self._contents.metadata
         return Limits(allowance.seconds(metadata.seconds), allowance.megabytes(metadata.megabytes) * 2**20)
 
-    def check(self, text: bytes, output: bytes, expected: bytes, name: str) -> Ruling:
-        """The checker's ruling."""
-        assert self._contents.checker
-        files = {
-            self._runner.folder / one: data
-            for one, data in (("in", text), ("out", output), ("ans", expected))
-        }
-        for path, data in files.items():
-            path.write_bytes(data)
-        run = self._runner.run(self._program(self._contents.checker).given(*(path.name for path in files)))
-        if run.stop or run.status not in (0, *REFUSALS) or b"Traceback (most recent" in run.errors:
-            raise self.broken(self.failure(self._contents.checker, run, name), text)
-        comment = _comment(run) if run.status else ""
-        return Ruling(not run.status, comment and _("The checker says: {comment}").format(comment=comment))
+    def rule(self, text: bytes, output: bytes, expected: bytes, name: str) -> Ruling:
+        """On an output, by the folder's checker if it has one, and else as its format says."""
+        checker, package = self._contents.checker, self._contents.package
+        if checker is None:
+            return package.compare(output, expected) if package else compare(output, expected)
+        program = self._program(checker)
+        if package:
+            self._lay_out({"in": text, "ans": expected, icpc.FEEDBACK: b""})
+            run = self._runner.run(program.given("in", "ans", "./", *package.flags), output)
+            run = replace(run, output=(self._runner.folder / icpc.FEEDBACK).read_bytes() or run.output)
+            accepted, *refusals = icpc.ACCEPTED, icpc.REFUSED
+        else:
+            self._lay_out({"in": text, "out": trimmed(output), "ans": trimmed(expected)})
+            run = self._runner.run(program.given("in", "out", "ans"))
+            accepted, *refusals = 0, *REFUSALS
+        if run.stop or run.status not in (accepted, *refusals) or b"Traceback (most recent" in run.errors:
+            raise self.broken(self.failure(checker, run, name), text)
+        comment = _comment(run) if run.status != accepted else ""
+        return Ruling(
+            run.status == accepted, comment and _("The checker says: {comment}").format(comment=comment)
+        )
+
+    def _lay_out(self, files: dict[str, bytes]) -> None:
+        for name, data in files.items():
+            (self._runner.folder / name).write_bytes(data)
 
     def failure(self, path: Path, run: Run, name: str) -> str:
         """What one of the programs did, for the case of this name."""
+        if module := _MISSING_MODULE.search(run.errors):
+            raise MissingLibraryError(str(path), module[1].decode())
         deed = ending(run, self._program(path).limits)
         lines = [_("{program} {deed}, on the case {name}.").format(program=path.name, deed=deed, name=name)]
         if run.errors.strip():
@@ -119,23 +169,19 @@ class Jury:
         return BrokenFolderError(self._contents.folder, fault + shown)
 
     def build(self, wanted: Path) -> Build:
-        """All that every check needs is built side by side with the first program that is `wanted`."""
-        if wanted in self._builds:
-            return self._builds[wanted]
-        contents = self._contents
-        needed = [contents.validator, contents.checker, *contents.generators, *contents.singles]
-        paths = [path for path in dict.fromkeys((*needed, *self.references[:1], wanted)) if path]
-        paths = [path for path in paths if path not in self._builds]
-        sources = [contents.source(path) for path in paths]
-        for source in sources:
-            if TESTLIB in source.headers:  # or else on Windows it wants lines to end with CR LF
-                source.headers[TESTLIB] = b"#define FOR_LINUX\n" + source.headers[TESTLIB]
+        if wanted not in self._builds:
+            self.build_each([wanted])
+        return self._builds[wanted]
+
+    def build_each(self, wanted: Iterable[Path | None]) -> None:
+        """Side by side, which is quicker than building each when it is first run."""
+        paths = [path for path in dict.fromkeys(wanted) if path and path not in self._builds]
+        sources = [self._contents.source(path) for path in paths]
         try:
             with self._bar(N_("Building the problem's programs")) as advance:
                 self._builds |= zip(paths, cached_builds(sources, self._runner, advance), strict=True)
         except CompileError as error:
             raise self.broken(str(error)) from None
-        return self._builds[wanted]
 
     def _program(self, path: Path) -> Program:
         limits = replace(LIMITS, seconds=LIMITS.seconds + self.limits_of(path).seconds)

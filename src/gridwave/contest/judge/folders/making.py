@@ -1,7 +1,6 @@
 """The inputs of a folder: read from its files, and made by its generators."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from gridwave.contest.judge.sources import read_utf8
 from gridwave.contest.judge.task import Phase
 from gridwave.contest.judge.trials import Deadline
 from gridwave.formats.text import Note
+from gridwave.grid.options import Progress
 from gridwave.language import _
 
 DRAWS = 300  # from all the generators together
@@ -33,9 +33,23 @@ def plain_lines(data: bytes) -> bytes:
     return text if text.endswith(b"\n") or not text else text + b"\n"
 
 
-def tidy(data: bytes, contents: Contents) -> bytes:
-    """A validator takes no blank at the end of a line, so testcase.ac removes those before it asks."""
-    return trimmed(data) + b"\n" if contents.validator else plain_lines(data)
+def as_accepted(texts: list[bytes], contents: Contents, jury: Jury) -> list[tuple[bytes, str]]:
+    """Each text, with the validator's objection to it.
+
+    A text keeps its bytes, but for its line ends: a blank may be just what the case is about. Only one that
+    the validator refuses loses the blanks at the ends of its lines, which an editor or a copy may have added.
+    """
+    if not contents.validator:
+        return [(plain_lines(text), "") for text in texts]
+    texts = [text.replace(b"\r\n", b"\n") for text in texts]
+    ruled = list(zip(texts, jury.objections(texts), strict=True))
+    for tidy in (plain_lines, lambda text: trimmed(text) + b"\n"):
+        others = {
+            at: tidy(text) for at, (text, objection) in enumerate(ruled) if objection and tidy(text) != text
+        }
+        for (at, text), objection in zip(others.items(), jury.objections(list(others.values())), strict=True):
+            ruled[at] = text, objection
+    return ruled
 
 
 def fixed_inputs(contents: Contents, jury: Jury) -> list[Input]:
@@ -46,14 +60,13 @@ def fixed_inputs(contents: Contents, jury: Jury) -> list[Input]:
             raise jury.broken(jury.failure(path, run, _name(path)))
         data[path] = run.output
     inputs = []
-    for path, text in data.items():
+    for path, (text, objection) in zip(data, as_accepted(list(data.values()), contents, jury), strict=True):
+        if objection:
+            raise jury.broken(_illegal(path.name, objection), text)
         is_sample = "sample" in path.relative_to(contents.folder).as_posix().lower()
         phase: Phase = "largest" if path in contents.singles else "sample" if is_sample else "fixed"
         answer = plain_lines(read_utf8(contents.answers[path])) if path in contents.answers else None
-        inputs.append(Input(tidy(text, contents), _name(path), phase, answer))
-    for path, one, objection in zip(data, inputs, jury.objections([one.text for one in inputs]), strict=True):
-        if objection:
-            raise jury.broken(_illegal(path.name, objection), one.text)
+        inputs.append(Input(text, _name(path), phase, answer))
     return [Input(b"", "no-input", "sample")] if contents.metadata.output_only and not inputs else inputs
 
 
@@ -69,12 +82,14 @@ class Drawing:
         self._made = dict.fromkeys(contents.generators, 0)
         self._faults: dict[Path, list[str]] = {path: [] for path in contents.generators}
 
-    def draw(self, seed: int, seconds: float, progress: Callable[[int, int], object] | None) -> int:
-        """Give the number of draws that there was no time for."""
+    def draw(
+        self, seed: int, seconds: float, progress: Progress | None = None, most: int | None = None
+    ) -> int:
+        """Make the seed's draws, or the first `most`. Give the number that there was no time for."""
         generators, deadline = self._contents.generators, Deadline(seconds)
         # No two of our seeds share one of a generator's, which may be read as a C int.
         seeds = [(seed * DRAWS + number) % (2**31 - 1) + 1 for number in range(DRAWS if generators else 0)]
-        orders = [(generators[number % len(generators)], one) for number, one in enumerate(seeds)]
+        orders = [(generators[number % len(generators)], one) for number, one in enumerate(seeds[:most])]
         done = 0
         while done < len(orders) and sum(len(one.text) for one in self.inputs) < MAX_DRAWN_BYTES:
             if deadline.passed and self.inputs:
@@ -94,10 +109,8 @@ class Drawing:
                 self._note(f"{heading.format(path=path, count=len(faults), draws=draws)}\n{faults[0]}")
 
     def _take(self, runs: list[tuple[tuple[Path, int | None], Run]]) -> None:
-        texts = [tidy(run.output, self._contents) for _order, run in runs]
-        for ((path, seed), run), text, objection in zip(
-            runs, texts, self._jury.objections(texts), strict=True
-        ):
+        ruled = as_accepted([run.output for _order, run in runs], self._contents, self._jury)
+        for ((path, seed), run), (text, objection) in zip(runs, ruled, strict=True):
             name = f"{_name(path)}-seed-{seed}"
             if not run.ended_well:
                 self._faults[path].append(self._jury.failure(path, run, name))

@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gridwave.contest.judge.folders import moves
 from gridwave.contest.judge.folders.case import FolderCase
-from gridwave.contest.judge.folders.contents import METADATA, STANDARD, Contents, read_contents
+from gridwave.contest.judge.folders.contents import STANDARD, Contents, read_contents
+from gridwave.contest.judge.folders.grown import grown_inputs
 from gridwave.contest.judge.folders.jury import BrokenFolderError, Jury
-from gridwave.contest.judge.folders.making import Drawing, Input, fixed_inputs, tidy
-from gridwave.contest.judge.folders.metadata import KEYS
+from gridwave.contest.judge.folders.making import Drawing, Input, as_accepted, fixed_inputs
+from gridwave.contest.judge.folders.metadata import KEYS, METADATA
+from gridwave.contest.judge.folders.shelves import WORKBOOK
 from gridwave.contest.judge.folders.vouching import Voucher
 from gridwave.contest.judge.running.runner import open_runner
 from gridwave.contest.judge.showing import excerpt, visible
 from gridwave.contest.judge.sources import as_utf8
 from gridwave.contest.judge.task import Plan, ProgressBar, Ruling, Shrinking, Task, no_bar
 from gridwave.errors import InputError
-from gridwave.formats.text import Note
+from gridwave.formats.text import Note, plain_text, quoted
 from gridwave.language import N_, _
 
 SPARE_OUTPUT = 8 * 2**20  # bytes that a program may print beyond twice the answer
 ORDER = ("sample", "fixed", "random", "largest")
 STRAYS_SHOWN = 8
-MOMENT = 0.01  # seconds, in which a plan draws little more than its one legal input
+EARLY_STRIDE = 10
+FEW = 8
+
+_TITLE = re.compile(
+    r"\s*((?:예제\s*입력|입력\s*예[제시]|(?:sample|example)\s+input)\s*#?\d*)(?:\s*(?:복사|copy|:))?\s*?\n+(?=.*\S)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 class FolderTask(Task):
@@ -33,13 +44,14 @@ class FolderTask(Task):
         self._contents, self._jury, self._note, self._bar = contents, jury, note, bar
         self._voucher = Voucher(jury, note)
         self._planned: list[FolderCase] = []
-        self.name, self.standard = str(contents.folder), STANDARD
+        self.name = contents.folder.name if contents.folder.parent == WORKBOOK else str(contents.folder)
+        self.standard = STANDARD
         self.files = contents.files
         self.seconds, self.megabytes = contents.metadata.seconds, contents.metadata.megabytes
         self.title = f"{contents.folder.resolve().name} {contents.metadata.title}".strip()
         if jury.narrator:
             self.printout = lambda case: jury.printout(case.text, case.name)
-        self.has_many_answers = jury.has_checker
+        self.has_many_answers = jury.has_checker or bool(contents.package and contents.package.tolerances)
         if contents.validator and contents.references:
             edits = [partial(self._offers, move) for move in moves.MOVES]
             self.shrinking = Shrinking([self._later_cases, *edits], _size, self._is_legal)
@@ -51,35 +63,52 @@ class FolderTask(Task):
             self.shrinking = Shrinking([self._later_cases], _size, self._is_legal, caveat)
 
     def plan(self, seed: int, seconds: float) -> Plan:
-        """Within each phase the shortest come first, so that the first failure is the smallest."""
-        fixed = [FolderCase(self._jury, one) for one in fixed_inputs(self._contents, self._jury)]
-        for case in fixed:
-            if case.answer is not None:
-                self._voucher.ask_first_reference(case)
-        drawing = Drawing(self._contents, self._jury, self._note)
+        contents, jury = self._contents, self._jury
+        jury.build_each(
+            [
+                contents.validator,
+                contents.checker,
+                *contents.generators,
+                *contents.singles,
+                *jury.references[:1],
+            ]
+        )
+        fixed = fixed_inputs(contents, jury)
+        for one in fixed:
+            if one.answer is not None:
+                self._voucher.ask_first_reference(FolderCase(jury, one))
+        drawing = Drawing(contents, jury, self._note)
         with self._bar(N_("Making cases")) as advance:
             unmade = drawing.draw(seed, seconds, advance)
         drawing.note_faults()
-        cases = [*fixed, *(FolderCase(self._jury, one) for one in drawing.inputs)]
-        cases.sort(key=lambda case: (ORDER.index(case.phase), _size(case)))
-        by_text: dict[bytes, FolderCase] = {}
-        for case in cases:
-            by_text.setdefault(case.text, case)
-        self._planned = list(by_text.values())
+        with self._bar(N_("Growing cases")):
+            grown = grown_inputs(contents, jury, fixed)
+        self._planned = [FolderCase(jury, one) for one in _in_order([*fixed, *drawing.inputs], grown)]
         if not any(case.expected.strip() for case in self._planned):
-            raise self._jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
-        return Plan(self._planned, unmade)
+            raise jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
+        return Plan(self._planned, unmade, may_be_small=not contents.metadata.output_only)
 
-    def own_case(self, data: bytes, name: str) -> FolderCase:
+    def example(self) -> FolderCase:
+        inputs = _in_order(fixed_inputs(replace(self._contents, singles=[]), self._jury), [])
+        if not inputs:
+            drawing = Drawing(self._contents, self._jury, self._note)
+            drawing.draw(0, math.inf, most=FEW)
+            inputs = _in_order(drawing.inputs, []) or fixed_inputs(self._contents, self._jury)
+        return FolderCase(self._jury, inputs[0])
+
+    def own_case(self, data: bytes, name: str, note: Note) -> FolderCase:
         if not self._contents.references:
             raise InputError(_("the problem has no reference solution to answer it"))
-        text = tidy(as_utf8(data), self._contents)
-        if objection := self._jury.objections([text])[0]:
-            self.plan(0, MOMENT)  # a validator that takes none of the folder's own inputs is what is wrong
+        self._jury.build_each([self._contents.validator, self._jury.references[0]])
+        text = _without_title(as_utf8(data), note)
+        ((text, objection),) = as_accepted([text], self._contents, self._jury)
+        if objection and not text.isascii():  # a copy from a web page has odd spaces and dashes
+            ((text, objection),) = as_accepted([plain_text(text)], self._contents, self._jury)
+        if objection:
+            self.example()  # a validator that takes none of the folder's own inputs is what is wrong
             raise InputError(_("the validator refuses it: {objection}").format(objection=objection))
         case = FolderCase(self._jury, Input(text, name, "own"))
         if not self._contents.validator:
-            self._jury.build(self._jury.references[0])  # no input is to blame if this fails
             try:
                 self.vouch_for(case)
             except BrokenFolderError as error:
@@ -94,6 +123,8 @@ class FolderTask(Task):
         try:
             return case.rule_on(output)
         except BrokenFolderError as error:
+            if not self.is_beyond_doubt(case):
+                return Ruling(False)
             self.vouch_for(case)
             doubt = _(
                 "the checker takes the problem's answer, but fails on this output, which may be malformed:"
@@ -101,10 +132,15 @@ class FolderTask(Task):
             raise InputError(f"{doubt}\n{excerpt(output, first=5, last=0)}\n{error.fault}") from None
 
     def vouch_for(self, case: FolderCase) -> None:
-        self._voucher.vouch_for(case)
+        if case.phase != "grown":
+            self._voucher.vouch_for(case)
+
+    def is_beyond_doubt(self, case: FolderCase) -> bool:
+        ordinary = [one for one in self._planned if one.phase != "grown"][:FEW]
+        return case.phase != "grown" or self._voucher.is_beyond_doubt(case, ordinary)
 
     def _later_cases(self, case: FolderCase) -> list[FolderCase]:
-        """A fixed case runs before random ones that are shorter."""
+        """A fixed or grown case runs before random ones that are shorter."""
         later = self._planned[self._planned.index(case) :] if case in self._planned else []
         return sorted(later, key=_size)
 
@@ -121,16 +157,40 @@ class FolderTask(Task):
             return False
 
 
-def _size(case: FolderCase) -> tuple[int, bytes]:
+def _in_order(ordinary: list[Input], grown: list[Input]) -> list[Input]:
+    """With no text twice. Within each phase the shortest come first, so that the first failure is small.
+
+    Grown cases are slow to run and to shrink, so a sample of the random ones goes before them.
+    """
+    ordinary = sorted(ordinary, key=lambda one: (ORDER.index(one.phase), _size(one)))
+    early = [one for one in ordinary if one.phase in ORDER[:2]]
+    early += [one for one in ordinary if one.phase == "random"][::EARLY_STRIDE] if grown else []
+    by_text: dict[bytes, Input] = {}
+    for one in (*early, *grown, *ordinary):
+        by_text.setdefault(one.text, one)
+    return list(by_text.values())
+
+
+def _without_title(text: bytes, note: Note) -> bytes:
+    """Any line might be a problem's input, so only the titles that statements use are skipped."""
+    if title := _TITLE.match(text.decode(errors="replace")):
+        line = title[0].count("\n", 0, title.start(1)) + 1
+        note(_("line {line}: skipped the title {title}").format(line=line, title=quoted(title[1].encode())))
+        return text[len(title[0].encode()) :]
+    return text
+
+
+def _size(case: FolderCase | Input) -> tuple[int, bytes]:
     return len(case.text), case.text
 
 
 @contextmanager
 def open_folder(
-    folder: Path, jobs: int | None, note: Note, bar: ProgressBar = no_bar
+    folder: Path, jobs: int | None, note: Note, bar: ProgressBar = no_bar, reference: Path | None = None
 ) -> Iterator[FolderTask]:
-    contents = read_contents(folder)
-    if contents.references or contents.singles or contents.validator or contents.checker:
+    contents = read_contents(folder, reference)
+    has_programs = contents.references or contents.singles or contents.validator or contents.checker
+    if has_programs and folder.parent != WORKBOOK:
         note(_("the programs in {folder} run with all your rights").format(folder=folder))
     if contents.metadata.is_special and not contents.checker:
         note(_("several answers may be right, but there is no checker: only the reference's is accepted"))

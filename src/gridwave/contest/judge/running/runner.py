@@ -1,14 +1,13 @@
 """Run programs on many inputs, several at a time, and give the results in order."""
 
+import math
 import os
 import pickle
 import subprocess
 import sys
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -21,7 +20,7 @@ from gridwave.language import _
 Item = TypeVar("Item")
 
 STEPS_VARIABLE = "GRIDWAVE_STEPS"
-BUSY_SLACK = 1.5
+FIRST_TRY_SECONDS = 2
 MOST_DEFAULT_JOBS = 8
 
 
@@ -95,17 +94,20 @@ class Runner:
         """Run each item's program on its text. Runs begun ahead of need are dropped by the next call.
 
         With `confirm`, a run that is out of time is done again alone, and that second run counts. Once one
-        is out of time even so, the program is known to be slow, and later ones are believed.
+        is out of time even so, the program is known to be slow, and later ones are believed. Until a run has
+        needed more, a first try gets `FIRST_TRY_SECONDS`, so that an endless loop uses a long limit once.
         """
         self._cancel()
         source = iter(items)
         again: deque[Item] = deque()
         running: deque[tuple[Item, _Supervisor]] = deque()
         idle = self._supervisors[::-1]
+        most = FIRST_TRY_SECONDS if confirm else math.inf
         while True:
             while idle and (item := again.popleft() if again else next(source, None)) is not None:
                 running.append((item, idle.pop()))
-                running[-1][1].start(*call(item))
+                program, text = call(item)
+                running[-1][1].start(program.timed(min(most, program.limits.seconds)), text)
             if not running:
                 return
             item, oldest = running.popleft()
@@ -115,28 +117,14 @@ class Runner:
                 again.extendleft(reversed([waiting for waiting, _supervisor in running]))
                 running.clear()
                 idle = self._supervisors[::-1]
-                run = self._confirm_timeout(*call(item))
-                confirm = run.stop != "time"
+                program, text = call(item)
+                run = self.run(program.timed(program.limits.seconds, has_slack=True), text)
+                confirm, most = run.stop != "time", math.inf
             yield item, run
-
-    def _confirm_timeout(self, program: Program, text: bytes) -> Run:
-        limit = program.limits.seconds
-        start = time.monotonic()
-        run = self.run(replace(program, limits=replace(program.limits, seconds=limit * BUSY_SLACK)), text)
-        return held_to(limit, run, time.monotonic() - start)
 
     def _cancel(self) -> None:
         for each in self._supervisors:
             each.cancel()
-
-
-def held_to(limit: float, run: Run, elapsed: float) -> Run:
-    """A run that was given `BUSY_SLACK` times the limit keeps that slack only if the machine was busy.
-
-    Even processor time swells then, because other programs share the cores and empty their caches.
-    """
-    busy = elapsed > run.seconds * BUSY_SLACK
-    return replace(run, stop="time") if run.seconds > limit and not (busy or run.stop) else run
 
 
 @contextmanager

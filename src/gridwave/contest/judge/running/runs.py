@@ -6,12 +6,20 @@ from typing import Literal, NamedTuple, Self
 
 Stop = Literal["time", "memory", "output", "cancelled"]
 
+BUSY_SLACK = 1.5
+
 
 @dataclass(frozen=True)
 class Limits:
     seconds: float
     memory: int  # bytes
     output: int = 2**16  # bytes
+    has_slack: bool = False  # whether a busy machine earns more time
+
+    def is_late(self, used: float, elapsed: float) -> bool:
+        """Even processor time swells on a busy machine, where programs empty each other's caches."""
+        is_busy = self.has_slack and elapsed > used * BUSY_SLACK
+        return used > self.seconds * (BUSY_SLACK if is_busy else 1)
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,10 @@ class Program:
     def printing(self, output: int) -> Self:
         """The program with another limit on its output."""
         return replace(self, limits=replace(self.limits, output=output))
+
+    def timed(self, seconds: float, *, has_slack: bool = False) -> Self:
+        """The program with another limit on its time."""
+        return replace(self, limits=replace(self.limits, seconds=seconds, has_slack=has_slack))
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ class _Meter:
         self._family = family
         self._members: list[psutil.Process] = []
         self._samples = 0
-        self._last = time.monotonic()
+        self._start = self._last = time.monotonic()
         self.busy = self.asleep = 0.0
         self.memory = 0
 
@@ -123,7 +123,7 @@ class _Meter:
     def broken(self, limits: Limits) -> Stop | None:
         if self.memory > limits.memory:
             return "memory"
-        return "time" if self.busy + self.asleep > limits.seconds else None
+        return "time" if limits.is_late(self.busy + self.asleep, time.monotonic() - self._start) else None
 
 
 def _run(program: Program, input_file: Path) -> Run:
