@@ -19,6 +19,7 @@ FILES = {
     "tomato.txt": "4 1\n1 0 0 0\n",
     "lazy.py": "print(0)\n",
     "grid.txt": "1 1 1\n0 0 1\n1 1 1\n",
+    "road.csv": 'wkt\n"LINESTRING (15 2, 25 8)"\n',
     "grid.asc": "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 1 1\n",
     "grid.prj": 'LOCAL_CS["site",UNIT["metre",1]]',
     "map.pgm": "P2 3 1 255 254 254 254\n",
@@ -49,6 +50,7 @@ EXTRAS = {
     "geo": [
         ("distance grid.asc --world --source 5,5 -o placed.tif", 0, "length 20"),
         ("path placed.tif --threshold 0 --world --start 5,5 --goal 15,5", 0, "length    10"),
+        ("path grid.asc --world --start 5,5 --goal-points road.csv", 0, "length    10"),
     ],
     "scans": [
         (f"{FIELD} -o field.nii.gz", 0, "6 steps"),

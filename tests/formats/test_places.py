@@ -284,6 +284,8 @@ RING = shapely.box(-0.2, -0.2, 2.2, 2.2).difference(shapely.box(0.3, 0.3, 1.7, 1
         (shapely.LineString([(3, 0), (3, 1), (9, 1)]), [[0, 3], [1, 3], [1, 4]]),
         (RING, [[row, column] for row in range(3) for column in range(3) if (row, column) != (1, 1)]),
         (shapely.box(1.1, 3.1, 1.2, 3.2), [[3, 1]]),
+        (shapely.Polygon([(0, 0), (0, 0.2), (4, 0), (4, 0.2)]), [[0, column] for column in range(5)]),
+        (shapely.Polygon([(0, 0), (1, 0), (0, 0)]), [[0, 0], [0, 1]]),
         (shapely.box(7, 7, 8, 8), []),
     ],
 )

@@ -31,8 +31,8 @@ def as_colours(samples: NDArray[Any]) -> NDArray[Any]:
 
 
 def comparable(values: NDArray[Any]) -> NDArray[Any]:
-    """The same memory as plain numbers, which are equal where the colours are."""
-    return values.view(f"u{values.itemsize}") if is_colour(values.dtype) else values
+    """The same memory as plain numbers, which are equal where the colours or the characters are."""
+    return values.view(f"u{values.itemsize}") if is_colour(values.dtype) or values.dtype == "U1" else values
 
 
 def lightness(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Between a grid's reference system and the longitude and latitude that GeoJSON holds."""
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -21,6 +22,16 @@ WGS84 = "OGC:CRS84"
 def is_on_earth(geometry: Geometry) -> bool:
     """A robot's map, a scan or a site's own system has no longitude, and its GeoJSON holds its own points."""
     return geometry.crs is not None and reference_system(geometry.crs).geodetic_crs is not None
+
+
+def is_in_wgs84(geometry: Geometry) -> bool:
+    """Whether its own points are those longitudes and latitudes, to within some ten metres."""
+    if not is_geographic(geometry):
+        return False
+    point = geometry.affine[None, :-1, -1]
+    with suppress(InputError):  # It may be on another planet.
+        return np.allclose(reproject(point, WGS84, str(geometry.crs)), point, 0, 1e-4)
+    return False
 
 
 def to_degrees(points: NDArray[np.float64], geometry: Geometry) -> NDArray[np.float64]:

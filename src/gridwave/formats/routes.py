@@ -9,12 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.degrees import cut_at_antimeridian, is_on_earth, legs_in_degrees, to_degrees
+from gridwave.formats.degrees import (
+    cut_at_antimeridian,
+    is_in_wgs84,
+    is_on_earth,
+    legs_in_degrees,
+    to_degrees,
+)
 from gridwave.formats.kind import check_axes, image_shape
 from gridwave.formats.lazy import LazyGrid, Shape
 from gridwave.formats.passable import WALL
 from gridwave.formats.text import STANDARD_STREAM
-from gridwave.grid.geometry import Geometry, is_geographic
+from gridwave.grid.geometry import Geometry
 from gridwave.grid.route import Route, Trip
 
 _MARKS = "*o+@\u2022"  # A route gets the first that the maze does not use.
@@ -55,7 +61,7 @@ def _write_csv(path: Path, found: Routes) -> None:
     if geometry is None:
         names = ["row", "column"] if ndim == 2 else [f"axis{axis}" for axis in range(ndim)]
     else:
-        names = ["lon", "lat"] if is_geographic(geometry) else ["x", "y"]
+        names = ["lon", "lat"] if is_in_wgs84(geometry) else ["x", "y"]
         names = [*names, "z", *(f"axis{axis}" for axis in range(3, ndim))][:ndim]
     several = len(found.trips) > 1
     with path.open("w", encoding="ascii", newline="\n") as file:

@@ -38,3 +38,13 @@ def test_the_points_of_one_feature_are_one_source(room):
     Path("p.json").write_text(json.dumps({"type": "MultiPoint", "coordinates": [[0, 0], [4, 0]]}))
     ground = gridwave.Map(room, geometry=gridwave.Geometry([[0, 1, 0], [1, 0, 0], [0, 0, 1]]))
     assert list(ground.spread(gridwave.read_places("p.json")).table()["label"]) == [1]
+
+
+@pytest.mark.parametrize(("crs", "heading"), [("EPSG:4326", "lon,lat"), ("EPSG:4301", "x,y")])
+def test_a_route_in_degrees_is_read_back_onto_its_own_cells(crs, heading):
+    place = gridwave.Geometry([[0, 1e-3, 139.69], [-1e-3, 0, 35.71], [0, 0, 1]], crs)
+    route = gridwave.shortest_path(np.ones((1, 3), bool), (0, 0), (0, 2))
+    gridwave.write("a.csv", route, place)
+    assert Path("a.csv").read_text().startswith(heading)
+    found = gridwave.read_places("a.csv", world=True).on((1, 3), place)
+    assert [point.cells[0].tolist() for point in found] == route.cells.tolist()

@@ -13,6 +13,7 @@ from gridwave.formats.places.columns import names_coordinates
 from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted
 
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
+_NUMBERLIKE = re.compile(rb"[-+.]*\d|.\d+$")
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
 _LONGEST_COINCIDENCE = 4  # a first row or column that counts further is a numbering
 
@@ -71,11 +72,13 @@ def _unquoted(text: bytes) -> bytes:
 
 def _is_heading(line: bytes, below: bytes) -> bool:
     """A title, or the names of columns. A row with a slip in it is neither, and must not be skipped."""
+    if not any(mark in line for mark in b" \t,;"):
+        return not (_NUMBERLIKE.match(line) or NUMBER.fullmatch(line))
     fields = [field.strip() for field in re.split(rb"[,;\t]", line)]
     if len(fields) > 2 and not fields[0] and fields[1:] == [b"%d" % n for n in range(len(fields) - 1)]:
         return True  # pandas numbers its columns, and leaves the corner empty
     line, below = line.strip(b" \t,;"), below.strip(b" \t,;")
-    if re.match(rb"[-+.]*\d|.\d+$", line) or NUMBER.fullmatch(re.split(rb"[\s,;]", line)[0]):
+    if _NUMBERLIKE.match(line) or NUMBER.fullmatch(re.split(rb"[\s,;]", line)[0]):
         return False
     for gap in (_SEPARATOR, rb"[\s,;]+"):
         cells = re.split(gap, line)

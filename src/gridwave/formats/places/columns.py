@@ -10,7 +10,7 @@ from gridwave.formats.degrees import WGS84
 from gridwave.formats.places.listing import Frame, Listing
 from gridwave.formats.places.markups import signs_of
 from gridwave.formats.places.rows import Row, split_rows
-from gridwave.formats.text import as_number, counted, has_decimal_commas, listed, quoted
+from gridwave.formats.text import MAX_TITLES, as_number, counted, has_decimal_commas, listed, quoted
 
 _SYNONYMS = {
     **dict.fromkeys(("easting", "point_x", "xcoord"), "x"),
@@ -32,31 +32,38 @@ _IMAGEJ_FIRST = {"Area", "Mean", "StdDev", "Mode", "Min", "XM"}  # the measures 
 
 def read_csv(text: str, name: str | None, world: bool) -> Listing:
     """Columns go by their names. With no heading they are the coordinates, and then maybe a label."""
-    listing = Listing()
-    rows = split_rows(text, _is_heading)
-    start = next((at for at, row in enumerate(rows) if _is_heading(row)), None)
-    if start is None:
+    listing, rows = Listing(), split_rows(text, _is_heading)
+    start = next((at for at, row in enumerate(rows[:MAX_TITLES]) if _is_heading(row)), None)
+    if start is not None:
+        above = rows[:start]
+        _read_named(listing, above, rows[start], rows[start + 1 :], name, world)
+    else:
         above, rows = _below_titles(rows)
-        if not rows:
-            return listing
         if name is not None:
             raise InputError(f"`name` is {name!r}, but its columns have no names")
-        columns, label = _by_order(rows, listing, world)
-    else:
-        above, heading, rows = rows[:start], rows[start], rows[start + 1 :]
-        columns, label = _by_name(heading, listing, world), listing.naming_column(_cells(heading), name)
-        rows = _checked(rows, heading, columns)
-        if listing.frame is Frame.IMAGEJ and name is None:
-            label = None  # Fiji's Label is the title of the image
+        if rows:
+            _add_points(listing, *_by_order(rows, listing, world))
     if titles := [row for row in above if not row.is_comment()]:
         listing.notes.append(f"skipped {counted(len(titles), 'line')} at its top, down to {titles[-1]}")
-    if start is not None and _names(heading)[columns[0]] == "wkt":
+    return listing
+
+
+def _read_named(
+    listing: Listing, above: list[Row], heading: Row, rows: list[Row], name: str | None, world: bool
+) -> None:
+    columns, label = _by_name(heading, listing, world), listing.naming_column(_cells(heading), name)
+    rows, names = _checked(rows, heading, columns), _names(heading)
+    if names[columns[0]] == "wkt":
         _add_figures(listing, rows, columns[0], label)
+    elif listing.frame is Frame.IMAGEJ:
+        _add_points(
+            listing, rows, columns, None if name is None else label
+        )  # Its Label is the image's title.
+        listing.has_areas = "area" in names and any(r.cell(names.index("area")).strip("0.,") for r in rows)
     else:
         _add_points(listing, rows, columns, label)
-    if start is not None:
-        _convert(listing, above, heading, rows, columns)
-    return listing
+        if system := _slicers_system(above, names, names[columns[0]]):
+            listing.frame, listing.unit, listing.signs = Frame.WORLD, "mm", signs_of(system)
 
 
 def _cells(heading: Row) -> list[str]:
@@ -90,7 +97,7 @@ def names_coordinates(line: str) -> bool:
 
 def _below_titles(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """The lines above the first point, and the points. None of the former may be the names of columns."""
-    has_point = (at for at, row in enumerate(rows) if not row.is_comment() and row.is_point())
+    has_point = (at for at, row in enumerate(rows[:MAX_TITLES]) if not row.is_comment() and row.is_point())
     start = next(has_point, next((at for at, row in enumerate(rows) if row.numbers()), len(rows)))
     above, rows = rows[:start], [row for row in rows[start:] if not row.is_comment()]
     width = rows[0].filled() if rows else 2
@@ -113,14 +120,14 @@ def _unknown(heading: Row) -> InputError:
     )
 
 
-def _by_order(rows: list[Row], listing: Listing, world: bool) -> tuple[list[int], int | None]:
-    """The columns of the coordinates, and that of the names. pandas' numbering is taken off the rows."""
+def _by_order(rows: list[Row], listing: Listing, world: bool) -> tuple[list[Row], list[int], int | None]:
+    """The rows without pandas' numbers for the columns, the coordinates' columns, and that of the names."""
     listing.frame, listing.is_headless = Frame.WORLD if world else Frame.AXES, True
     first = rows[0].cells[: rows[0].width()]
     margin = min(row.margin() for row in rows)
     is_numbering = len(rows) > 1 and first[rows[0].margin() :] == list(map(str, range(rows[0].filled())))
     if is_numbering and (rows[0].margin() > margin or all("." in row.cells[margin] for row in rows[1:])):
-        margin = rows.pop(0).margin()
+        margin, rows = rows[0].margin(), rows[1:]
     elif is_numbering:
         raise InputError(
             f"line {rows[0].line}: {rows[0]} may be a point, or pandas' numbers for the columns: "
@@ -135,8 +142,8 @@ def _by_order(rows: list[Row], listing: Listing, world: bool) -> tuple[list[int]
     if uneven := next((row for row in rows if row.width() != width), None):
         raise InputError(f"line {uneven.line}: expected {width - margin} cells, found {uneven.filled()}")
     if width - margin > 2 and not all(row.has_number(width - 1) for row in rows):
-        return list(range(margin, width - 1)), width - 1
-    return list(range(margin, width)), None
+        return rows, list(range(margin, width - 1)), width - 1
+    return rows, list(range(margin, width)), None
 
 
 def _by_name(heading: Row, listing: Listing, world: bool) -> list[int]:
@@ -220,19 +227,11 @@ def _add_figures(listing: Listing, rows: list[Row], column: int, label: int | No
         listing.add_figure(figure, None if label is None else row.cell(label), where)
 
 
-def _convert(listing: Listing, above: list[Row], heading: Row, rows: list[Row], columns: list[int]) -> None:
-    """Take 3D Slicer's points to LPS, and Fiji's slices to indices."""
-    names = _names(heading)
-    stated = (re.match(r"(?i)#\s*CoordinateSystem\s*=\s*(\w*)", " ".join(row.cells)) for row in above)
-    system = next((found[1] for found in stated if found), {"l": "LPS", "r": "RAS"}.get(names[columns[0]]))
-    if system is None and "associatednodeid" in names:
+def _slicers_system(above: list[Row], names: list[str], first_axis: str) -> str | None:
+    """3D Slicer states it in a comment of an .fcsv file, and by the names of the columns in a table."""
+    for row in above:
+        if stated := re.match(r"(?i)#\s*CoordinateSystem\s*=\s*(\w+)", " ".join(row.cells)):
+            return stated[1]
+    if "associatednodeid" in names:
         raise InputError("it does not say whether it is in RAS or LPS: add the line # CoordinateSystem = RAS")
-    if system is not None:
-        listing.frame, listing.unit, signs = Frame.WORLD, "mm", signs_of(system)
-        for feature in listing.features:
-            feature.shape[:] = [sign * number for sign, number in zip(signs, feature.shape, strict=False)]
-    elif listing.frame is Frame.IMAGEJ:
-        areas = [row.cell(names.index("area")) for row in rows] if "area" in names else []
-        listing.has_areas = any(area.strip("0.,") for area in areas)
-        for feature in listing.features:
-            feature.shape[2:] = [number - 1 for number in feature.shape[2:]]
+    return {"l": "LPS", "r": "RAS"}.get(first_axis)

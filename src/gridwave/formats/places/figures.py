@@ -20,11 +20,15 @@ _PIECES = 64  # a straight edge bends in another system, so none stays longer th
 
 def cells_of(figure: Any, crs: str | None, shape: Shape, geometry: Geometry) -> NDArray[np.int64] | None:  # noqa: ANN401
     """Those of a plane, for a figure in `crs`. None if a part of it has no place in the grid's system."""
+    if not _is_finite(figure):
+        return None
+    if not figure.is_valid:  # GEOS would drop a lobe of a polygon that crosses itself
+        figure = shapely.make_valid(figure)
     if crs is not None and crs != geometry.crs:
         figure = shapely.segmentize(figure, figure.length / _PIECES or 1)
         figure = shapely.transform(figure, lambda points: _converted(points, crs, geometry))
-    if not np.isfinite(shapely.get_coordinates(figure)).all():
-        return None
+        if figure.is_empty or not _is_finite(figure):
+            return None
     inverse = np.linalg.inv(geometry.affine)
     turn = full_turn(geometry) if is_geographic(geometry) else 0
     parts = []
@@ -34,6 +38,10 @@ def cells_of(figure: Any, crs: str | None, shape: Shape, geometry: Geometry) -> 
     if len(parts) < 2:
         return parts[0] if parts else np.empty((0, 2), np.int64)
     return np.stack(np.divmod(np.unique(np.concatenate(parts) @ [shape[1], 1]), shape[1]), axis=1)
+
+
+def _is_finite(figure: Any) -> bool:  # noqa: ANN401
+    return bool((abs(shapely.get_coordinates(figure)) < 1e100).all())
 
 
 def _converted(points: NDArray[np.float64], crs: str, geometry: Geometry) -> NDArray[np.float64]:

@@ -18,7 +18,7 @@ class Frame(Enum):
     WORLD = auto()  # x, y and maybe z
     AXES = auto()  # indices in NumPy order, which may have fractions
     XYZ = auto()  # whole indices, of which x is the last axis
-    IMAGEJ = auto()  # X and Y in the image's unit, and maybe the index of a slice
+    IMAGEJ = auto()  # X and Y in the image's unit, and maybe a slice that counts from 1
 
 
 class Feature(NamedTuple):
@@ -32,6 +32,7 @@ class Listing:
     frame: Frame = Frame.WORLD
     crs: str | None = None  # None for the grid's own
     unit: str | None = None  # None for the grid's own
+    signs: tuple[int, ...] | None = None  # the factors that take x, y and z to LPS
     is_headless: bool = False  # its columns go by their order, so the last number may be a label
     has_areas: bool = False  # ImageJ measures an area's centre from a pixel's corner, but not a point's
     has_labels: bool = True  # its names are not those of a column `name`, which may repeat by chance

@@ -50,6 +50,7 @@ def indices(listing: Listing, ndim: int, geometry: Geometry | None, note: Note) 
         note("without `world` it holds indices, of which x is the last axis and y the one before")
     if listing.frame is Frame.IMAGEJ:
         given[:, :2] = _in_pixels(given[:, :2], geometry, note) - listing.has_areas / 2
+        given[:, 2:] -= 1
     cells = np.floor(np.clip(given + 0.5, -_FAR, _FAR)).astype(np.int64)
     return cells if listing.frame is Frame.AXES else cells[:, ::-1]
 
@@ -84,6 +85,8 @@ def world_points(
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     """The points in the grid's own world, and their cells."""
     given = _coordinates(points, len(shape))
+    if listing.signs:
+        given *= listing.signs[: len(shape)]
     if listing.unit in UNITS and geometry.unit in UNITS:
         given *= UNITS[listing.unit].metres / UNITS[geometry.unit].metres
 
