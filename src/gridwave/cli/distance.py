@@ -70,6 +70,8 @@ MUCH = 0.1  # of the passable cells
 )
 @file_flag(RESULTS, "--weights", help="A grid, such as one of people, that the table sums up.")
 @flag(RESULTS, "--bands", type=values.BANDS, help="Sum up what lies within each of these, such as 30,60,120.")
+@file_flag(RESULTS, "--isochrones", multiple=True, help="Write the bands as polygons, to .gpkg or .geojson.")
+@file_flag(RESULTS, "--directions", multiple=True, help="Write each cell's way back, in degrees as in GRASS.")
 @flag(RESULTS, "--goal-face", type=values.FACE, help="Sum up the field on this face, with the tortuosity.")
 @shared_flags
 @flag(
@@ -99,36 +101,42 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
         )
     job = Job(grid, given)
     flags, sources, weights = job.flags, job.places(given["sources"]), job.raster(given["weights"])
-    is_tortuous = bool(flags.goal_face) and not (flags.cost or flags.elevation)
+    if flags.isochrones and not flags.bands:
+        raise InputError("--isochrones needs --bands, such as 30,60,120")
+    is_tortuous = bool(flags.goal_face) and not (flags.cost or flags.elevation or flags.centred)
     ground = job.map(steps=None, is_place=is_tortuous)
     if flags.goal_face:
         flags.goal_face.box(ground.shape)
-    has_table = bool(flags.table or flags.weights or flags.bands)
+    parts = {"directions": flags.directions, "isochrones": flags.isochrones}
     tables = [flags.table] if flags.table else []
-    with Outputs(ground, fields=[*flags.outputs, *flags.nearest], tables=tables, inputs=job.inputs) as files:
-        field = _spread(grid, job, ground, sources, files, is_labelled=bool(flags.nearest or flags.table))
+    with Outputs(
+        ground, fields=[*flags.outputs, *flags.nearest], **parts, tables=tables, inputs=job.inputs
+    ) as files:
+        field = _spread(grid, job, ground, sources, files)
         summary = Summary(ground, flags, field.summary["passable"], is_steps=field.times.dtype.kind == "i")
         _add_reach(summary, job, ground, field)
         if flags.goal_face:
             _add_goal_face(summary, field, flags.goal_face, is_timed=not is_tortuous)
-        if has_table:
+        if flags.table or flags.weights or flags.bands:
             table = field.table(weights, flags.bands or ())
             _add_totals(summary, table.totals)
+            if flags.table and flags.within_labels:
+                with progress_bar("Measuring diameters") as progress:
+                    table.update(ground.diameters(workers=flags.workers, progress=progress))
             for path in tables:
                 gridwave.write(path, table)
-        for what, paths in (("times", flags.outputs), ("labels", flags.nearest)):
+        for what, paths in {"times": flags.outputs, "labels": flags.nearest, **parts}.items():
             for path in paths:
                 with progress_bar(f"Writing {path}") as progress:
-                    field.write(path, what, progress=progress)  # type: ignore[arg-type]
+                    field.write(path, what, bands=flags.bands or (), progress=progress)  # type: ignore[arg-type]
     summary.show(flags.as_json)
 
 
-def _spread(
-    grid: Path, job: Job, ground: Map, sources: list[Any], files: Outputs, is_labelled: bool
-) -> Field:
+def _spread(grid: Path, job: Job, ground: Map, sources: list[Any], files: Outputs) -> Field:
     """In blocks if they are asked for, or with Zarr in or out if they give the same field."""
     flags = job.flags
     options = {name: vars(flags)[name] for name in ("toward", "limit", "snap", "skip_outside", "workers")}
+    is_labelled = flags.nearest or (flags.table and not flags.within_labels)
     options["labels"] = None if is_labelled else False
     is_asked = flags.chunks is not None or flags.scheduler is not None
     has_zarr = any(path.suffix == ".zarr" or (path / "zarr.json").exists() for path in (grid, *flags.outputs))
@@ -136,8 +144,10 @@ def _spread(
         refuse(
             {"--workers": flags.workers}, "counts this machine's threads, and does not go with --scheduler"
         )
+    if is_asked:
+        refuse({"--directions": flags.directions}, "needs the grid in memory, and does not go with blocks")
     with progress_bar("Measuring") as progress:
-        if is_asked or (has_zarr and ground.method != "any-angle"):
+        if is_asked or (has_zarr and ground.method != "any-angle" and not flags.directions):
             chunks = flags.chunks[0] if flags.chunks and len(flags.chunks) == 1 else flags.chunks
             blocks = {
                 "store": files.store(flags.outputs),
@@ -160,7 +170,8 @@ def _add_reach(summary: Summary, job: Job, ground: Map, field: Field) -> None:
     if cell is None:
         summary.add("farthest", "none: no source is on a passable cell", farthest=None)
         return
-    noun = "travel time" if job.flags.cost or job.flags.elevation else "length"
+    flags = job.flags
+    noun = "cost" if flags.centred else "travel time" if flags.cost or flags.elevation else "length"
     where, farthest = spell(cell), {"cell": list(cell), "distance": far}
     if job.flags.world and ground.geometry:
         farthest["point"] = point = ground.geometry.point(cell).tolist()

@@ -143,9 +143,12 @@ def _add_route(
         return
     leg = {"any-angle": "straight leg", "16-way": "move"}.get(ground.method, "step")
     summary.add("path", f"{counted(len(route.points) - 1, leg)} {between}")
-    if flags.cost or flags.elevation:
+    distance = f"{number(route.distance)} {ground.distance_unit or ''}".rstrip()
+    if flags.centred:
+        summary.add("distance", f"{distance}, along the centre line")
+    elif flags.cost or flags.elevation:
         is_time = flags.elevation or ground.unit
         summary.add("time" if is_time else "cost", summary.amount(route.length))
-        summary.add("distance", f"{number(route.distance)} {ground.distance_unit or ''}".rstrip())
+        summary.add("distance", distance)
     else:
         summary.add("length", summary.amount(route.length))

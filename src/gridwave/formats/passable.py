@@ -22,8 +22,6 @@ from gridwave.formats.lazy import Box, LazyGrid
 from gridwave.formats.raster import Raster, Values
 from gridwave.formats.views import loaded, stored_of
 
-ASK_FOR_A_RULE = "say which cells are passable with `passable` or `threshold`"
-
 WALL = "#"
 
 
@@ -71,11 +69,11 @@ class PassableGrid(LazyGrid):
     checks that there is no third. So a file is not decoded twice, and a cluster's workers do the checking.
     """
 
-    def __init__(self, grid: LazyGrid, rule: Rule, advice: str = ASK_FOR_A_RULE) -> None:
+    def __init__(self, grid: LazyGrid, rule: Rule) -> None:
         super().__init__(grid.name, grid.shape, bool, grid.grain)
         self.inherit(grid)
         self.scaling, self.value_unit = LazyGrid.scaling, None
-        self.grid, self.rule, self.advice = grid, rule, advice
+        self.grid, self.rule = grid, rule
         self.allowed = np.empty(0, grid.dtype)  # the only values that may occur, unless it is empty
         if grid.dtype.kind == "U":
             self.rule = rule = _of_characters(grid, rule)
@@ -151,7 +149,10 @@ class PassableGrid(LazyGrid):
         expected = "two colours" if self.grid.is_picture else "0 and one other value"
         met = self.allowed if self.grid.is_picture else self.allowed[1:]  # 0 is allowed without being met
         distinct = np.unique(comparable(np.concatenate([met, values.ravel()]))).view(values.dtype)
-        return InputError(f"{self.name}: expected {expected}, found {_names(distinct)}: {self.advice}")
+        advice = "say which cells are passable with `passable` or `threshold`"
+        if is_colour(values.dtype) or not np.any(np.nan_to_num(distinct) % 1):
+            advice += ", or if they are the labels of objects, give `within_labels`"
+        return InputError(f"{self.name}: expected {expected}, found {_names(distinct)}: {advice}")
 
 
 def _of_characters(grid: LazyGrid, rule: Rule) -> Rule:

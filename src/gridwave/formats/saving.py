@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from gridwave.errors import InputError, notify
-from gridwave.formats import routes, sheets
+from gridwave.formats import isochrones, routes, sheets
 from gridwave.formats.kind import Layer
-from gridwave.formats.lazy import Shape
+from gridwave.formats.lazy import LazyGrid, Shape
 from gridwave.formats.output import check_writable, whole_file
 from gridwave.formats.table import KINDS, ZARR, is_zarr, kind_to_write, unknown_suffix
 from gridwave.formats.text import STANDARD_STREAM, naming
@@ -96,6 +96,13 @@ def check_table_output(path: Path) -> None:
     _check_place(path, folder=False)
 
 
+def check_isochrone_output(path: Path, shape: Shape, geometry: Geometry | None) -> None:
+    _check_suffix(path, isochrones.DRIVERS)
+    with naming(path):
+        isochrones.check(shape, geometry)
+    _check_place(path, folder=False)
+
+
 def _check_suffix(path: Path, suffixes: Collection[str]) -> None:
     if path.suffix.lower() not in suffixes:
         raise unknown_suffix(path, list(suffixes))
@@ -154,6 +161,15 @@ class Drafts(ExitStack):
         draft = self.enter_context(whole_file(path))
         with naming(path):
             routes.WRITERS[path.suffix.lower()](draft, found)
+
+    def isochrones(
+        self, path: Path, times: LazyGrid, geometry: Geometry | None, bands: Sequence[float], unit: str | None
+    ) -> None:
+        check_isochrone_output(path, times.shape, geometry)
+        if not bands:
+            raise InputError(f"{path}: isochrones need `bands`")
+        assert geometry is not None
+        isochrones.write(self.enter_context(whole_file(path)), times, geometry, bands, unit)
 
     def table(self, path: Path, table: Mapping[str, Any]) -> None:
         check_table_output(path)

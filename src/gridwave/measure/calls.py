@@ -14,8 +14,8 @@ from gridwave.measure.map import End, Map
 from gridwave.measure.plan import MapArguments, Plan
 from gridwave.measure.seeding import label_array, of_labels, of_sources
 from gridwave.measure.sources import Face
-from gridwave.measure.steps import count_steps
-from gridwave.measure.waves import TimeWave, fill_times
+from gridwave.measure.steps import as_step_type, count_steps
+from gridwave.measure.waves import STEPS, StepWave, TimeWave, fill_times, wave_type
 from gridwave.methods.bfs.fields import fill_labels
 from gridwave.methods.layers import slices
 from gridwave.methods.rounding import FLOAT64, as_time_type, round_into
@@ -53,12 +53,16 @@ def travel_time(
     array([  0., 128., 257.])
     """
     plan = Plan(passable, **map_arguments)
-    if plan.steps:
+    if wave_type(plan) is StepWave:
         return count_steps(plan, sources, limit, dtype, out, workers, progress)
     if out is not None:
         check_out(out, plan.shape, sources=sources, **plan.arrays_given)
     check_progress(progress)
     seeds, size = of_sources(plan, sources).seeds, plan.mask.size
+    if plan.steps:
+        kind = as_step_type(result_dtype(dtype, out, STEPS))
+        wave = TimeWave(plan, seeds, False, as_bound(limit, "limit"), kind, as_workers(workers), progress)
+        return deliver(wave.times, out, kind)
     kind, bound, threads = (
         as_time_type(result_dtype(dtype, out, FLOAT64)),
         as_bound(limit, "limit"),
@@ -117,7 +121,7 @@ def nearest(
         check_out(out, plan.shape, labels=labels, **plan.arrays_given)
         _check_labels_fit(int(seeds.max(initial=0, where=plan.mask)), out.dtype)
     wanted = seeds.dtype if out is None else out.dtype
-    if not plan.steps:
+    if wave_type(plan) is TimeWave:
         wave = TimeWave(plan, of_labels(plan, seeds).seeds, limit=bound, workers=threads, progress=progress)
         return deliver(wave.labels, out, wanted)
     field = direct_target(out, plan.shape, wanted.newbyteorder("="))

@@ -14,10 +14,12 @@ from gridwave.errors import InputError, require_extra
 from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import LazyGrid
 from gridwave.formats.raster import Raster
+from gridwave.formats.saving import drafts, is_plain_zarr
 from gridwave.formats.views import as_lazy
 from gridwave.grid.arrays import as_cell, flat_index
-from gridwave.grid.options import Progress
+from gridwave.grid.options import Progress, as_bound
 from gridwave.grid.route import Route, backwards
+from gridwave.measure.directions import check_degrees, in_degrees
 from gridwave.measure.places import Point, is_places, locate, open_cells, places_of
 from gridwave.measure.plan import Plan
 from gridwave.measure.sources import Face, Sources
@@ -32,6 +34,9 @@ class Wave(Protocol):
 
     @property
     def labels(self) -> Any: ...  # noqa: ANN401
+
+    def directions(self) -> NDArray[Any]:
+        """As `Field.directions`."""
 
     def way_back(self, cell: int, /) -> Route:
         """The route from a seed to a flat cell that was reached."""
@@ -67,6 +72,15 @@ class Field:
     def names(self) -> dict[int, str]:
         """The name of each label whose place has one."""
         return {} if self._sources is None else dict(self._sources.names)
+
+    @cached_property
+    def directions(self) -> NDArray[Any]:
+        """The offset from each cell to the next of its way back, and 0 where there is none.
+
+        Its shape is ``(*grid, ndim)``. It leads to the seed of the cell's label, in the cell's time.
+        """
+        directions: NDArray[Any] = _read_only(self._wave.directions())
+        return directions
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -120,7 +134,10 @@ class Field:
         `weights`, such as people, `weight` is their sum. For each band B, `within_B` is the weight, or else
         the number, of the cells that are reached within that time. The table's `totals` has the same sums
         over all labels, with `weight_blocked` and `weight_not_reached`, so that all the weights add up.
+        With `within_labels`, the rows are the objects.
         """
+        if (objects := self._plan.objects) is not None:
+            return tabulate(self._plan, self.times, objects.image, objects.labels, {}, weights, bands)
         return tabulate(
             self._plan, self.times, self.labels, np.unique(self._labels), self.names, weights, bands
         )
@@ -151,30 +168,46 @@ class Field:
     def write(
         self,
         path: str | os.PathLike[str],
-        what: Literal["times", "labels"] = "times",
+        what: Literal["times", "labels", "directions", "isochrones"] = "times",
         *,
+        bands: Iterable[float] = (),
         progress: Progress | None = None,
     ) -> None:
-        """Write the times or the labels, in place over the Map, in the format that the name gives."""
-        from gridwave.formats.saving import drafts, is_plain_zarr
+        """Write a part of the field in place over the Map, in the format that the name gives.
 
-        if what not in ("times", "labels"):
-            raise InputError(f"what must be 'times' or 'labels', found {what!r}")
-        if what == "times" and self._store is not None and self._store.resolve() == Path(path).resolve():
-            return
-        if what == "times" and is_plain_zarr(Path(path)):
+        A plane's directions are degrees anticlockwise from east, as GRASS's ``r.path`` reads them: east is
+        360, and a seed is 0. Isochrones are the polygons within each band, in GeoPackage or GeoJSON.
+        """
+        plan, target = self._plan, Path(path)
+        if what == "isochrones":
+            limits = [as_bound(band, "`bands`") for band in bands]
+            with drafts() as files:
+                files.isochrones(target, as_lazy(self.times, "times"), plan.geometry, limits, plan.unit)
+        elif what == "labels":
+            self._write_grid(target, self.labels, 0, int(self._labels.max(initial=0)), progress)
+        elif what == "directions":
+            check_degrees(plan)
+            degrees = in_degrees(self.directions, is_reached(self.times), plan.geometry)
+            self._write_grid(target, degrees, -1, 360, progress)
+        elif what != "times":
+            raise InputError(f"what must be 'times', 'labels', 'directions' or 'isochrones', found {what!r}")
+        elif self._store is not None and self._store.resolve() == target.resolve():
+            pass  # Blocks have written it there already.
+        elif is_plain_zarr(target):
             require_extra("dask", "writing a field as Zarr", "zarr", "locket")
             from gridwave.measure import stored
 
-            stored.write(self, Path(path), progress)
-            return
-        plan, values = self._plan, self.times if what == "times" else self.labels
-        if what == "times":
-            nodata, largest = -1 if plan.steps else math.inf, self.summary["farthest"] or 0
+            stored.write(self, target, progress)
         else:
-            nodata, largest = 0, int(self._labels.max(initial=0))
+            nodata = -1 if plan.steps else math.inf
+            self._write_grid(target, self.times, nodata, self.summary["farthest"] or 0, progress)
+
+    def _write_grid(
+        self, path: Path, values: object, nodata: float, largest: float, progress: Progress | None
+    ) -> None:
+        plan = self._plan
         layer = Layer(
-            as_lazy(values, what),
+            as_lazy(values, "the field"),
             plan.geometry,
             nodata=nodata,
             largest=largest,
@@ -183,7 +216,7 @@ class Field:
             tiled=not isinstance(values, np.ndarray) and plan.geometry is not None,
         )
         with drafts() as files:
-            files.field(Path(path), layer, progress)
+            files.field(path, layer, progress)
 
 
 def field_of(

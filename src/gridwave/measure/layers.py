@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
+from gridwave.formats.labels import label_grid
 from gridwave.formats.lazy import LazyGrid, Shape, boxes, sides
 from gridwave.formats.passable import PassableGrid, Rule
 from gridwave.formats.quantities import COST_UNITS, CostUnit, as_costs, as_heights, cost_unit_in, metres_in
@@ -73,9 +74,20 @@ class Layers:
             )
         return unit
 
-    def convert(self, unit: CostUnit | None, metric: Geometry | None, is_toblers: bool) -> None:
+    def convert(
+        self, unit: CostUnit | None, metric: Geometry | None, is_toblers: bool, is_labels: bool
+    ) -> None:
         """Apply the rule and the units. `metric` is the geometry that gives lengths, if one does."""
-        if "passable" in self._rasters:
+        if "passable" in self._rasters and is_labels:
+            if self._rasters["passable"]._rule is not None:
+                raise InputError(
+                    "`within_labels` takes the labels as they are, with 0 for a wall, and no rule"
+                )
+            self.grids["passable"], self.rule = (
+                label_grid(self._rasters["passable"], "passable"),
+                "any label but 0",
+            )
+        elif "passable" in self._rasters:
             self._apply_rule(self._rasters["passable"], unit)
         if "cost" in self.grids:
             # With heights a pace is that on the flat, so Tobler's function may only scale it.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridwave.errors import InputError, require_extra
+from gridwave.errors import InputError, MethodError, require_extra
 from gridwave.formats.places import Places
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import Mask, as_cells, as_flat_cell
@@ -21,8 +21,10 @@ from gridwave.measure.field import Field, field_of
 from gridwave.measure.places import Located, Point, is_places, locate, places_of
 from gridwave.measure.plan import Plan
 from gridwave.measure.steps import as_step_type
-from gridwave.measure.waves import StepWave, TimeWave
+from gridwave.measure.waves import wave_type
 from gridwave.methods import engines, prepared
+from gridwave.methods.objects import waves as in_objects
+from gridwave.methods.objects.diameters import diameters_of_objects, diameters_of_pieces
 from gridwave.methods.pairs import Index, measure_pairs
 from gridwave.methods.rounding import as_time_type
 from gridwave.methods.slopes import SlopeCost
@@ -92,6 +94,11 @@ class Map:
         If True, every move counts 1, whatever the size. None counts steps only on a board with no cost.
     clearance : float, optional
         Block each cell whose centre is nearer than this to a blocked centre. The grid's border is no wall.
+    centred : bool
+        Multiply the cost by one over the squared distance to a wall, which keeps a route on the centre line.
+        Its length along that line is then `Route.distance`.
+    within_labels : bool
+        `passable` is a label image, and no move changes the label. Other objects count as walls.
     copy : bool
         If False, the arrays are not copied, and must not be changed. Like lazy Rasters, and Zarr and Dask
         arrays, they are then read and checked at the first question.
@@ -127,6 +134,8 @@ class Map:
         moves: Moves | None = None,
         steps: bool | None = False,
         clearance: float | None = None,
+        centred: bool = False,
+        within_labels: bool = False,
         copy: bool = True,
     ) -> None:
         arguments = {name: value for name, value in locals().items() if name != "self"}
@@ -258,8 +267,7 @@ class Map:
             seeds, all_labels, listed = seeding.of_labels(plan, seeding.label_array(plan, labels))
         else:
             seeds, all_labels, listed = seeding.of_sources(plan, sources, is_labelled, reach, skip_outside)
-        method = StepWave if plan.steps else TimeWave
-        wave = method(plan, seeds, toward, bound, kind, as_workers(workers), progress)
+        wave = wave_type(plan)(plan, seeds, toward, bound, kind, as_workers(workers), progress)
         if listed is not None:
             listed.note_losers(wave.labels_at)
         return field_of(plan, wave, toward, all_labels, listed)
@@ -367,8 +375,33 @@ class Map:
             ) from None
         threads = as_workers(workers)
         check_progress(progress)
-        found = measure_pairs(plan.terrain, self._index, first.flatten(), last.flatten(), threads, progress)
-        return found.reshape(first.shape)
+        measure = (
+            partial(measure_pairs, plan.terrain, self._index)
+            if plan.objects is None
+            else partial(in_objects.lengths, plan.objects)
+        )
+        return measure(first.flatten(), last.flatten(), threads, progress).reshape(first.shape)
+
+    def diameters(
+        self, *, workers: int | None = None, progress: Progress | None = None
+    ) -> dict[str, NDArray[Any]]:
+        """The columns `label` and `diameter`: the longest shortest way in each object, by repeated sweeps.
+
+        That is exact where an object has no loop, and else a lower bound, of at least half. Without
+        `within_labels`, the objects are the connected pieces, from 1 in the order of their first cells.
+        """
+        plan, threads = self._plan, as_workers(workers)
+        check_progress(progress)
+        if plan.is_listed:
+            raise MethodError("diameters need moves that go both ways, which listed `moves` need not")
+        terrain = plan.terrain
+        if plan.objects is not None:
+            return {
+                "label": plan.objects.labels.copy(),
+                "diameter": diameters_of_objects(plan.objects, threads, progress),
+            }
+        diameters = diameters_of_pieces(terrain, threads, progress)[1]
+        return {"label": np.arange(1, len(diameters) + 1), "diameter": diameters}
 
     def prepare(self, *, workers: int | None = None, progress: Progress | None = None) -> Self:
         """Build an index that makes `route` and `lengths` fast, where one applies. Returns this Map.
@@ -376,7 +409,7 @@ class Map:
         Of two ways that tie, the other may then come, so a length may change in its last digits.
         """
         check_progress(progress)
-        if self._index is None:
+        if self._index is None and "within_labels" not in self._plan.given:
             self._index = prepared.prepare(self._plan.terrain, progress, as_workers(workers))
         return self
 
@@ -391,6 +424,8 @@ class Map:
         plan = self._plan
         if self._index is not None:
             route = self._index.route(start, goal, limit)
+        elif plan.objects is not None:
+            route = in_objects.route(plan.objects, start, goal, limit, workers)
         else:
             route = engines.route(plan.terrain, start, goal, limit, workers)
         return route and plan.measured(route)

@@ -13,6 +13,7 @@ from gridwave.formats.metadata import FIELD_RECORD, has_record
 from gridwave.formats.places import Places
 from gridwave.formats.raster import Raster
 from gridwave.formats.table import is_zarr
+from gridwave.measure.directions import check_degrees
 from gridwave.measure.map import Map
 
 Paths: TypeAlias = Iterable[str | os.PathLike[str]]
@@ -30,7 +31,7 @@ class Outputs:
     ----------
     ground : Map
         What is measured. No output may replace one of its files.
-    fields, routes, tables : lists of paths
+    fields, directions, isochrones, routes, tables : lists of paths
         The files, by what they will hold.
     inputs : list
         More Rasters, Places or paths that no output may replace.
@@ -41,14 +42,20 @@ class Outputs:
         ground: Map,
         *,
         fields: Paths = (),
+        directions: Paths = (),
+        isochrones: Paths = (),
         routes: Paths = (),
         tables: Paths = (),
         inputs: Iterable[Any] = (),
     ) -> None:
         plan, self._stack = ground._plan, ExitStack()
-        self._fields, lines, sheets = (list(map(Path, paths)) for paths in (fields, routes, tables))
+        given = fields, directions, isochrones, routes, tables
+        self._fields, arrows, polygons, lines, sheets = (list(map(Path, paths)) for paths in given)
+        if arrows:
+            check_degrees(plan)
+        self._fields += arrows
         self._draft = next((path.with_name(path.name + DRAFT) for path in self._fields), None)
-        paths = [*self._fields, *lines, *sheets]
+        paths = [*self._fields, *polygons, *lines, *sheets]
         touched = [*paths, *chain(*map(saving.companions_of, self._fields)), *filter(None, [self._draft])]
         saving.check_spared(touched, {*(plan.layers.files if plan.layers else ()), *_files_of(inputs)})
         saving.check_apart(paths)
@@ -59,6 +66,8 @@ class Outputs:
             if plan.layers is not None and plan.layers.first.has_unread_size and path.suffix == ".geojson":
                 plan.layers.first.required_geometry()
             saving.check_route_output(path, plan.shape, plan.geometry)
+        for path in polygons:
+            saving.check_isochrone_output(path, plan.shape, plan.geometry)
         for path in sheets:
             saving.check_table_output(path)
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gridwave.formats.lazy import LazyGrid
     from gridwave.measure.layers import Layers
     from gridwave.methods.metric import Metric
+    from gridwave.methods.objects.batches import Objects
     from gridwave.methods.slopes import SlopeCost
     from gridwave.methods.terrain import Terrain
 
@@ -45,6 +46,8 @@ class MapArguments(TypedDict, total=False):
     moves: Moves | None
     steps: bool | None
     clearance: float | None
+    centred: bool
+    within_labels: bool
 
 
 class Plan:
@@ -53,6 +56,7 @@ class Plan:
     layers: "Layers | None" = None  # where any grid is a Raster, or units must agree
     grids: dict[str, Any]  # `passable`, `cost` and `elevation`: arrays or lazy grids
     unit: str | None = None
+    objects: "Objects | None" = None  # with `within_labels`, once the grids are read
     floor: Mask | None = None  # the passable cells before the clearance, once they are read
 
     def __init__(
@@ -72,6 +76,8 @@ class Plan:
         moves: Moves | None = None,
         steps: bool | None = False,
         clearance: float | None = None,
+        centred: bool = False,
+        within_labels: bool = False,
         copy: bool = False,
     ) -> None:
         self.copy, self.slope_cost = copy, slope_cost
@@ -90,7 +96,7 @@ class Plan:
         has_move_costs = table is not None and bool((table.costs != 1).any())
         if steps is None:
             is_weighed = has_move_costs or (moves is not None and table is None)
-            steps = not (is_place or any_angle or is_weighed) and cost is clearance is None
+            steps = not (is_place or any_angle or is_weighed) and cost is clearance is None and not centred
             if steps and self.layers is not None and table is None:
                 self.layers.check_size(needs_metres=False)
         self.steps = as_flag(steps, "steps")
@@ -99,6 +105,9 @@ class Plan:
         self.given = set(self.grids) - {"passable"}
         self.given |= {"slope_cost"} if slope_cost is not None else set()
         self.given |= {"clearance"} if clearance is not None else set()
+        if centred is not False or within_labels is not False:
+            flags = {"centred": centred, "within_labels": within_labels}
+            self.given.update(name for name, flag in flags.items() if as_flag(flag, name))
         self.given |= (
             {"periodic"}
             if any(wraps and side > 1 for wraps, side in zip(self.periodic, self.shape, strict=True))
@@ -126,7 +135,7 @@ class Plan:
             self._settle_unit(cost_unit, is_sized)
         elif self.layers is not None:
             self.layers.cost_unit(cost_unit)
-            self.layers.convert(None, None, False)
+            self.layers.convert(None, None, False, "within_labels" in self.given)
         if self.layers is not None:
             self.grids = self.layers.grids
 
@@ -227,13 +236,15 @@ class Plan:
                 self.layers.check_size(needs_metres=has_heights or pace is not None)
             if pace is not None and not is_sized:
                 raise InputError(f"a cost in {cost_unit} needs the size of a cell: give `spacing` in metres")
-            self.layers.convert(pace, self.sizing, is_toblers)
+            self.layers.convert(pace, self.sizing, is_toblers, "within_labels" in self.given)
         if has_cost and is_toblers and cost_unit is None:
             raise InputError(
                 "with `elevation`, a `cost` needs its `cost_unit`: s/m, min/m, h/km, m/s or km/h if it is "
                 "the pace or speed on the flat, or factor if it multiplies a walker's seconds"
             )
-        if pace is not None or is_toblers:
+        if "centred" in self.given:
+            self.unit = None
+        elif pace is not None or is_toblers:
             self.unit = "s" if pace is None else pace.time
         elif not (has_cost or has_heights):
             self.unit = self.distance_unit
@@ -245,7 +256,7 @@ class Plan:
     @property
     def is_timed(self) -> bool:
         """Whether a move takes other than its length."""
-        return "cost" in self.given or "elevation" in self.given
+        return not self.given.isdisjoint(("cost", "elevation", "centred"))
 
     @property
     def arrays_given(self) -> dict[str, Any]:
@@ -290,46 +301,29 @@ class Plan:
 
     @cached_property
     def mask(self) -> Mask:
-        """The cells that a way may enter."""
-        if not self.steps:
+        """The cells that a way may enter. Counting steps through them alone needs no terrain."""
+        if not self.steps or "clearance" in self.given or "within_labels" in self.given:
             return self.terrain.passable
         grid = as_grid(self._arrays()["passable"])
         mask = as_passable(grid)
         self.floor = mask.copy() if self.copy and np.may_share_memory(mask, grid) else mask
-        mask = self._clear(self.floor)
-        self.grids = {"passable": mask}
-        return mask
+        self.grids = {"passable": self.floor}
+        return self.floor
 
     @cached_property
     def terrain(self) -> "Terrain":
         """The arrays as the kernels read them. For steps, each move is of length 1."""
-        from gridwave.methods import engines
-        from gridwave.methods.terrain import as_terrain
+        from gridwave.measure.loading import load
 
-        if self.steps:
-            return as_terrain(self.mask, **self.moves, steps=True)
-        options = {
-            **self.moves,
-            "spacing": self.spacing,
-            "geometry": self.sizing,
-            "any_angle": self.any_angle,
-            "slope_cost": self.slope_cost,
-        }
-        copy = self.copy and (self.layers is None or self.layers.holds_arrays)
-        terrain = as_terrain(**self._arrays(), **options, copy=copy)
-        engines.check(terrain)
-        floor = terrain.passable
-        values: dict[str, Any] = {"cost": terrain.cost, "elevation": terrain.elevation}
-        if self.clearance is not None:
-            terrain = as_terrain(self._clear(floor), **values, **options)
+        copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
+        floor, terrain, self.objects = load(self, self._arrays(), copy)
+        arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
+        self.grids = {name: array for name, array in arrays.items() if array is not None}
         self.floor = floor
-        self.grids = {"passable": terrain.passable} | {
-            name: values[name] for name in self.given & set(values)
-        }
         return terrain
 
     def _arrays(self) -> dict[str, Any]:
-        if self.layers is None:
+        if self.layers is None or self.is_loaded:
             return self.grids
         self.require_memory(0, "loading")
         return self.layers.load()
@@ -342,21 +336,8 @@ class Plan:
             from gridwave.methods._graph import LAYER_TYPES
 
             first = self.layers.first
-            each = self.layers.footprint(LAYER_TYPES) + extra + 9 * (self.clearance is not None)
+            each = self.layers.footprint(LAYER_TYPES) + extra + 9 * len(self.given & {"clearance", "centred"})
             require_memory(first.size * each, f"{first.name}: {work} {sides(self.shape)} cells", advice)
-
-    def _clear(self, floor: Mask) -> Mask:
-        if self.clearance is None:
-            return floor
-        from gridwave.grid import earth
-        from gridwave.methods.clearance import clear_of_walls
-
-        if self.sizing is not None and not earth.is_flat(self.sizing, self.shape):
-            raise InputError(
-                "`clearance` needs cells of one size on the ground, which this reference system lacks: "
-                "reproject the grid, or give `spacing`"
-            )
-        return clear_of_walls(floor, self.metric, self.clearance)
 
     def check_open(self, cells: NDArray[np.int64], name: str) -> None:
         """Cells that were named by their coordinates, here flat, must be passable."""

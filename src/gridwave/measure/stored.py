@@ -34,6 +34,9 @@ class StoredWave:
         self.question, self.outcome, self.times = question, outcome, outcome.field
         self.labels = _OneLabel(outcome.field, labels) if outcome.labels is None else outcome.labels
 
+    def directions(self) -> Any:  # noqa: ANN401
+        raise MethodError("a field in blocks has no directions: ask a Map in memory")
+
     def way_back(self, cell: int) -> Route:
         raise MethodError("a field in blocks has no routes: ask a Map in memory")
 

@@ -13,7 +13,7 @@ from gridwave.grid.route import Route, Trip, backwards
 from gridwave.measure.places import Located
 from gridwave.measure.plan import Plan
 from gridwave.measure.tables import is_reached
-from gridwave.measure.waves import StepWave, TimeWave
+from gridwave.measure.waves import StepWave, TimeWave, wave_type
 from gridwave.methods.seeds import of_cells
 
 MAX_SEARCHES = 16  # Each search may end as a whole wave, as it does in a maze.
@@ -86,8 +86,9 @@ class Journey(NamedTuple):
         plan = self.plan
         cells = flat_indices(np.concatenate([start.cells for start in starts]), plan.shape)
         seeds = of_cells(cells, np.repeat(np.arange(len(starts)) + 1, [len(start.cells) for start in starts]))
-        kind = StepWave if plan.steps else TimeWave
-        return kind(plan, seeds, self.toward, self.limit, workers=self.workers, progress=self.progress)
+        return wave_type(plan)(
+            plan, seeds, self.toward, self.limit, workers=self.workers, progress=self.progress
+        )
 
 
 def _least(times: NDArray[np.generic]) -> NDArray[np.float64]:

@@ -10,16 +10,25 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
+from gridwave.measure.directions import check_directions
 from gridwave.measure.plan import Plan
 from gridwave.methods import engines
 from gridwave.methods.astar.routes import way_back
-from gridwave.methods.bfs.fields import fill_labels, fill_steps
+from gridwave.methods.bfs.fields import check_fit, fill_labels, fill_steps
+from gridwave.methods.flood.fills import offsets_back
+from gridwave.methods.objects import waves as in_objects
 from gridwave.methods.rounding import FLOAT64, last_within, round_into
 from gridwave.methods.seeds import Seeds
 
+STEPS = np.dtype(np.int32)
+
+
+def wave_type(plan: Plan) -> "type[TimeWave | StepWave]":
+    return StepWave if plan.steps and "within_labels" not in plan.given else TimeWave
+
 
 class TimeWave:
-    """The times are summed in float64, and those sums are kept for the routes."""
+    """Times, or steps within objects. They are summed in float64, and the sums are kept for the routes."""
 
     def __init__(
         self,
@@ -27,19 +36,29 @@ class TimeWave:
         seeds: Seeds,
         toward: bool = False,
         limit: float = math.inf,
-        dtype: np.dtype[Any] = FLOAT64,
+        dtype: np.dtype[Any] | None = None,
         workers: int = 1,
         progress: Progress | None = None,
     ) -> None:
-        terrain = plan.terrain.reversed() if toward else plan.terrain
-        self.seeds, self.limit = seeds, limit
+        self._plan, self.seeds, self.limit, self._toward = plan, seeds, limit, toward
         self._sums, self._ranks = np.empty(plan.shape), seeds.blank_ranks(plan.shape)
-        bound = last_within(limit, dtype)
-        self.way_back = engines.spread(terrain, seeds, self._sums, self._ranks, bound, workers, progress)
+        kind = dtype or (STEPS if plan.steps else FLOAT64)
+        bound = limit if plan.steps else last_within(limit, kind)
+        self.way_back = _spread(plan, seeds, self._sums, self._ranks, bound, workers, progress, toward)
         self.times: NDArray[Any] = self._sums
-        if dtype != FLOAT64:
-            self.times = np.empty(plan.shape, dtype)
+        if plan.steps:
+            self.times = _as_steps(self._sums, kind)
+        elif kind != FLOAT64:
+            self.times = np.empty(plan.shape, kind)
             round_into(self.times, self._sums)
+
+    def directions(self) -> NDArray[Any]:
+        plan = self._plan
+        check_directions(plan)
+        if isinstance(self.way_back, in_objects.Waves):
+            return self.way_back.offsets()
+        terrain = plan.terrain.reversed() if self._toward else plan.terrain
+        return offsets_back(terrain, self.seeds.cells, self._sums, self._ranks)
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -66,9 +85,7 @@ class StepWave:
     ) -> None:
         self._plan, self.seeds, self.limit, self._workers = plan, seeds, limit, workers
         self._toward, self._hood = toward, plan.hood.reversed() if toward else plan.hood
-        self.times: NDArray[Any] = np.empty(
-            plan.shape, np.int32 if dtype is None else dtype.newbyteorder("=")
-        )
+        self.times: NDArray[Any] = np.empty(plan.shape, (dtype or STEPS).newbyteorder("="))
         if self.times.size:
             fill_steps(self.times, plan.mask, seeds.cells, self._hood, limit, workers, progress)
 
@@ -95,6 +112,11 @@ class StepWave:
         ranks = None if self.seeds.ranks is None else self._ranks
         return way_back(terrain, self.seeds, self.times, ranks, cell)
 
+    def directions(self) -> NDArray[Any]:
+        terrain = self._plan.terrain.reversed() if self._toward else self._plan.terrain
+        ranks = None if self.seeds.ranks is None else self._ranks
+        return offsets_back(terrain, self.seeds.cells, np.where(self.times < 0, math.inf, self.times), ranks)
+
 
 def fill_times(
     plan: Plan,
@@ -107,4 +129,28 @@ def fill_times(
 ) -> None:
     """Fill `sums` with the times alone, for a result that will be rounded to `dtype`."""
     plain, field = replace(seeds, ranks=None), np.asarray(sums).reshape(plan.shape)
-    engines.spread(plan.terrain, plain, field, None, last_within(limit, dtype), workers, progress)
+    _spread(plan, plain, field, None, last_within(limit, dtype), workers, progress)
+
+
+def _spread(
+    plan: Plan,
+    seeds: Seeds,
+    times: NDArray[np.float64],
+    ranks: NDArray[np.uint32] | None,
+    limit: float,
+    workers: int,
+    progress: Progress | None,
+    toward: bool = False,
+) -> engines.WayBack:
+    terrain = plan.terrain
+    if plan.objects is not None:
+        return in_objects.spread(plan.objects, seeds, times, ranks, limit, workers, progress, toward)
+    return engines.spread(
+        terrain.reversed() if toward else terrain, seeds, times, ranks, limit, workers, progress
+    )
+
+
+def _as_steps(sums: NDArray[np.float64], dtype: np.dtype[Any]) -> NDArray[Any]:
+    steps = np.where(sums < math.inf, sums, -1)
+    check_fit(dtype, int(steps.max(initial=0)))
+    return steps.astype(dtype)

@@ -7,7 +7,12 @@ from gridwave.errors import notify
 
 def with_diagonals(ground: Map, job: Job) -> Map | None:
     """The same cells, joined also where they touch at a corner. None if the user chose that, or a limit."""
-    if job.flags.connectivity or job.flags.limit is not None or not 2 <= len(ground.shape) <= 3:
+    if (
+        job.flags.connectivity
+        or job.flags.within_labels
+        or job.flags.limit is not None
+        or not 2 <= len(ground.shape) <= 3
+    ):
         return None
     if job.flags.moves in ("knight", "hex"):
         return None

@@ -45,6 +45,7 @@ _SHARED = [
     flag(GRID, "--threshold", type=values.NUMBER, help="Cells at or above this are passable."),
     switch(GRID, "--invert", help="Swap passable and blocked."),
     flag(GRID, "--clearance", type=values.DISTANCE, help="Keep this far from walls."),
+    switch(GRID, "--within-labels", help="GRID holds the labels of objects, and no move leaves its object."),
     flag(GRID, "--shape", type=values.SIZES, help="The shape of a raw file, its fastest axis last."),
     flag(GRID, "--dtype", type=values.TYPE, help="The type of a raw file's cells, such as uint8."),
     flag(GRID, "--time", type=click.IntRange(0), metavar="N", help="The time to take, of several."),
@@ -91,6 +92,7 @@ _SHARED = [
     file_flag(
         COSTS, "--elevation", help="A grid of heights, in metres unless it says otherwise: time a walk."
     ),
+    switch(COSTS, "--centred", help="Keep to the centre line, far from the walls."),
     switch(COSTS, "--toward", help="Go toward the sources or starts, which differs on slopes."),
     flag(COSTS, "--limit", type=values.DISTANCE, help="Look no farther than this."),
     switch(RESULTS, "--json", "as_json", help="Print the summary as one JSON object."),

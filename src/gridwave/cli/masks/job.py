@@ -87,7 +87,15 @@ class Job:
             "steps": flags.steps or steps,
             **{
                 name: vars(flags)[name]
-                for name in ("connectivity", "cut_corners", "moves", "cost_unit", "clearance")
+                for name in (
+                    "connectivity",
+                    "cut_corners",
+                    "moves",
+                    "cost_unit",
+                    "clearance",
+                    "centred",
+                    "within_labels",
+                )
             },
         }
         if unused := next(filter(None, self._unused.values()), None):

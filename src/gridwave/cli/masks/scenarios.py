@@ -20,7 +20,7 @@ _SHOWN = 10
 _WORTH_PREPARING = {2: 30, 3: 1000}  # queries, on a plane and in space
 _OTHER_MOVES = (
     "cut_corners periodic spacing steps moves any_angle cost cost_unit elevation toward clearance limit "
-    "world snap skip_outside all_pairs name"
+    "world snap skip_outside all_pairs name centred within_labels"
 )
 
 

@@ -60,6 +60,8 @@ def _moves(ground: Map, flags: SimpleNamespace, is_steps: bool) -> str:
 
 
 def _nameless_unit(ground: Map, flags: SimpleNamespace) -> str:
+    if flags.centred:
+        return "a cost that keeps to the centre"
     if flags.cost:
         return "the cost's own unit"
     return "the unit of --spacing" if flags.spacing else "the file's own unit" if ground.geometry else "cells"

@@ -36,7 +36,7 @@ def fill_steps(
 ) -> None:
     """Write each cell's step into `field`, from sources that are a mask or flat indices."""
     tiled, last = _run(field, passable, sources, hood, _stop(field, limit), workers, progress)
-    _check_fit(field, last)
+    check_fit(field.dtype, last)
     tiled.watch.report_done()
 
 
@@ -84,7 +84,7 @@ def seeded_distance(
     if field.size:
         order = _ascending(times)
         tiled = TiledMask(tiling_of(hood), passable, None, workers, None)
-        _check_fit(field, run_steps(tiled, field, cells[order], times[order], _stop(field, limit)))
+        check_fit(field.dtype, run_steps(tiled, field, cells[order], times[order], _stop(field, limit)))
     return field.astype(dtype, copy=False)
 
 
@@ -126,18 +126,18 @@ def _run(
     return tiled, run_steps(tiled, field, cells, np.zeros(len(cells), np.int64), limit)
 
 
-def _largest(field: NDArray[Any]) -> int:
-    return (1 << 8 * field.itemsize - 1) - 1
+def _largest(dtype: np.dtype[Any]) -> int:
+    return (1 << 8 * dtype.itemsize - 1) - 1
 
 
 def _stop(field: NDArray[Any], limit: float) -> int:
     """The last step to take. One past what the field holds is enough to show that it is too narrow."""
-    return min(whole_steps(limit), _largest(field) + 1)
+    return min(whole_steps(limit), _largest(field.dtype) + 1)
 
 
-def _check_fit(field: NDArray[Any], last: int) -> None:
-    if last > _largest(field):
+def check_fit(dtype: np.dtype[Any], last: int) -> None:
+    if last > _largest(dtype):
         raise InputError(
-            f"a distance exceeds {_largest(field)}, the largest that {field.dtype} holds: "
+            f"a distance exceeds {_largest(dtype)}, the largest that {dtype} holds: "
             "choose a wider dtype, or set a limit"
         )

@@ -1,0 +1,1 @@
+"""Waves within the objects of a label image, beside one wave over the same cells."""

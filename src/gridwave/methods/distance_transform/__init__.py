@@ -1,0 +1,1 @@
+"""The exact Euclidean distance transform, for clearance and for centre lines."""

@@ -1,0 +1,1 @@
+"""Waves, routes and diameters that keep within the objects of a label image, by any method."""
