@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +12,10 @@ from playwright.sync_api import Browser
 
 from benchmarks import replay_inputs as inputs
 from benchmarks.browser import chromium
+from gridwave.cli.judging import open_task
+from gridwave.contest.counterexample import write_counterexample
+from gridwave.contest.judge.check import Settings, check
+from gridwave.contest.judge.folders.contents import WORKBOOK
 from gridwave.contest.problems import find
 from gridwave.contest.problems.base import Puzzle
 from gridwave.contest.replay import write_replay
@@ -43,8 +48,22 @@ def photograph(browser: Browser, address: str, scheme: Scheme) -> Image.Image:
     return picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
 
 
+def counterexample(page: Path) -> None:
+    """A rain whose diagonals wrap round the edges, on an input large enough to look at."""
+    random = np.random.default_rng(1)
+    rows = [(6, 12), *random.integers(0, 9, (6, 6)), *random.integers(1, 9, (12, 2))]
+    with open_task("21610") as task:
+        case = task.own_case("".join(" ".join(map(str, row)) + "\n" for row in rows).encode(), "rain.txt")
+        source = WORKBOOK / "21610/rejected_diagonals_wrap.py"
+        task.shrinking = replace(task.shrinking, moves=[])
+        write_counterexample(page, check(task, source, Settings(budget=1), [case]))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        page = Path(folder, "boards.html")
+        counterexample(page)
+        photograph(browser, page.as_uri(), "light").save(Path(__file__).with_name("replay-boards.png"), optimize=True)
         for name, puzzle, fragment, scheme in shots():
             page = Path(folder, f"{name}.html")
             write_replay(page, find(name), puzzle, source=f"{name}.txt")
