@@ -63,7 +63,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         page = Path(folder, "boards.html")
         counterexample(page)
-        photograph(browser, page.as_uri(), "light").save(Path(__file__).with_name("replay-boards.png"), optimize=True)
+        photograph(browser, page.as_uri(), "light").save(
+            Path(__file__).with_name("replay-boards.png"), optimize=True
+        )
         for name, puzzle, fragment, scheme in shots():
             page = Path(folder, f"{name}.html")
             write_replay(page, find(name), puzzle, source=f"{name}.txt")

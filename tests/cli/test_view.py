@@ -86,6 +86,7 @@ def test_a_search_that_gives_up_writes_nothing(invoke, tmp_path, monkeypatch):
 
 def test_a_folder_is_replayed_on_its_sample_or_on_any_input(invoke, tmp_path):
     piles.write(tmp_path)
+    (tmp_path / "piles/generator.py").write_text("print(1, 2, 8); print(0)")
     assert invoke("view", "piles", "--example").exit_code == 0
     assert answer_on(tmp_path / "piles.html") == ["3"]
     assert invoke("view", "piles", stdin="5 6\n7\n").exit_code == 0

@@ -6,6 +6,7 @@ from gridwave.contest.judge.parting import TwoRuns
 from gridwave.contest.judge.parting_report import describe_runs, exhibit
 from gridwave.contest.judge.printout import of_file, of_run
 from gridwave.contest.judge.running.runs import Run
+from gridwave.contest.judge.showing import WIDTH
 from tests.contest.judge import piles
 
 RIGHT = "step 0\n1 2\n3\nfuel: 9\nstep 1\n1\n3 2\nfuel: 8\nsmell:\na b\nc d\n"
@@ -83,9 +84,10 @@ def test_only_what_both_print_is_compared(printed, words):
 def test_a_large_board_is_shown_around_its_first_wrong_cell():
     text = "step 1\n" + "".join(" ".join(str(30 * y + x) for x in range(30)) + "\n" for y in range(30))
     _, *lines, note = exhibit(TwoRuns(printout(text), printout(text.replace(" 628 ", " 0 "))))
-    assert "row 14, column 18" in note
-    assert (len(lines), lines[0].split()[0]) == (12, "438")
-    assert lines[6].replace("[", " [").split()[10::12] == ["[628]", "[0]"]
+    assert max(map(len, lines)) <= WIDTH
+    assert "row 14, column 22" in note
+    assert (len(lines), lines[0].split()[0]) == (12, "442")
+    assert lines[6].replace("[", " [").split()[6::8] == ["[628]", "[0]"]
 
 
 def test_check_shows_both_boards_at_the_first_wrong_step(invoke, tmp_path):

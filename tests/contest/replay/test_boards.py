@@ -1,5 +1,7 @@
 """The scene of printed boards, as the commands write it."""
 
+from gridwave.contest.judge.printout import Step
+from gridwave.contest.replay import Mismatch, write_boards
 from tests.contest.judge import piles
 from tests.contest.replay.driver import PHONE, SIDEWAYS, numbers
 
@@ -37,7 +39,7 @@ def test_a_counterexample_shows_both_runs_from_where_they_part(invoke, visit, tm
     assert (shown.time, tips(shown.survey())) == (2, same | wrong)
     for size in (PHONE, SIDEWAYS):
         shown.resize(size)
-        assert shown.obscured(".run canvas", "h3", ".values li", "#parts", "#narration", "#scrubber") == []
+        assert shown.obscured(".values li", "#parts", "#narration", "#scrubber") == []
 
 
 def test_both_boards_zoom_together_and_a_run_may_go_on_too_long(invoke, visit, tmp_path):
@@ -52,6 +54,16 @@ def test_both_boards_zoom_together_and_a_run_may_go_on_too_long(invoke, visit, t
     right = tips(shown.survey())
     assert right == tips(shown.survey(YOURS)) == {(y, x): str(y + x) for y, x in right}
     assert 20 < len(right) < 100
+
+
+def test_a_large_board_opens_close_up_on_its_first_wrong_cell(visit, tmp_path):
+    right = Step(1, [" ".join(["100"] * 60)] * 60)
+    wrong = Step(1, [*right.lines[:-1], f"{right.lines[-1]}1"])
+    fault = Mismatch("a.py", "1", step=1, cell=(59, 59))
+    write_boards(tmp_path / "out.html", [[right], [wrong]], title="", source="", answer="0", mismatch=fault)
+    seen = visit(tmp_path / "out.html", size=PHONE).survey(YOURS)
+    assert seen[59, 59].tip == "expected 100, found 1001"
+    assert seen[59, 59].x - seen[59, 58].x > 20
 
 
 def test_any_file_of_boards_plays_by_its_own_numbers_and_stays_text(invoke, visit, tmp_path):

@@ -161,5 +161,6 @@ def _unnamed(report: Report, failure: Trial) -> Iterator[str]:
             if _is_c(report):
                 yield _("In C and C++, write int main, not void main, and end it with return 0.")
     smaller_passed = any(trial.verdict == "AC" for trial in report.trials)
-    if smaller_passed and not fits_on_screen(failure.case.text):
+    is_located = report.runs and report.runs.parting
+    if smaller_passed and not is_located and not fits_on_screen(failure.case.text):
         yield _("No small input failed, so check the sizes of arrays and counters against the limits.")

@@ -85,21 +85,24 @@ def _side_by_side(difference: Difference) -> list[str]:
     """Of a large board, only the window around the first wrong cell."""
     boards, wrong = (difference.expected, difference.found), set(difference.cells)
     height, width = max(map(len, boards)), max(map(len, chain(*boards)))
-    down, across = map(_window, difference.cells[0], (height, width))
-    windows = [[list(map(shortened, row[across])) for row in rows[down]] for rows in boards]
-    pitch = max(columns(word) for row in chain(*windows) for word in row) + 2
+    row, column = difference.cells[0]
+    down = _window(row, height, MAX_BOARD_SIDE)
+    bands = [[list(map(shortened, words)) for words in rows[down]] for rows in boards]
+    pitch = max(map(columns, chain.from_iterable(chain(*bands)))) + 2
+    across = _window(column, width, max(1, (WIDTH - 8) // 2 // pitch))
+    windows = [[words[across] for words in band] for band in bands]
 
     def line(y: int, row: list[str]) -> str:
         words = (f"[{word}]" if (y, x) in wrong else f"{word} " for x, word in enumerate(row, across.start))
         return "".join(" " * (pitch - columns(word)) + word for word in words)
 
     lines = abreast(*([line(y, row) for y, row in enumerate(rows, down.start)] for rows in windows))
-    if max(height, width) > MAX_BOARD_SIDE:
+    if down.stop - down.start < height or across.stop - across.start < width:
         note = _("These start at row {row}, column {column}. --view shows the whole boards.")
         lines.append(f"    {note.format(row=down.start, column=across.start)}")
     return lines
 
 
-def _window(middle: int, length: int) -> slice:
-    start = max(0, min(middle - MAX_BOARD_SIDE // 2, length - MAX_BOARD_SIDE))
-    return slice(start, start + MAX_BOARD_SIDE)
+def _window(middle: int, length: int, most: int) -> slice:
+    start = max(0, min(middle - most // 2, length - most))
+    return slice(start, start + most)

@@ -13,7 +13,8 @@ import { colour, disc, ring } from "./paint.js";
 import { card } from "./panel.js";
 import { placeName, t } from "./words.js";
 
-const CAPTION = 50; // pixels that a run's name and values take, roughly
+const LEAST_CELL = 12; // pixels, and the next two are pixels for each character of a cell
+const [LEAST_PER_LETTER, AMPLE_PER_LETTER] = [5, 9];
 
 /** @type {Key} */
 const CHANGED = { label: t("changed in this step"), paint: (pen) => disc(pen, 0, 0, 0.17, colour("ink")) };
@@ -116,17 +117,25 @@ export class BoardsView {
         flagged ? mosaic.grid.cell(flag.place) : null,
       );
     });
+    // The names and the values close in on a board that leaves room above and below it.
+    this.pair.style.setProperty("--slack", `${Math.max(0, this.runs[0].board.camera.top - MARGIN)}px`);
   }
 
   /**
-   * Only the first wrong cell is ever asked for.
+   * Only the first wrong cell is ever asked for. Cells that are too small to read are zoomed in on.
    * @param {number[]} place
    */
   reveal(place) {
     if (!this.flag) return {};
     const { part } = this.flag;
     if (part !== this.#part) return { part, cell: null, ...WHOLE };
-    return this.runs[0].board.centreOn(this.#looks.mosaic.grid.cell(place));
+    const { history } = this;
+    const { camera } = this.runs[0].board;
+    const word = history.word(history.board(part, 0, this.numbers.indexOf(this.parting ?? 0)), place);
+    const letters = history.scene.words[word]?.length ?? 1;
+    const isLegible = camera.detailed && camera.size >= Math.max(LEAST_CELL, LEAST_PER_LETTER * letters);
+    const scale = isLegible ? camera.scale : Math.max(2 * LEAST_CELL, AMPLE_PER_LETTER * letters);
+    return camera.aim(camera.mosaic.place(camera.mosaic.grid.cell(place)), scale);
   }
 
   /** The part that is drawn. */
@@ -196,10 +205,12 @@ export class BoardsView {
    */
   #arrange({ rows, columns }) {
     const { clientWidth, clientHeight } = this.pair;
+    const [{ element, board }] = this.runs;
+    const captions = element.clientHeight - board.element.clientHeight;
     /** @type {(width: number, height: number) => number} */
     const cell = (width, height) =>
-      Math.min((width - 2 * MARGIN) / columns, (height - 2 * MARGIN - CAPTION) / rows);
-    const stacked = cell(clientWidth, clientHeight / 2) > 1.2 * cell(clientWidth / 2, clientHeight);
+      Math.min((width - 2 * MARGIN) / columns, (height - 2 * MARGIN - captions) / rows);
+    const stacked = cell(clientWidth, clientHeight / 2) > 1.1 * cell(clientWidth / 2, clientHeight);
     this.pair.classList.toggle("stacked-runs", stacked);
   }
 

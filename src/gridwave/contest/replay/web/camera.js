@@ -36,7 +36,8 @@ export class Camera {
     // Scales are in pixels a cell: that at which all fits, the largest, and the present one.
     this.fit = Math.min(roomX / mosaic.width, roomY / mosaic.height, LARGEST_CELL);
     const zoomable = Math.max(mosaic.width, mosaic.height) > LEAST_SPAN && this.fit < LARGEST_CELL;
-    this.closest = Math.max(this.fit, zoomable ? Math.min(roomX, roomY) / LEAST_SPAN : 0);
+    const [leastX, leastY] = [mosaic.width, mosaic.height].map((cells) => Math.min(cells, LEAST_SPAN));
+    this.closest = Math.max(this.fit, zoomable ? Math.min(roomX / leastX, roomY / leastY) : 0);
     const wanted = span?.every((cells) => cells > 0) ? Math.min(roomX / span[0], roomY / span[1]) : 0;
     this.scale = clamp(wanted, this.fit, this.closest);
     this.zoomed = this.scale > this.fit;

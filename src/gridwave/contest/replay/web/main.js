@@ -73,8 +73,8 @@ async function start() {
   const fault = mismatch ? [counterexampleCard(mismatch, player)] : [];
   const cards = [...fault, ...view.panel, ...rules];
   cards.at(-1)?.append(keys);
-  // Printed boards explain themselves and need all the room, unless there is a crash or a model to read.
-  const startsClosed = page.scene.kind === "boards" && !mismatch?.errors && !mismatch?.model;
+  // Printed boards explain themselves and need all the room, unless the fault is not one of a cell.
+  const startsClosed = page.scene.kind === "boards" && (!mismatch || mismatch.cell !== null);
   const drawPanel = showPanel(cards, address, startsClosed);
   /** @type {Key} */
   const wrongCell = { label: t("first wrong cell"), paint: (pen) => paintWrongCell(pen, 0, 0, 0.85) };
@@ -91,7 +91,10 @@ async function start() {
     player.draw();
   };
   DARK.addEventListener("change", drawAll);
+  const isBare = !location.hash;
   drawAll();
+  if (isBare && page.scene.kind === "boards" && mismatch?.cell)
+    address.set(view.reveal?.(mismatch.cell) ?? {});
   // Drawing can change the layout, which an observer must not do in the frame that it reports on.
   const resized = new ResizeObserver(() => requestAnimationFrame(drawAll));
   for (const canvas of document.querySelectorAll("main canvas, .timeline canvas")) resized.observe(canvas);

@@ -20,13 +20,13 @@ export function card([name, label], title, ...children) {
  * Fill the panel, and give the function that shows the part that the address names.
  * @param {HTMLElement[]} cards
  * @param {Address} address
- * @param {boolean} startsClosed on a small screen
+ * @param {boolean} startsClosed on an upright phone, where that leaves more room to the board
  */
 export function showPanel(cards, address, startsClosed) {
   const labels = new Map(cards.map(({ dataset }) => [dataset.tab ?? "", dataset.label ?? ""]));
   const names = [...labels.keys()];
-  const open = () =>
-    [...names, CLOSED].find((name) => name === address.word("panel")) ?? (startsClosed ? CLOSED : names[0]);
+  const first = startsClosed && innerHeight > innerWidth ? CLOSED : names[0];
+  const open = () => [...names, CLOSED].find((name) => name === address.word("panel")) ?? first;
   // Pressing the open tab closes it, and leaves its room to the board.
   const tabs = [...labels].map(([name, label]) =>
     button({}, () => address.set({ panel: name === open() ? CLOSED : name }), label),
