@@ -63,7 +63,7 @@ def test_a_file_needs_no_headings_and_no_spaces(text, boards, answer):
         ),
         (printout("step 0\n1 2\n3\nstep 1\n1\n3 2 1", stop="output"), "up to step 0, the last that could"),
         (printout("step 1\n1\n3\n"), "step 1, row 1, column 1 (counting from 0): expected 2, found no cell."),
-        (printout("step 1\n1\n3 2\n4 4\n"), "expected no cell, found 4. 1 more cell differs."),
+        (printout("step 1\n1\n3 2\n4 4\n"), "expected no cell, found 4. There is 1 more wrong cell."),
         (
             printout(RIGHT.replace("8", "7").replace("d", "e")),
             "fuel: expected 8, found 7. Also wrong: smell.",
@@ -94,7 +94,7 @@ def test_check_shows_both_boards_at_the_first_wrong_step(invoke, tmp_path):
     result = invoke("check", *piles.write(tmp_path))
     said, boards = result.stdout.split("First wrong step: ")[1].split("    expected ")
     assert " ".join(said.split()) == (
-        "step 2, row 0, column 1 (counting from 0): expected 2, found 3. 1 more cell differs. "
+        "step 2, row 0, column 1 (counting from 0): expected 2, found 3. There is 1 more wrong cell. "
         "Also wrong: top, parity."
     )
     assert [line.split() for line in boards.splitlines()[1:]] == [

@@ -16,7 +16,9 @@ def test_a_counterexample_shows_both_runs_from_where_they_part(invoke, visit, tm
     assert invoke("check", *piles.write(tmp_path), "--view", tmp_path / "out.html").exit_code == 1
     shown = visit(tmp_path / "out.html")
     assert shown.texts("h1, .verdict b, h3") == ["piles 더미", "3", "2", "Expected", "Your program"]
-    assert shown.text("#narration") == "The runs part in step 2. 2 cells differ. Also wrong: top, parity."
+    assert (
+        shown.text("#narration") == "Step 2 is the first wrong one. 2 cells differ. Also wrong: top, parity."
+    )
     assert shown.texts(".values .wrong") == ["top 3", "top 2"]
     assert shown.texts("#chain li") == ["Step 0 2", "Step 2 expected 2, found 3"]
     right, yours = shown.survey(), shown.survey(YOURS)

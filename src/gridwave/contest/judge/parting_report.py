@@ -55,9 +55,9 @@ def _word(rows: Rows, row: int, column: int) -> str:
 def remarks(parting: Parting) -> Iterator[str]:
     first, *others = parting.differences
     if not _is_value(first) and (more := len(first.cells) - 1):
-        yield ngettext("{count:,} more cell differs.", "{count:,} more cells differ.", more).format(
-            count=more
-        )
+        yield ngettext(
+            "There is {count:,} more wrong cell.", "There are {count:,} more wrong cells.", more
+        ).format(count=more)
     if others:
         yield _("Also wrong: {parts}.").format(parts=", ".join(one.part or _("board") for one in others))
     if parting.step == 0:

@@ -62,7 +62,7 @@ export function tellStep(history, shown, time, parting) {
     .map((part) => partName(history, part))
     .join(", ");
   return [
-    step === parting ? t("The runs part in step {step}.", { step }) : "",
+    step === parting ? t("Step {step} is the first wrong one.", { step }) : "",
     count ? tn("{count} cell differs.", "{count} cells differ.", count) : "",
     others &&
       (count ? t("Also wrong: {parts}.", { parts: others }) : t("Wrong: {parts}.", { parts: others })),

@@ -92,8 +92,8 @@ export class WaveView {
   draw(time) {
     this.#now = time;
     this.#explain();
+    this.axes.draw(); // first, since its card lies above the list and may move it
     this.#list?.draw(time);
-    this.axes.draw();
     this.board.draw(
       (pen, camera) => this.#paint(pen, camera),
       this.wrongCell,
