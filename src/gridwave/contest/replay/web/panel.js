@@ -31,7 +31,8 @@ export function showPanel(cards, address, startsClosed) {
   const tabs = [...labels].map(([name, label]) =>
     button({}, () => address.set({ panel: name === open() ? CLOSED : name }), label),
   );
-  const deck = html("div", { id: "cards" }, ...cards);
+  // Firefox would make a stop for Tab of whatever scrolls, though its controls are stops already.
+  const deck = html("div", { id: "cards", tabindex: -1 }, ...cards);
   byId("panel").append(html("div", { id: "tabs", class: "segments" }, ...tabs), deck);
   return () => {
     const name = open();
