@@ -22,7 +22,7 @@ from gridwave.errors import InputError, require_extra
 from gridwave.formats.colours import as_colours, colour_type, is_colour, is_grey
 from gridwave.formats.kind import Hints, Layer, check_axes, image_shape
 from gridwave.formats.kinds.decoding import decoding
-from gridwave.formats.lazy import Box, LazyGrid, Shape, sides
+from gridwave.formats.lazy import Box, LazyGrid, Shape, SizeError, sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.table import kind_of
 from gridwave.grid.geometry import Geometry
@@ -42,7 +42,13 @@ _READERS: dict[str, Callable[[Path], Image.Image]] = {
 
 
 def read(path: Path, hints: Hints) -> LazyGrid:
-    return Picture(path, kind_of(path, hints).name, hints.labels)
+    picture = Picture(path, kind_of(path, hints).name, hints.labels)
+    endings = f"{path.suffix[:2]}{path.suffix[-1:]}w", f"{path.suffix}w", ".wld"
+    beside = (path.with_name(path.stem + ending) for ending in endings)
+    with picture.sizing():
+        if path.suffix and (world_file := next(filter(Path.is_file, beside), None)):
+            raise SizeError(f"{world_file.name} is read only for a GeoTIFF, which gdal_translate makes of it")
+    return picture
 
 
 def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
