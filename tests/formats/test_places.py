@@ -4,6 +4,7 @@ import warnings
 import numpy as np
 import pyogrio.raw
 import pytest
+import rasterio
 import shapely
 from pyproj import Transformer
 
@@ -313,6 +314,12 @@ def test_figures_cover_the_cells_that_they_meet(read, monkeypatch):
         assert place.cells.tolist() == met
 
 
+def test_a_polygon_of_many_corners_in_a_csv(read):
+    circle = shapely.Point(2, -2).buffer(0.4, quad_segs=1000).wkt
+    assert len(circle) > 2**17
+    assert cells(read(f'geometry\n"{circle}"', geometry=ROOM)) == [[2, 2]]
+
+
 def test_a_polygon_crosses_the_seam_of_a_globe(read):
     box = shapely.box(-8, 1, 8, 9).__geo_interface__
     assert cells(read(box, geometry=GLOBE, shape=(18, 36))) == [[8, 0], [8, 35]]
@@ -349,6 +356,20 @@ def test_no_layer_of_several_is_taken_for_the_whole(tmp_path):
     for layer in ("clinics", "schools"):
         save_layer(tmp_path / "a.gpkg", [shapely.Point(15, 0)], ["a"], layer=layer)
     with pytest.raises(InputError, match=r"'clinics', 'schools': .*ogr2ogr"):
+        read_places(tmp_path / "a.gpkg")
+
+
+def test_a_geopackage_of_a_raster_is_not_called_damaged(tmp_path):
+    profile = {
+        "width": 1,
+        "height": 1,
+        "count": 1,
+        "dtype": "uint8",
+        "transform": rasterio.Affine.scale(2, -2),
+    }
+    with rasterio.open(tmp_path / "a.gpkg", "w", **profile) as dataset:
+        dataset.write(np.ones((1, 1, 1), "u1"))
+    with pytest.raises(InputError, match="it holds no layer of points"):
         read_places(tmp_path / "a.gpkg")
 
 

@@ -80,7 +80,6 @@ class LazyGrid(ABC):
             yield
         except SizeError as error:
             self.geometry, self.size_fault = None, str(error)
-            self.notes += (f"{self.name}: its cell size is not read: {error}",)
 
     @property
     def has_unread_size(self) -> bool:

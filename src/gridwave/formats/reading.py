@@ -51,6 +51,8 @@ def read(
         stored = decoded_once(grid)
         raster = Raster(declared(stored), grid.geometry)
     else:
+        if grid.size_fault:
+            notify(f"{path}: its cell size is not read, as {grid.size_fault}")
         metres = metres_in(grid.value_unit)
         if metres not in (None, 1) and grid.geometry and metres != metres_in(grid.geometry.unit):
             notify(

@@ -22,6 +22,12 @@ def test_a_pasted_maze_is_printed_with_its_route(invoke):
     assert "7 steps from S to E" in result.stderr
 
 
+def test_a_maze_with_no_way_is_printed_as_it_is(invoke):
+    result = invoke("path", "-", "--start", "S", "--goal", "E", "-o", "-", stdin="S#\n#E\n")
+    assert (result.exit_code, result.stdout) == (1, "S#\n#E\n")
+    assert "walls that touch at a corner" in result.stderr
+
+
 def test_python_does_the_same(capsys):
     save()
     maze = gridwave.read("maze.txt")

@@ -121,4 +121,4 @@ def test_a_cell_size_that_slices_declare_is_pointed_out(tmp_path, unit):
         tifffile.imwrite(
             tmp_path / f"{z}.tif", np.ones((2, 2), np.uint8), imagej=True, metadata={"unit": unit}
         )
-    assert ["how far apart" in note for note in open_grid(tmp_path).notes] == [True] * (unit == "um")
+    assert ("how far apart" in str(open_grid(tmp_path).size_fault)) == (unit == "um")

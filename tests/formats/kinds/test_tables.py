@@ -156,6 +156,7 @@ def test_what_may_be_a_numbering_gets_a_note(read, text, note):
         ("255\n255\n", (2, 3), "split into digits"),
         ("255,\n255,\n", (2, 1), None),
         ("110\n011\n", (2, 3), None),
+        ("2 3\n110\n111\n", (2, 3), None),
         (",1,1\n,1,0\n", (2, 2), "dropped 1 empty column"),
         (",a,b\n7,1,1\n8,1,0\n", (2, 2), "dropped the names of its rows"),
         (",,\n1,1\n1,0\n", (2, 2), "skipped the empty row on line 1"),

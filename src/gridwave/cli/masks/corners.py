@@ -1,5 +1,7 @@
 """Tell the user when only walls that touch at a corner keep the wave out."""
 
+import numpy as np
+
 from gridwave import Map, Raster
 from gridwave.cli.masks.job import Job
 from gridwave.errors import notify
@@ -17,6 +19,9 @@ def with_diagonals(ground: Map, job: Job) -> Map | None:
     if job.flags.moves in ("knight", "hex"):
         return None
     cells = Raster(ground.passable, ground.geometry)
+    if job.has_characters():  # They may name the places, and no row holds a line's end.
+        characters = np.where(ground.passable, job.grid.values[:, :], "\n")
+        cells = Raster(characters, ground.geometry).passable(wall="\n")
     return Map(
         cells,
         connectivity=len(ground.shape),

@@ -62,7 +62,7 @@ class Job:
                 )
             elif isinstance(item, MaskFile):
                 item = self.raster(item.path)
-            elif isinstance(item, tuple) and len(item) == 1 and self._has_characters():
+            elif isinstance(item, tuple) and len(item) == 1 and self.has_characters():
                 item = str(item[0])
             elif isinstance(item, tuple):
                 item = Point(item, world=flags.world)
@@ -70,7 +70,7 @@ class Job:
         self._characters += [item for item in places if isinstance(item, str)]
         return places
 
-    def _has_characters(self) -> bool:
+    def has_characters(self) -> bool:
         return bool(self.grid.values.dtype.kind == "U")
 
     def map(self, *, steps: bool | None = False, is_place: bool = False) -> Map:
@@ -101,7 +101,7 @@ class Job:
         if unused := next(filter(None, self._unused.values()), None):
             raise unused
         floor = flags.passable
-        if floor and self._has_characters() and not flags.invert:
+        if floor and self.has_characters() and not flags.invert:
             floor += tuple(self._characters)
         passable = self.grid.passable(floor, **rule) if has_rule else self.grid
         ground = Map(passable, copy=False, **arguments)

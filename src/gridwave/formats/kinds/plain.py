@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError
 from gridwave.formats.kind import Hints
 from gridwave.formats.kinds.characters import read_characters
-from gridwave.formats.kinds.tables import read_table
+from gridwave.formats.kinds.tables import SPLIT, read_table
 from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.table import KINDS
 from gridwave.formats.text import STANDARD_STREAM, line_at, naming, plain_text, quoted, read_bytes
@@ -58,7 +58,7 @@ def _below_sizes(text: bytes) -> tuple[NDArray[Any], list[str]] | None:
                 len(sizes) < 3 and set(cells.shape) == {sizes[0]}
             )
             if fits and not _may_be_a_row(len(sizes), rows, cells):
-                return cells, notes
+                return cells, [note for note in notes if SPLIT not in note]
     if len(rows) > 1 and all(row.startswith(b"#") and not re.search(rb"[a-z]{3}", row) for row in rows):
         raise InputError(  # as a table, it would be that one line, with the maze for its comments
             f"line {line}: {quoted(first[1])} is not the size of the grid below, whose {len(rows)} rows "

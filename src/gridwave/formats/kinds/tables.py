@@ -12,6 +12,8 @@ from gridwave.formats.memory import require_memory
 from gridwave.formats.places.columns import names_coordinates
 from gridwave.formats.text import NUMBER, as_number, counted, has_decimal_commas, quoted
 
+SPLIT = "split into digits, a cell each"  # in a note on a guess, which a line of sizes settles
+
 _COMMENT = re.compile(rb"\s*(#(?![A-Z/0#]*[!?]?[,;\t]\s*[-+.\d])|```)")  # but #N/A is a spreadsheet's cell
 _NUMBERLIKE = re.compile(rb"[-+.]*\d|.\d+$")
 _SEPARATOR = rb"(?:(?<!\s)\s*)?[,;\t]\s*"  # a run of spaces is tried from its start only
@@ -117,8 +119,7 @@ def _digits(rows: list[_Line], notes: list[str]) -> NDArray[np.uint8]:
         text.startswith(b"0") for text in texts
     ):  # or it is no column of numbers
         notes.append(
-            f"its lines, such as {quoted(texts[0])}, are split into digits, a cell each: "
-            "if each is one number, end it with a comma"
+            f"its lines, such as {quoted(texts[0])}, are {SPLIT}: if each is one number, end it with a comma"
         )
     return np.frombuffer(b"".join(texts), np.uint8).reshape(len(rows), -1) - np.uint8(ord("0"))
 

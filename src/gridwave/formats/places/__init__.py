@@ -142,7 +142,13 @@ def _read_text(data: bytes, suffix: str, name: str | None, world: bool) -> tuple
             raise InputError(f"the file is {advice}")
     if suffix in (".gpkg", ".shp"):
         raise InputError(f"the file is cut short or damaged: it does not begin as a {suffix} file does")
-    text = plain_text(data)
+    try:
+        text = plain_text(data)
+    except InputError:
+        raise InputError(
+            "expected a GeoPackage, a Shapefile's .shp, GeoJSON or CSV, found other binary data, "
+            "or UTF-16 without its mark"
+        ) from None
     if not (suffix.endswith("json") or re.match(rb"\s*{", text)):
         return read_csv(text.decode(), name, world), False
     document = parse_json(text)

@@ -38,7 +38,7 @@ def read_layer(path: Path, kind: str, name: str | None) -> Listing:
     with decoding(str(path), kind), naming(path), warnings.catch_warnings(action="ignore"):
         # pyogrio takes a ! for the end of an archive's name, unless the path is in GDAL's own notation.
         source = "/vsisubfile/0," * ("!" in str(path.absolute())) + str(path.absolute())
-        layers = [layer for layer, geometry in pyogrio.list_layers(source) if geometry is not None]
+        layers = _layers(source)
         if len(layers) != 1:
             raise _no_single_layer(path, layers)
         about, _, shapes, columns = pyogrio.raw.read(source, layer=layers[0])
@@ -53,8 +53,22 @@ def read_layer(path: Path, kind: str, name: str | None) -> Listing:
     return listing
 
 
+def _layers(source: str) -> list[str]:
+    """Those that have geometries. GDAL does not recognise a GeoPackage that holds only a raster."""
+    import pyogrio
+
+    try:
+        return [layer for layer, geometry in pyogrio.list_layers(source) if geometry is not None]
+    except pyogrio.errors.DataSourceError as error:
+        if "not recognized" in str(error):
+            return []
+        raise
+
+
 def _check_whole(path: Path) -> None:
     """GDAL gives the features past the end of a Shapefile as if they had no geometry."""
+    if path.suffix.lower() != ".shp":  # GDAL goes by the name too
+        raise InputError(f"{path}: it is a part of a Shapefile: give the one whose name ends in .shp")
     if ".shx" not in companions(path):
         raise InputError(f"{path}: {path.stem}.shx is missing: a Shapefile is several files, kept together")
     with path.open("rb") as file:

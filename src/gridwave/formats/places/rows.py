@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from gridwave.errors import InputError
-from gridwave.formats.text import MAX_TITLES, NUMBER, quoted
+from gridwave.formats.text import MAX_BYTES, MAX_TITLES, NUMBER, quoted
 
 _GROUPED = re.compile(r"-?\d{1,3}([ .,]\d{3})+([.,]\d+)?")
 
@@ -50,7 +50,14 @@ class Row(NamedTuple):
 
 def split_rows(text: str, is_heading: Callable[[Row], bool]) -> list[Row]:
     """The rows that hold anything, parted by the first separator that gives a heading or else a point."""
-    lines = io.StringIO(text).readlines()
+    before = csv.field_size_limit(MAX_BYTES)  # One polygon as WKT may pass the default.
+    try:
+        return _split_rows(io.StringIO(text).readlines(), is_heading)
+    finally:
+        csv.field_size_limit(before)
+
+
+def _split_rows(lines: list[str], is_heading: Callable[[Row], bool]) -> list[Row]:
     tops = {mark: list(_split(lines, mark, MAX_TITLES)) for mark in ";\t,| "}
     named = (mark for mark, rows in tops.items() if any(is_heading(row) and row.width() > 1 for row in rows))
     counts = (mark for mark, rows in tops.items() if any(r.is_point() and not r.is_comment() for r in rows))
