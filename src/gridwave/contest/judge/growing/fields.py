@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple, TypeAlias
 
 from gridwave.contest.judge.growing.formulas import Formula, Numbers, Place, fit
@@ -74,7 +74,6 @@ class Form:
     head: list[Field]
     tail: Field | None = None
     width: Formula | None = None  # of the tail
-    share: int = 1  # how many lines of the examples are of this kind
     pair: Pair | None = None
     grid: Grid | None = None
     fields: list[Field] = field(init=False)
@@ -165,13 +164,14 @@ class Learner:
                 for one in lines
             ]
             tail = self._field((part, shape.head), runs)
-        form = Form(head, tail, shape.tail, len(lines))
+        form = Form(head, tail, shape.tail)
         alike = [
             (a, b) for a, b in combinations(head, 2) if a.is_number and b.is_number and a.high and b.high
         ]
         for first, second in alike:
             _learn_interval(first, second)
-        form.pair = next(filter(None, (_learn_pair(*two) for two in alike)), None)
+        neighbours = pairwise(one for one in head if one.is_number)
+        form.pair = next(filter(None, (_learn_pair(*two) for two in neighbours if two in alike)), None)
         return form
 
     def _field(self, place: Place, runs: list[list[Sighting]]) -> Field:
@@ -270,7 +270,7 @@ def _learn_interval(first: Field, second: Field) -> None:
 def _learn_pair(first: Field, second: Field) -> Pair | None:
     assert first.high and second.high
     runs = _pairs_of(first, second)
-    if second.place[1] != first.place[1] + 1 or max(map(len, runs)) < 2 or first.is_choice:
+    if max(map(len, runs)) < 2 or first.is_choice:
         return None
     differ = all(a != b for run in runs for a, b in run)
     is_distinct = all(len(set(run)) == len(run) for run in runs)

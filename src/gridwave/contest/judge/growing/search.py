@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gridwave.contest.judge.growing.fields import Field, Learner, Validator, numbers_named
 from gridwave.contest.judge.growing.grids import PATTERNS
 from gridwave.contest.judge.growing.layout import infer, read
-from gridwave.contest.judge.growing.values import STYLES
+from gridwave.contest.judge.growing.values import REPEATED, STYLES
 from gridwave.contest.judge.growing.writing import Grammar, Recipe, TooLargeError, Writer
 
 EXAMPLES = 24
@@ -20,7 +20,7 @@ TRIAL_SIZES = (1_234, 123_456, 1_234_567)  # the validator bounds a size if it r
 UNSTATED_TURNS = 100_000  # what the validators of testcase.ac allow where the statement sets no bound
 NO_LIMIT = 10**18
 MIN_GROWTH = 4  # over the largest example, for an input that falls short of the limits
-STYLES_AT_LIMITS, MAX_LOPSIDED = 5, 3
+STYLES_AT_LIMITS, MAX_LOPSIDED = 6, 3
 HINTS = 3  # numbers from the validator's objections that one search tries
 TOO_LARGE = "too large"
 
@@ -119,17 +119,19 @@ class _Search:
             if not limits:
                 largest = others.pop("many-small")
         self._work = STYLING_WORK
-        is_bounded = bool(limits) or any(one.high for one in self._styled)
-        enough = (
-            example_bytes // 2 if is_at_limits and (limits or not self._sizes) else example_bytes * MIN_GROWTH
+        is_whole = is_at_limits and bool(limits or not self._sizes)
+        enough = example_bytes // 2 if is_whole else example_bytes * MIN_GROWTH
+        texts = (
+            self._styled_text(one, style)
+            for one in (largest, *others.values())
+            for style in (one.style, "high")
         )
-        if (
-            not is_bounded
-            or max(len(self._styled_text(one, one.style) or "") for one in (largest, *others.values()))
-            < enough
+        if not (limits or any(one.high for one in self._styled)) or not any(
+            len(text or "") > enough for text in texts
         ):
             return
-        for number, style in enumerate((*(PATTERNS if self._maps else ()), *STYLES)):
+        last = [largest.style] if largest.style == REPEATED else []
+        for number, style in enumerate((*(PATTERNS if self._maps else ()), *STYLES, *last)):
             if text := self._styled_text(largest, style):
                 yield Grown(f"grown-{style}", text)
             for name, recipe in others.items() if number == 1 else ():
@@ -150,7 +152,15 @@ class _Search:
 
     def _legal_starts(self, sizes: dict[Field, int]) -> Iterator[Recipe]:
         """A recipe for each style that has a legal one, with these sizes in place of an example's."""
-        for style in ("copied", "random", "rising", "low", "high", *(PATTERNS[1:3] if self._maps else ())):
+        for style in (
+            "copied",
+            "random",
+            REPEATED,
+            "rising",
+            "low",
+            "high",
+            *(PATTERNS[1:3] if self._maps else ()),
+        ):
             recipes = (_resized(self._like(example, style), sizes) for example in range(MODELS))
             yield from islice((one for one in recipes if not self._attempt(one).objection), 1)
 
@@ -222,7 +232,7 @@ class _Search:
 
     def _styled_text(self, recipe: Recipe, style: str) -> str | None:
         """With every field in this style, or else with each that the validator allows."""
-        wanted = dict.fromkeys(self._styled, style) if style in STYLES else self._beside_a_map(style)
+        wanted = dict.fromkeys(self._styled, style) if style not in PATTERNS else self._beside_a_map(style)
         if not (attempt := self._attempt(replace(recipe, exceptions=wanted))).objection:
             return attempt.text
         text, kept = None, dict[Field, str]()

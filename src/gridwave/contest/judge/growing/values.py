@@ -11,8 +11,10 @@ from gridwave.contest.judge.growing.fields import Field, Pair
 Table: TypeAlias = NDArray[Any]
 
 # rising: in even steps from bound to bound, or for a single value halfway. extreme: each at either bound.
-# copied: an example's own values, repeated.
+# copied: an example's own values, again and again, but still distinct or sorted where the examples are.
+# repeated: an example's own lines, again and again, whatever the examples have in common.
 STYLES = ("random", "high", "rising", "low", "extreme", "copied")
+REPEATED = "repeated"
 MAX_RUNS = 64  # of distinct values, which are made one by one; further runs repeat these
 
 
@@ -55,7 +57,7 @@ def letters(field: Field, style: str, example: int, shape: tuple[int, int], rand
     words = [word for word in field.words_of(example) if word] or ["0"]
     alphabet = np.array(sorted({letter for one in field.seen for letter in one.word} or "0"))
     solid = alphabet[alphabet != " "] if len(alphabet) > 1 else alphabet
-    if style == "random" or (field.is_distinct and shape[0] > 1):
+    if style == "random" or (field.is_distinct and shape[0] > 1 and style != REPEATED):
         table = random.choice(solid, shape)
     elif style in ("high", "low"):
         table = np.full(shape, solid[-1 if style == "high" else 0])

@@ -11,7 +11,7 @@ from gridwave.contest.judge.growing.fields import Field, Form
 from gridwave.contest.judge.growing.formulas import Place
 from gridwave.contest.judge.growing.grids import PATTERNS, Grid
 from gridwave.contest.judge.growing.layout import Layout
-from gridwave.contest.judge.growing.values import Table
+from gridwave.contest.judge.growing.values import REPEATED, Table
 
 MAX_WORDS = 4_100_000
 LETTERS_A_WORD = 3  # so many letters cost about as much to write as one number
@@ -76,13 +76,20 @@ class Writer:
             if len(forms) == 1:
                 texts.append(self._lines(forms[0], height))
                 continue
-            shares = np.array([form.share for form in forms])
-            kinds = self._random.choice(len(forms), height, p=shares / shares.sum())
+            kinds = self._kinds(forms, height)
             lines = np.empty(height, object)
             for kind in np.unique(kinds).tolist():
                 lines[kinds == kind] = self._lines(forms[kind], int(np.sum(kinds == kind))).splitlines(True)
             texts.append("".join(lines))
         return "".join(texts)
+
+    def _kinds(self, forms: list[Form], height: int) -> Table:
+        """The form of each line. An example's own order may matter, as when a pop must follow a push."""
+        seen = [(one.example, one.line, kind) for kind, form in enumerate(forms) for one in form.head[0].seen]
+        own = [kind for example, _line, kind in sorted(seen) if example == self._recipe.example]
+        if own and self._recipe.style in ("copied", REPEATED):
+            return np.resize(own, height)
+        return self._random.choice([kind for *_place, kind in seen], height)
 
     def _spend(self, words: float) -> None:
         self.words += words * self._weight
@@ -102,7 +109,7 @@ class Writer:
     def _head(self, form: Form, height: int) -> Iterator[Table]:
         joint: dict[Field, Table] = {}
         for one in form.head:
-            if (pair := form.pair) and one is pair.first and height > 1:
+            if (pair := form.pair) and one is pair.first and height > 1 and self._style(one) != REPEATED:
                 self._numbers[one.place] = self._bounds(one)[0]
                 bounds = [(int(np.max(low)), int(np.min(high))) for low, high in map(self._bounds, pair[:2])]
                 if (both := values.pairs(pair, self._style(one), bounds, height, self._random)) is not None:
@@ -133,8 +140,10 @@ class Writer:
     def _values(self, one: Field, grid: Grid | None, shape: tuple[int, int], across: bool = False) -> Table:
         """A run in each row. A run is a list if it lies `across` a line, and otherwise a column."""
         style, words = self._style(one), one.words_of(self._recipe.example)
-        if one.is_choice:
-            return np.resize(words, shape) if style == "copied" else self._random.choice(words, shape)
+        if one.is_choice and style not in ("copied", REPEATED):
+            return self._random.choice(words, shape)
+        if one.is_choice or (style == REPEATED and one.is_number and one not in self._recipe.sizes):
+            return np.resize(words, shape)
         if not one.is_number:
             return self._words(one, grid, shape[0] * shape[1]).reshape(shape)
         low, high = self._bounds(one)
