@@ -20,7 +20,31 @@ from gridwave.contest.judge.check import Settings, check
 from gridwave.contest.judge.folders.shelves import ROOT_VARIABLE, clone
 from gridwave.contest.judge.folders.task import open_folder
 
-# LABELS
+# The first 60 of the 7,094 Baekjoon folders that have a validator and a reference at commit 3b14093e7, sorted
+# as text and shuffled by random.Random(23). The growing was tuned on the last 45. Each has its largest size,
+# model-labelled from the validator, or None if every input is a few words. Where all tests at full size would
+# be gigabytes, the size is that of one test.
+DRAWN = {
+    10423: (301_003, "words"), 14600: None, 25032: (160_408, "bytes"), 9251: (2_002, "bytes"),
+    2626: (1_001, "lines"), 3230: (201, "lines"), 31825: (202, "lines"), 9825: (2_001, "words"), 1755: None,
+    10493: (1_000, "lines"), 18324: (1_001, "lines"), 5978: (100_001, "lines"), 8464: None,
+    21216: (100_001, "lines"), 30830: (200_001, "lines"), 12230: (1_601, "lines"),
+    11585: (2_000_001, "words"), 30342: None, 11661: None, 1513: (51, "lines"), 2153: (21, "bytes"),
+    5615: (100_001, "lines"), 29469: None, 25547: None, 24523: (1_000_001, "words"),
+    33616: (10_001, "lines"), 26073: (350_001, "words"), 6171: (50_001, "lines"), 25672: (200_001, "lines"),
+    1827: (11, "lines"), 16953: None, 16465: (103, "words"), 9465: (200_002, "words"), 25241: (209, "words"),
+    2320: (1_619, "bytes"), 13410: None, 11469: (1_001, "lines"), 23832: None, 15904: (1_001, "bytes"),
+    31789: (102, "lines"), 30642: None, 7558: (100_001, "lines"), 10763: (12_002, "words"), 2526: None,
+    6156: (4_501, "lines"), 2518: (304, "words"), 25527: (100_101, "words"), 18085: (400_001, "words"),
+    15927: (500_001, "bytes"), 17452: (2_100_007, "bytes"), 15720: (3_003, "words"),
+    2841: (500_001, "lines"), 1302: (51_005, "bytes"), 15668: None, 10012: (1_000_001, "lines"),
+    29952: (1_001, "lines"), 2253: (9_999, "lines"), 28144: (10_001, "lines"), 11161: (5_051, "lines"),
+    5508: None,
+}  # fmt: skip
+# The next in that order that have a second reference.
+WITH_TWO_REFERENCES = [
+    1978, 2675, 9937, 2568, 10043, 1987, 14746, 15664, 11779, 14553, 1213, 30398, 2892, 1966, 10826,
+]  # fmt: skip
 ENOUGH = 0.8
 UNITS = {"words": lambda text: len(text.split()), "lines": lambda text: text.count(b"\n"), "bytes": len}
 
@@ -63,11 +87,17 @@ def main() -> None:
                 took = time.perf_counter() - start
                 seconds += [took] if source.suffix == ".cpp" and number in DRAWN else []
                 verdicts += [result.verdict] if source != min(published.glob("correct*")) else []
-                line += f"; {source.name} {result.verdict} in {took:.1f} s, {cpu_seconds() - start_cpu:.1f} s of CPU"
+                line += f"; {source.name} {result.verdict} in {took:.1f} s"
+                line += f", {cpu_seconds() - start_cpu:.1f} s of CPU"
                 line += f", on {result.searched[-1].case.name}" if result.failure else ""
             print(line, flush=True)
     reached = sum(share >= ENOUGH for share in shares)
-    report("folders grown to 4/5 of their size", f"{reached} of {len(shares)}", "80%", reached >= 0.8 * len(shares))
+    report(
+        "folders grown to 4/5 of their size",
+        f"{reached} of {len(shares)}",
+        "80%",
+        reached >= 0.8 * len(shares),
+    )
     if seconds:
         wrong = len(verdicts) - verdicts.count("AC")
         report("false verdicts on second references", f"{wrong} of {len(verdicts)}", "none", not wrong)

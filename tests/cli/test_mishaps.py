@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from gridwave.cli import COMMANDS
+from gridwave.formats.output import whole_file
 from tests.capped import ROOM, capped, command, needs_caps
 
 pytestmark = needs_caps
@@ -192,3 +193,15 @@ def test_ctrl_c_before_the_command_has_loaded(tmp_path, spawn):
     (tmp_path / "click.py").write_text("raise KeyboardInterrupt")
     result = spawn("--version", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (130, b"gridwave: interrupted\n")
+
+
+def test_a_write_does_not_need_the_list_of_processes(tmp_path, monkeypatch):
+    """Under qemu, /proc cannot be read once files may not grow, and the error is "No such file"."""
+
+    def unreadable(_process):
+        raise FileNotFoundError(2, "No such file or directory")
+
+    monkeypatch.setattr("psutil.Process", unreadable)
+    with whole_file(tmp_path / "marks.csv") as draft:
+        draft.write_text("whole")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]

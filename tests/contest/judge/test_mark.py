@@ -137,3 +137,20 @@ def test_marking_that_cannot_be_done_says_why(invoke, workplace, arguments, mess
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
     assert not Path("marks.csv").exists()
+
+
+def test_an_endless_loop_is_stopped_and_its_row_says_so(invoke, workplace):
+    pairs = {f"rows/{number}.{end}": str(number) for number in range(9) for end in ("in", "out")}
+    write(workplace, pairs | {"loop.c": "#include <unistd.h>\nint main() { pause(); }"})
+    result = invoke("mark", "rows", "loop.c", "-o", "marks.csv", "-t", 0.05, "-j", 1)
+    assert "TLE" in result.stdout and "stopped for breaking the limits: 6 cases not run" in result.stdout
+    assert Path("marks.csv").read_text("utf-8").endswith('6 cases not run"\n')
+
+
+def test_finished_rows_outlast_an_interrupt(invoke, workplace):
+    interrupt = f"import os, time\nos.kill({os.getpid()}, 2)\ntime.sleep(60)"
+    write(workplace / "rows", PAIRS)
+    write(workplace, {"a.py": CORRECT, "b.py": interrupt})
+    result = invoke("mark", "rows", "a.py", "b.py", "-o", "marks.csv", "-j", 1, "--lang", "ko")
+    heading, row = csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert (result.exit_code, heading[0], row[:3]) == (130, "파일", ["a.py", "AC", "2"])

@@ -19,6 +19,6 @@ class FolderCase:
         return self.answer
 
     def rule_on(self, output: bytes) -> Ruling:
-        if output == self.expected:
+        if output == self.expected and self._jury.answers_are_outputs:
             return Ruling(True)
         return self._jury.rule(self.text, output, self.expected, self.name)

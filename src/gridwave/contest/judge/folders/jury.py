@@ -51,6 +51,8 @@ class Jury:
     def __init__(self, contents: Contents, runner: Runner, bar: ProgressBar) -> None:
         self._contents, self._runner, self._bar = contents, runner, bar
         self.has_checker = contents.checker is not None
+        # An ICPC package's output validator may keep any notes in the file of an answer.
+        self.answers_are_outputs = not (self.has_checker and contents.package)
         self._builds: dict[Path, Build] = {}
         self._environment = system.offer_dev_stdin(runner.folder)
 

@@ -21,7 +21,7 @@ class Voucher:
 
     def vouch_for(self, case: FolderCase) -> None:
         """The checker must accept the answer itself, and each reference must give it: the first, again."""
-        if self._jury.has_checker:
+        if self._jury.has_checker and self._jury.answers_are_outputs:
             ruling = self._jury.rule(case.text, case.expected, case.expected, case.name)
             if not ruling.right:
                 fault = _("The checker refuses the answer to the case {name}.").format(name=case.name)
