@@ -16,7 +16,7 @@ from gridwave.formats.text import Note
 from gridwave.language import N_, _
 
 # A program is stopped after so many time-outs, or once its runs that broke a limit have taken so long.
-MAX_TIMEOUTS, MAX_WASTED_SECONDS = 3, 10
+MOST_TIMEOUTS, MOST_WASTED_SECONDS = 3, 10
 LITTER = ("__MACOSX", "__pycache__", "node_modules")
 # What lies beside a source: a header, a build, a case, a backup or a system's file. Any other may be all that
 # a student handed in, so it gets a row.
@@ -103,4 +103,4 @@ def _judge(task: Task, source: Path, cases: Sequence[Case], settings: Settings, 
 
 def _is_hopeless(trials: Sequence[Trial]) -> bool:
     wasted = sum(trial.run.seconds for trial in trials if trial.run.stop)
-    return sum(trial.verdict == "TLE" for trial in trials) >= MAX_TIMEOUTS or wasted >= MAX_WASTED_SECONDS
+    return sum(trial.verdict == "TLE" for trial in trials) >= MOST_TIMEOUTS or wasted >= MOST_WASTED_SECONDS

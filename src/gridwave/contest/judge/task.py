@@ -121,7 +121,7 @@ class Task(Protocol):
         """The cases of this seed, of which no two have one text. Making them may take `seconds`."""
 
     def example(self) -> Case:
-        """A sample if there is one, and else any small case."""
+        """The first sample if there is one, and else any small case."""
 
     def own_case(self, data: bytes, name: str, note: Note) -> Case:
         """The case in a file of the user's, if it is legal."""

@@ -14,7 +14,7 @@ MAX_BYTES = 48 * 2**20  # of the inputs and answers together; the case that pass
 # The statement's own tests may be milder than ours. So a case is kept only if a program that takes twice as
 # long as the reference would still pass it.
 SHARE_OF_LIMIT = 0.5
-MAX_UNFINISHED = 3
+MOST_UNFINISHED = 3
 
 
 def grown_inputs(contents: Contents, jury: Jury, fixed: list[Input]) -> list[Input]:
@@ -48,6 +48,6 @@ def _grow(contents: Contents, jury: Jury, fixed: list[Input]) -> dict[str, bytes
             unfinished += 1
         else:
             files |= {f"{name}.in": text, f"{name}.out": plain_lines(answer)}
-        if sum(map(len, files.values())) > MAX_BYTES or unfinished > MAX_UNFINISHED:
+        if sum(map(len, files.values())) > MAX_BYTES or unfinished > MOST_UNFINISHED:
             break
     return files

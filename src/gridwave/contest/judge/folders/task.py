@@ -89,7 +89,8 @@ class FolderTask(Task):
         return Plan(self._planned, unmade, may_be_small=not contents.metadata.output_only)
 
     def example(self) -> FolderCase:
-        inputs = _in_order(fixed_inputs(replace(self._contents, singles=[]), self._jury), [])
+        inputs = fixed_inputs(replace(self._contents, singles=[]), self._jury)
+        inputs.sort(key=lambda one: one.phase != "sample")
         if not inputs:
             drawing = Drawing(self._contents, self._jury, self._note)
             drawing.draw(0, math.inf, most=FEW)

@@ -14,8 +14,8 @@ Validator: TypeAlias = Callable[[str], str]  # gives its objection to an input, 
 
 ABSURD = (-(2**31), -9 * 10**18)  # testlib tells no range for a number that its type cannot hold
 PROBED = 5  # examples, for each field
-MAX_KINDS = 10  # of line in one part, as of the queries "1 x" and "2 l r"
-MAX_VOCABULARY = 12
+MOST_KINDS = 10  # of line in one part, as of the queries "1 x" and "2 l r"
+MOST_VOCABULARY = 12
 EVIDENCE = 3  # so many examples must show a habit before it is taken for a rule
 
 _BOUND = r"(-?\d+|-?(?:\d+\*)?10\^\d+)"
@@ -121,11 +121,11 @@ class Learner:
         ):
             return
         names = sorted({one.words[0] for one in firsts})
-        if not 1 < len(names) <= min(MAX_KINDS, len(firsts) // 2) or (shape and shape == Shape(1)):
+        if not 1 < len(names) <= min(MOST_KINDS, len(firsts) // 2) or (shape and shape == Shape(1)):
             return
         if shape and all(map(INTEGER.fullmatch, names)):
             first = self._field((part, 0), [[one.sighting(part, 0) for one in firsts]])
-            if not first.high or first.high.places or first.high.offset > MAX_KINDS or not shape.head:
+            if not first.high or first.high.places or first.high.offset > MOST_KINDS or not shape.head:
                 return
         for name, width in sorted({(one.words[0], len(one.words)) for one in firsts}):
             chosen = [
@@ -182,7 +182,7 @@ class Learner:
         if not found.is_number:
             found.length = fit([(one.numbers, len(one.word)) for one in _spread(found.seen, 200)])
             is_counted = bool(found.length and found.length.places)
-            is_repetitive = len(set(words)) <= min(MAX_VOCABULARY, len(words) // EVIDENCE)
+            is_repetitive = len(set(words)) <= min(MOST_VOCABULARY, len(words) // EVIDENCE)
             found.is_choice = (is_repetitive and not is_counted) or any(map(_DECIMAL.fullmatch, words))
         _learn_runs(found)
         return found

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 Place: TypeAlias = tuple[int, int]  # of a number: the part of the layout, and the word of its line
 Numbers: TypeAlias = Mapping[Place, Any]  # each an integer, or an array with one for each line
 
-MAX_OFFSET = 2
-MAX_EXPONENT = 40
+LARGEST_OFFSET = 2
+LARGEST_EXPONENT = 40
 
 RULES: dict[str, Callable[..., Any]] = {
     "0": lambda: 0,
@@ -18,7 +18,7 @@ RULES: dict[str, Callable[..., Any]] = {
     "xy": lambda x, y: x * y,
     "x+y": lambda x, y: x + y,
     "pairs": lambda x: x * (x - 1) // 2,
-    "2^x": lambda x: 2 ** (abs(x) % MAX_EXPONENT),
+    "2^x": lambda x: 2 ** (abs(x) % LARGEST_EXPONENT),
 }
 
 
@@ -54,7 +54,7 @@ def fit(samples: Sequence[tuple[Numbers, int]], *, constant_first: bool = False)
     fitting = []
     for formula in formulas(shared):
         offset = first_target - formula(first_numbers)
-        is_plausible = (formula.rule, offset) == ("x", 0) if is_constant else abs(offset) <= MAX_OFFSET
+        is_plausible = (formula.rule, offset) == ("x", 0) if is_constant else abs(offset) <= LARGEST_OFFSET
         if is_plausible and all(formula(numbers) + offset == target for numbers, target in samples):
             fitting.append(formula._replace(offset=offset))
     default = Formula(first_target) if is_constant else None

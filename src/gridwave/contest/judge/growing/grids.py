@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 Cells: TypeAlias = NDArray[Any]
 
 PATTERNS = ("winding", "open", "full", "scattered", "winding-inverse")
-MAX_SYMBOLS = 12  # a table with more holds quantities, and is no map
-MAX_MARKS = 10  # of one symbol
+MOST_SYMBOLS = 12  # a table with more holds quantities, and is no map
+MOST_MARKS = 10  # of one symbol
 SCATTERED_SHARE = 0.25  # of walls, at which a way across is still likely
 
 
@@ -51,7 +51,7 @@ class Grid:
 
     @property
     def is_map(self) -> bool:
-        return 0 < len(self.symbols) <= MAX_SYMBOLS
+        return 0 < len(self.symbols) <= MOST_SYMBOLS
 
     def tiled(self, example: int, height: int, width: int) -> Cells:
         """The example, repeated."""
@@ -78,7 +78,7 @@ class Grid:
         marks = dict(self.marks)
         if is_pattern and example in self.examples:
             few = Counter(self.examples[example].ravel().tolist())
-            marks |= {symbol: min(few[symbol], MAX_MARKS) for symbol in self.symbols[2:]}
+            marks |= {symbol: min(few[symbol], MOST_MARKS) for symbol in self.symbols[2:]}
         cells = cells.astype(object)
         for symbol in self.marks if self.symbols else ():
             cells[cells.astype(str) == symbol] = self.symbols[0]
@@ -111,9 +111,9 @@ def learn_grid(blocks: Sequence[tuple[int, list[list[str]]]]) -> Grid | None:
     marks = {
         symbol: count
         for symbol, count in counts[0].items()
-        if count <= MAX_MARKS
+        if count <= MOST_MARKS
         and all(other[symbol] == count for other in counts)
-        and len(total) <= MAX_SYMBOLS
+        and len(total) <= MOST_SYMBOLS
     }
     symbols = [symbol for symbol, _count in total.most_common() if symbol not in marks]
     start = None if "border" in fixed else fixed.get("first")

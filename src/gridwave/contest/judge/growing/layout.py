@@ -24,9 +24,9 @@ from gridwave.contest.judge.growing.formulas import Formula, Numbers, Place, fit
 Lines: TypeAlias = list[list[str]]  # the words of each line
 
 INTEGER = re.compile(r"0|-?[1-9]\d{0,18}")
-MAX_HEAD = 8  # words of a line that each have a meaning of their own
-MAX_PARTS = 14
-MAX_LAYOUTS = 600  # that are tried
+MOST_HEAD = 8  # words of a line that each have a meaning of their own
+MOST_PARTS = 14
+MOST_LAYOUTS = 600  # that are tried
 SAMPLED_LINES = 4  # from each end of a block, to judge its shape by
 RAGGED_COST, UNCOUNTED_COST = 3, 6
 
@@ -59,7 +59,7 @@ class Shape(NamedTuple):
 
 
 def numbers_in(words: list[str], part: int) -> dict[Place, int]:
-    return {(part, at): int(word) for at, word in enumerate(words[:MAX_HEAD]) if INTEGER.fullmatch(word)}
+    return {(part, at): int(word) for at, word in enumerate(words[:MOST_HEAD]) if INTEGER.fullmatch(word)}
 
 
 def shape_of(blocks: Sequence[Block], part: int) -> Shape | None:
@@ -72,7 +72,7 @@ def shape_of(blocks: Sequence[Block], part: int) -> Shape | None:
     if not lines:
         return None
     widths = {len(words) for words, _numbers in lines}
-    for head in range(min(*widths, MAX_HEAD) + 1):
+    for head in range(min(*widths, MOST_HEAD) + 1):
         tail = fit(
             [({**before, **numbers_in(words[:head], part)}, len(words) - head) for words, before in lines]
         )
@@ -80,7 +80,7 @@ def shape_of(blocks: Sequence[Block], part: int) -> Shape | None:
             return Shape(head, tail)
     if len(widths) > 1:
         return None
-    return Shape(width) if (width := widths.pop()) <= MAX_HEAD else Shape(0, Formula(width))
+    return Shape(width) if (width := widths.pop()) <= MOST_HEAD else Shape(0, Formula(width))
 
 
 def read(layout: Layout, examples: Sequence[Lines], *, whole: bool = True) -> list[list[Block]] | None:
@@ -120,7 +120,7 @@ def _parts_in_turn(layout: Layout, numbers: dict[Place, int]) -> Iterator[int]:
 def infer(examples: Sequence[Lines]) -> Layout | None:
     order = count()  # of two layouts that cost the same, the one that was thought of first wins
     queue: list[tuple[float, int, bool, Layout]] = [(0, next(order), False, Layout(()))]
-    for _tried in range(MAX_LAYOUTS):
+    for _tried in range(MOST_LAYOUTS):
         if not queue:
             break
         *_rank, is_whole, layout = heapq.heappop(queue)
@@ -143,7 +143,7 @@ def _successors(layout: Layout, examples: Sequence[Lines]) -> Iterator[tuple[Lay
         if len({tuple(lines[-1]) for lines in examples if lines}) == 1:
             yield Layout(parts, Loop(start, None, ending=1)), True
         yield Layout(parts, Loop(start, None)), True
-    if len(parts) < MAX_PARTS:
+    if len(parts) < MOST_PARTS:
         for formula in formulas(places):
             for offset in (0, -1, 1) if formula.rule in ("x", "2x", "2^x") else (0,):
                 yield Layout((*parts, formula._replace(offset=offset))), False

@@ -20,7 +20,7 @@ TRIAL_SIZES = (1_234, 123_456, 1_234_567)  # the validator bounds a size if it r
 UNSTATED_TURNS = 100_000  # what the validators of testcase.ac allow where the statement sets no bound
 NO_LIMIT = 10**18
 MIN_GROWTH = 4  # over the largest example, for an input that falls short of the limits
-STYLES_AT_LIMITS, MAX_LOPSIDED = 6, 3
+STYLES_AT_LIMITS, MOST_LOPSIDED = 6, 3
 HINTS = 3  # numbers from the validator's objections that one search tries
 TOO_LARGE = "too large"
 
@@ -204,7 +204,7 @@ class _Search:
     def _lopsided(self, largest: Recipe, limits: dict[Field, int]) -> dict[str, Recipe]:
         """Where sizes share a bound, as under N x M <= 10^6: each at its largest, with the others at 1."""
         recipes = {}
-        for number, size in enumerate(list(limits)[:MAX_LOPSIDED] if len(limits) > 1 else (), 1):
+        for number, size in enumerate(list(limits)[:MOST_LOPSIDED] if len(limits) > 1 else (), 1):
             narrow = _resized(largest, {other: 1 for other in limits if other is not size})
             if (recipe := self._raised(narrow, [size], limits)).sizes[size] > 2 * largest.sizes[size]:
                 recipes[f"long-{number}"] = recipe

@@ -15,7 +15,7 @@ Table: TypeAlias = NDArray[Any]
 # repeated: an example's own lines, again and again, whatever the examples have in common.
 STYLES = ("random", "high", "rising", "low", "extreme", "copied")
 REPEATED = "repeated"
-MAX_RUNS = 64  # of distinct values, which are made one by one; further runs repeat these
+MOST_RUNS = 64  # of distinct values, which are made one by one; further runs repeat these
 
 
 def integers(field: Field, style: str, bounds: tuple[Any, Any], seen: Table, random: Generator) -> Table:
@@ -27,7 +27,7 @@ def integers(field: Field, style: str, bounds: tuple[Any, Any], seen: Table, ran
         and np.ndim(low) == np.ndim(high) == 0
         and high - low >= seen.shape[1] - 1
     ):
-        runs = [_distinct(style, low, high, seen.shape[1], random) for _run in seen[:MAX_RUNS]]
+        runs = [_distinct(style, low, high, seen.shape[1], random) for _run in seen[:MOST_RUNS]]
         values = np.resize(runs, seen.shape)
     elif style == "random":
         values = random.integers(low, high, seen.shape, endpoint=True)
