@@ -12,7 +12,7 @@ class Lines:
     """The standard input. Leaving the `with` block requires that all of it has been read."""
 
     def __init__(self) -> None:
-        self._lines = sys.stdin.buffer.read().decode(errors="replace").splitlines()
+        self._lines = sys.stdin.buffer.read().splitlines()
         self._done = 0
 
     def __enter__(self) -> "Lines":
@@ -26,9 +26,10 @@ class Lines:
         self._done += 1
         if self._done > len(self._lines):
             sys.exit(f"line {self._done}: found the end of the input, expected more")
-        words = self._lines[self._done - 1].split()
+        # Bytes are split only at ASCII blanks, as scanf would split them.
+        words = [word.decode(errors="replace") for word in self._lines[self._done - 1].split()]
         if len(words) != count:
-            sys.exit(f"line {self._done}: found {len(words)} values, expected {count}")
+            sys.exit(f"line {self._done}: found {len(words)} value{'s' * (len(words) != 1)}, expected {count}")
         return words
 
     def numbers(self, **ranges: tuple[int, int]) -> list[int]:

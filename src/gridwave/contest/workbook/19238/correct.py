@@ -52,7 +52,7 @@ def show(step: int, city: list[list[int]], taxi: Cell, goals: dict[Cell, Cell], 
         print("step", step)
         for r, row in enumerate(city):
             marks = ("T" * ((r, c) == taxi) + "P" * ((r, c) in goals) for c in range(len(row)))
-            print(*(mark or ".#"[row[c]] for c, mark in enumerate(marks)))
+            print(*(mark or "0#"[row[c]] for c, mark in enumerate(marks)))
         print("fuel:", fuel)
 
 
