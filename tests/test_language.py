@@ -174,3 +174,10 @@ def test_answers_do_not_change(invoke, flags):
         invoke("solve", *flags.split(), "--example", "--lang", one) for one in ("en", "ko")
     )
     assert english.stdout == translated.stdout != ""
+
+
+def test_a_heading_with_all_its_remarks_has_one_pair_of_brackets():
+    pieces = ["Input, shrunk", " (a smaller one may exist)", "; check --save FILE keeps all {count:,} bytes"]
+    with language.speaking("ko"):
+        heading = "".join(map(language._, pieces))
+    assert english_in(heading) == [] and heading.count("(") == 1

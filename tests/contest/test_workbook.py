@@ -94,7 +94,7 @@ def test_boards_are_printed_only_when_asked_for(folder, monkeypatch):
 def test_a_validator_refuses_a_line_too_few_or_too_many(folder):
     lines = pairs(folder)[0][0].splitlines()
     for changed in (lines[:-1], [*lines, lines[-1]], [*lines[:-1], lines[-1] + " 1"]):
-        with pytest.raises(SystemExit, match=r"line \d+: found"):
+        with pytest.raises(SystemExit, match=r"line \d+: .*, expected"):
             run(folder / "validator.py", "\n".join(changed))
 
 
@@ -103,7 +103,7 @@ def test_a_validator_refuses_a_line_too_few_or_too_many(folder):
     [
         (21610, "51 1", r"line 1: N is 51, outside the range \[2, 50\]"),
         (21610, "2 1/0 0/0 x", "line 3: a cell is x"),
-        (21610, "2\N{NO-BREAK SPACE}1/0 0/0 0/1 1", "line 1: found 1 value"),
+        (21610, "2\N{NO-BREAK SPACE}1/0 0/0 0/1 1", "line 1: the number of values is 1"),
         (2178, "2 2/10/01", "there is a way"),
         (2178, "2 2/01/11", "there is a way"),
         (2178, "2 2/11/121", "M digits"),

@@ -29,7 +29,7 @@ class Lines:
         # Bytes are split only at ASCII blanks, as scanf would split them.
         words = [word.decode(errors="replace") for word in self._lines[self._done - 1].split()]
         if len(words) != count:
-            sys.exit(f"line {self._done}: found {len(words)} value{'s' * (len(words) != 1)}, expected {count}")
+            sys.exit(f"line {self._done}: the number of values is {len(words)}, expected {count}")
         return words
 
     def numbers(self, **ranges: tuple[int, int]) -> list[int]:
