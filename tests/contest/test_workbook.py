@@ -1,8 +1,10 @@
 """The workbook's programs, run in this process. ``make workbook`` runs them through the judge."""
 
 import io
+import py_compile
 import re
 import runpy
+import shutil
 import sys
 from contextlib import redirect_stdout
 from unittest.mock import patch
@@ -37,6 +39,12 @@ def test_there_are_sixteen_whole_folders():
         assert contents.references and contents.validator and contents.generators and contents.metadata.title
         assert not contents.strays and not contents.metadata.unknown_keys
         assert len(list(contents.folder.glob("rejected_*"))) >= 4
+
+
+def test_the_bytecode_that_pip_leaves_is_no_stray(tmp_path):
+    folder = shutil.copytree(FOLDERS[0], tmp_path / "copy")
+    py_compile.compile(folder / "correct.py", folder / "__pycache__/correct.cpython-311.pyc", doraise=True)
+    assert read_contents(folder).strays == []
 
 
 @each_folder

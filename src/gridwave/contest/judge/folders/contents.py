@@ -58,6 +58,7 @@ class Contents:
         return sorted(
             path
             for path in near.difference(self.files)
+            if path.parent.name != "__pycache__"
             if _ROLE.match(path.name) or _INPUT.search(path.name) or _ANSWER.search(path.name)
         )
 
