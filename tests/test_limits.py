@@ -32,7 +32,6 @@ NO_LIMITS = {
     "contest.problems.naming.MAX_DRAWS",
     "contest.judge.step_report.MAX_BOARD_SIDE",
     "contest.spans.MAX_SPANS",
-    "measure.trips.MAX_SEARCHES",
     "methods.astar.routes.MAX_WAVE",
     "methods.pairs.MAX_FIELDS",
 }

@@ -94,7 +94,10 @@ def _find_routes(job: Job) -> Summary:
         with progress_bar("Searching") as progress:
             trips = ground.routes(starts, goals, limit=flags.limit, progress=progress, **options)
         summary = Summary(ground, flags, int(np.count_nonzero(ground.passable)), flags.steps)
-        rows = summary.facts["routes"] = [_facts(*trip, ground, flags.world) for trip in trips]
+        rows = summary.facts["routes"] = [_facts(*trip) for trip in trips]
+        if flags.as_json or documents:
+            for row, trip in zip(rows, trips, strict=True):
+                row.update(_way(trip.route, ground, flags.world))
         for trip in trips[:SHOWN]:
             _add_route(summary, job, ground, *trip)
         if len(trips) > SHOWN:
@@ -121,16 +124,15 @@ def _find_routes(job: Job) -> Summary:
     return summary
 
 
-def _facts(
-    start: str | None, goal: str | None, route: Route | None, ground: Map, world: bool
-) -> dict[str, Any]:
-    facts = {"from": start, "to": goal, **dict.fromkeys(("length", "distance", "cells", "points"))}
-    if route is not None:
-        points = ground.geometry.point(route.points) if world and ground.geometry else route.points
-        facts.update(
-            length=route.length, distance=route.distance, cells=route.cells.tolist(), points=points.tolist()
-        )
-    return facts
+def _facts(start: str | None, goal: str | None, route: Route | None) -> dict[str, Any]:
+    return {"from": start, "to": goal, "length": route and route.length, "distance": route and route.distance}
+
+
+def _way(route: Route | None, ground: Map, world: bool) -> dict[str, Any]:
+    if route is None:
+        return {"cells": None, "points": None}
+    points = ground.geometry.point(route.points) if world and ground.geometry else route.points
+    return {"cells": route.cells.tolist(), "points": points.tolist()}
 
 
 def _add_route(

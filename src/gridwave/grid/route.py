@@ -1,7 +1,7 @@
 """A way through a grid."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,12 +37,17 @@ class Route:
         points: NDArray[np.float64] | None = None,
         distance: float | None = None,
     ) -> None:
-        vars(self).update(
-            cells=cells,
-            length=length,
-            points=np.asarray(cells, np.float64) if points is None else points,
-            distance=length if distance is None else distance,
-        )
+        vars(self).update(cells=cells, length=length, distance=length if distance is None else distance)
+        if points is not None:
+            vars(self)["points"] = points
+
+    if not TYPE_CHECKING:  # a type checker would take this to mean that every misspelt name exists
+
+        def __getattr__(self, name: str) -> NDArray[np.float64]:
+            """Points that only repeat the cells are made when they are asked for, which halves the memory."""
+            if name != "points":
+                raise AttributeError(f"'Route' object has no attribute {name!r}")
+            return self.cells.astype(np.float64)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
@@ -74,4 +79,5 @@ def along(points: NDArray[np.float64], cells: NDArray[np.int64], length: float) 
 
 
 def backwards(route: Route) -> Route:
-    return Route(route.cells[::-1].copy(), route.length, route.points[::-1].copy(), route.distance)
+    points = route.points[::-1].copy() if "points" in vars(route) else None
+    return Route(route.cells[::-1].copy(), route.length, points, route.distance)

@@ -376,7 +376,7 @@ class Plan:
 
             return earth.ground_length(self.sizing, self.shape, np.vstack([points[:1], legs]).cumsum(axis=0))
         legs *= self.sides
-        return float(np.sqrt((legs * legs).sum(axis=1)).sum())
+        return float(np.sqrt(np.einsum("ij,ij->i", legs, legs)).sum())
 
     def across(self, axis: int) -> float:
         """The length from the first centre on an axis to the last, through the middle of the grid."""

@@ -16,7 +16,8 @@ from gridwave.measure.tables import is_reached
 from gridwave.measure.waves import StepWave, TimeWave, wave_type
 from gridwave.methods.seeds import of_cells
 
-MAX_SEARCHES = 16  # Each search may end as a whole wave, as it does in a maze.
+WAVES = 16  # Searches give way to one wave once they may have done the work of so many, as in a maze.
+SETUP = 5000  # The cells that a wave would reach in the time that it takes to start a search.
 
 
 class Journey(NamedTuple):
@@ -31,8 +32,10 @@ class Journey(NamedTuple):
 
     def trips(self, starts: list[Located], goals: list[Located]) -> Iterator[Trip]:
         """For each goal, the route from its nearest start, or with `toward` to it."""
-        find = self._by_search if self._are_near(starts, goals) else self._by_wave
-        for goal, (start, route) in zip(goals, find(starts, goals), strict=True):
+        found = list(self._by_search(starts, goals)) if self._are_near(starts, goals) else []
+        if len(found) < len(goals):
+            found += self._by_wave(starts, goals[len(found) :])
+        for goal, (start, route) in zip(goals, found, strict=True):
             name = start.name if start else starts[0].name if len(starts) == 1 else None
             yield Trip(goal.name, name, route) if self.toward else Trip(name, goal.name, route)
 
@@ -42,19 +45,22 @@ class Journey(NamedTuple):
 
     def _are_near(self, starts: list[Located], goals: list[Located]) -> bool:
         """Whether the searches would cover less than the grid, if the ground between were open."""
-        pairs = len(starts) * len(goals)
-        if pairs > MAX_SEARCHES or any(len(end.cells) > 1 for end in (*starts, *goals)):
+        pairs, size = len(starts) * len(goals), math.prod(self.plan.shape)
+        if pairs > max(size // SETUP, WAVES) or any(len(end.cells) > 1 for end in (*starts, *goals)):
             return False
         first, last = (np.concatenate([end.cells for end in ends]) for ends in (starts, goals))
         radii = abs(first[:, None] - last).max(axis=2).min(axis=0)
         covered = len(starts) * ((4.0 * radii) ** self.plan.long_axes).sum()
-        return pairs == 1 or bool(covered < math.prod(self.plan.shape))
+        return pairs == 1 or bool(covered < size)
 
     def _by_search(
         self, starts: list[Located], goals: list[Located]
     ) -> Iterator[tuple[Located | None, Route | None]]:
         """The nearest start as the crow flies goes first, so that its length bounds the other searches."""
+        terrain, waves = self.plan.terrain, 0.0
         for goal in goals:
+            if waves >= WAVES:
+                return
             best: tuple[float, int, Route | None] = self.limit, len(starts), None
             for at in np.argsort([abs(start.cells - goal.cells).sum() for start in starts]).tolist():
                 ends = flat_indices(np.concatenate([starts[at].cells, goal.cells]), self.plan.shape).tolist()
@@ -62,6 +68,7 @@ class Journey(NamedTuple):
                 route = self.search(first, last, best[0])
                 if route is not None and (route.length, at) < best[:2]:
                     best = route.length, at, route
+            waves += len(starts) * terrain.share_within(best[0])
             yield (None if best[2] is None else starts[best[1]]), best[2]
 
     def _by_wave(

@@ -5,7 +5,7 @@ from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid._lattice cimport Move, find_neighbours
+from gridwave.grid._lattice cimport Move, edges_of, find_neighbours
 
 import numpy as np
 
@@ -78,13 +78,20 @@ cdef class Graph:
         cdef int64_t i, count = 1
         cdef double least, time
         cdef int move, best
+        cdef bint is_inside
         cells[0] = ends[0]
         for i in range(1, ends.shape[0]):
-            find_neighbours(self.lattice, self.open, ends[i - 1], found)
+            # Away from the edges, only one move has the right offset, and no cell need be read.
+            is_inside = not edges_of(self.lattice, ends[i - 1])
+            if is_inside:
+                for move in range(16):
+                    found[move] = ends[i - 1] + self.lattice.moves[move].offset
+            else:
+                find_neighbours(self.lattice, self.open, ends[i - 1], found)
             least, best = INFINITY, 0
             for move in range(16):
                 if found[move] == ends[i]:
-                    time = step_time(&self.steps, ends[i - 1], ends[i], move)
+                    time = 0 if is_inside else step_time(&self.steps, ends[i - 1], ends[i], move)
                     least, best = (time, move) if time < least else (least, best)
             if best >= FIRST_KNIGHT:
                 cells[count] = found[self.lattice.moves[best].shorter[0]]

@@ -1,9 +1,7 @@
 """The lengths of many pairs of cells: by a search for each, or by one wave for all that share a start."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from collections.abc import Callable
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -13,6 +11,7 @@ from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
 from gridwave.methods import engines, fields
 from gridwave.methods.astar import routes
+from gridwave.methods.jobs import run_jobs
 from gridwave.methods.seeds import of_cells
 from gridwave.methods.terrain import Terrain
 
@@ -21,6 +20,8 @@ Places: TypeAlias = NDArray[np.intp]  # of some pairs, among all
 Job: TypeAlias = Callable[[Places, Progress], NDArray[np.float64]]
 
 BATCH = 256  # pairs in one job of searches, roughly
+DETOUR = 3  # a search at any angle gives way to a wave at so many times the straight line
+SEARCH_SETUP = 1000  # cells that such a wave would reach in the time that it takes to start a search
 MAX_FIELDS = 1 << 27  # cells in all the fields that threads hold at once, which is 1 GiB
 
 
@@ -56,7 +57,7 @@ def measure_pairs(
         if len(asked):
             table.lengths[asked] = index.lengths(starts[asked], goals[asked], workers, table.report)
             table.done += len(asked)
-    elif not terrain.metric.any_angle:
+    else:
         table.search()
     table.spread()
     return table.lengths
@@ -82,10 +83,11 @@ class _Table:
             self.progress(self.done + done, len(self.lengths))
 
     def search(self) -> None:
-        """Try A* on the pairs of each start, for as long as that is much less work than a wave."""
+        """Search for the pairs of each start, for as long as that is less work than a wave."""
 
         def job(places: Places, pulse: Progress) -> NDArray[np.float64]:
-            return routes.lengths(self.terrain, self.starts[places], self.goals[places], pulse)
+            measure = _near_lengths if self.terrain.metric.any_angle else routes.lengths
+            return measure(self.terrain, self.starts[places], self.goals[places], pulse)
 
         batch = min(BATCH, len(self.order) // (4 * self.workers) + 1)
         cuts = self.firsts[_firsts(self.firsts // batch)]
@@ -106,29 +108,31 @@ class _Table:
         self._run(job, groups, threads)
 
     def _run(self, job: Job, parts: list[Places], threads: int) -> None:
-        abandoned = Event()
+        def store(places: Places, pulse: Progress) -> int:
+            self.lengths[places] = lengths = job(places, pulse)
+            return int(np.count_nonzero(lengths >= 0))
 
-        def pulse(_done: int, _total: int) -> None:
-            """Ctrl-C reaches only the calling thread, so the others learn of it here."""
-            if abandoned.is_set():
-                raise KeyboardInterrupt
+        run_jobs(store, parts, threads, self.report)
+        self.done = int(np.count_nonzero(self.lengths >= 0))
 
-        def results(pool: ThreadPoolExecutor) -> Iterator[NDArray[np.float64]]:
-            run = pool.map if min(threads, len(parts)) > 1 else map
-            return run(lambda places: job(places, pulse), parts)
 
-        pool = ThreadPoolExecutor(threads)
-        try:
-            self._store(zip(parts, results(pool), strict=True))
-        finally:
-            abandoned.set()
-            pool.shutdown(cancel_futures=True)
-
-    def _store(self, results: Iterable[tuple[Places, NDArray[np.float64]]]) -> None:
-        for places, lengths in results:
-            self.lengths[places] = lengths
-            self.done += int(np.count_nonzero(lengths >= 0))
-            self.report()
+def _near_lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> NDArray[np.float64]:
+    """As `routes.lengths`, at any angle. A limit keeps each search near its start, and so bounds its work."""
+    shape, lengths = terrain.hood.shape, np.full(len(starts), np.nan)
+    gaps = np.subtract(np.unravel_index(starts, shape), np.unravel_index(goals, shape)).T
+    radii = DETOUR * np.linalg.norm((abs(gaps) + 1) * terrain.spacing, axis=1)
+    boxes = np.minimum(radii[:, None] / terrain.spacing, shape).prod(axis=1)
+    for pairs in np.split(np.arange(len(starts)), _firsts(starts)[1:]):
+        if len(pairs) > 1 and (boxes[pairs] + SEARCH_SETUP).sum() < terrain.passable.size:
+            start = int(starts[pairs[0]])
+            for pair in pairs:
+                pace = terrain.greatest_cost if terrain.cost is None else terrain.cost.item(start)
+                route = engines.route(terrain, start, int(goals[pair]), radii[pair] * pace)
+                if route is None:
+                    break
+                lengths[pair] = route.length
+                pulse(0, 0)
+    return lengths
 
 
 def _from_one(

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, Protocol
 
@@ -15,16 +14,17 @@ from gridwave.grid.route import Route
 from gridwave.methods import any_angle, engines
 from gridwave.methods.fields import Cells, Times
 from gridwave.methods.hierarchy._contraction import contract
+from gridwave.methods.jobs import run_jobs
 from gridwave.methods.landmarks._search import LandmarkSearch
 from gridwave.methods.landmarks._table import Table
 from gridwave.methods.landmarks.potentials import find_potentials
 from gridwave.methods.pairs import measure_pairs
+from gridwave.methods.rounding import with_slack
 from gridwave.methods.subgoals._graph import SubgoalGraph
 from gridwave.methods.subgoals._routes import SubgoalSearch
 from gridwave.methods.terrain import Terrain
 
 MAX_CELLS = 2**31 - 1  # the kernels number cells in 32 bits
-ROUNDING = 1e-9  # more than the same steps can differ by, relatively, when they are added in another order
 
 # Work is counted in rough nanoseconds, and never by a clock, so that results repeat to the bit.
 WAVE_CELL = 10  # the work of a wave on one cell
@@ -64,7 +64,7 @@ class Prepared:
 
     def route(self, start: int, goal: int, limit: float) -> Route | None:
         search = self._borrow()
-        cells, length = search.route(start, goal, limit * (1 + ROUNDING))
+        cells, length = search.route(start, goal, with_slack(limit))
         self._idle.append(search)
         if length == math.inf:
             return None
@@ -82,22 +82,15 @@ class Prepared:
     def lengths(self, starts: Cells, goals: Cells, workers: int, progress: Progress | None) -> Times:
         lengths, size = np.empty(len(starts)), int(BATCH / WAVE_CELL / self.effort) + 1
         parts = [slice(first, first + size) for first in range(0, len(starts), size)]
-        done = 0
-        pool = ThreadPoolExecutor(workers)
-        try:
-            run = pool.map if min(workers, len(parts)) > 1 else map
-            batches = run(lambda part: self._measure(starts[part], goals[part]), parts)
-            for part, found in zip(parts, batches, strict=True):
-                lengths[part] = found
-                if progress is not None:
-                    done += int(np.count_nonzero(found >= 0))
-                    progress(done, len(starts))
-        finally:
-            pool.shutdown(cancel_futures=True)
 
+        def job(part: slice, _pulse: Progress) -> int:
+            lengths[part] = self._measure(starts[part], goals[part])
+            return int(np.count_nonzero(lengths[part] >= 0))
+
+        run_jobs(job, parts, workers, lambda done: progress and progress(done, len(starts)))
         left = np.flatnonzero(np.isnan(lengths))
         if len(left):
-            report = progress and (lambda more, _: progress(done + more, len(starts)))
+            report = progress and (lambda more, _: progress(len(starts) - len(left) + more, len(starts)))
             lengths[left] = measure_pairs(self._terrain, None, starts[left], goals[left], workers, report)
         return lengths
 

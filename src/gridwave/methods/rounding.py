@@ -10,6 +10,12 @@ from gridwave.methods.layers import copy_in_slices
 from gridwave.methods.terrain import overflow
 
 FLOAT64 = np.dtype(np.float64)
+SLACK = 1e-6  # more than the same steps can differ by, relatively, when they are added in another order
+
+
+def with_slack(limit: float) -> float:
+    """How far to search, so that rounding hides no way that is within the limit."""
+    return limit * (1 + SLACK)
 
 
 def as_time_type(dtype: DTypeLike | None) -> np.dtype[Any]:

@@ -13,7 +13,7 @@ from gridwave.grid.arrays import Mask, as_grid, as_passable, cell_at
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.moves import Moves, MoveTable
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic
-from gridwave.grid.route import Route, along, of_flat
+from gridwave.grid.route import Route, of_flat
 from gridwave.methods._graph import Graph
 from gridwave.methods.layers import as_layer, extremes, slices
 from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of, unit_lengths
@@ -75,13 +75,20 @@ class Terrain:
         metric = self.metric._replace(hood=self.hood.reversed())
         return replace(self, metric=metric, is_reversed=not self.is_reversed)
 
+    def share_within(self, time: float) -> float:
+        """About the largest share of the grid that a wave from one cell can cover in so long."""
+        step = self.least_cost * self.lengths.shortest * (self.slopes.least if self.slopes else 1)
+        width = 2 * time / step + 1 if step else math.inf
+        return math.prod(min(width / side, 1) for side in self.hood.shape)
+
     def route(self, ends: NDArray[np.int64], length: float) -> Route:
         """The route whose moves join these flat cells, in this order."""
-        route = of_flat(ends, self.passable.shape, length)
+        shape = self.passable.shape
         if not self.hood.is_sixteen:
-            return route
+            return of_flat(ends, shape, length)
         cells = self.graph.with_crossed(np.ascontiguousarray(ends))
-        return along(route.points, of_flat(cells, self.passable.shape, length).cells, length)
+        points = np.stack(np.unravel_index(ends, shape), axis=1, dtype=np.float64)
+        return Route(np.stack(np.unravel_index(cells, shape), axis=1, dtype=np.int64), length, points)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "graph"}

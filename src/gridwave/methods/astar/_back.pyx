@@ -16,7 +16,8 @@ from libc.stdlib cimport free
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport find_neighbours
 from gridwave.grid._watch cimport Watch
-from gridwave.methods._graph cimport Graph, arrival, step_time
+from gridwave.grid.intrinsics cimport prefetch
+from gridwave.methods._graph cimport Graph, Layer, arrival, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push, reserve
 from gridwave.methods.astar._estimates cimport estimate, locate
 from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, free_pages, page_of
@@ -26,6 +27,7 @@ import numpy as np
 
 cdef enum:
     PATIENCE = 2048
+    AHEAD = 7     # steps
     SETTLED = -1  # in place of the count of steps, which a page keeps as its time
 
 
@@ -90,7 +92,18 @@ cdef class Tracer:
     cdef bint run(self, int64_t cell) noexcept nogil:
         cdef int count, move
         cdef bint has_no_choice
-        while cell >= 0 and not (self.is_seed(cell) or self.watch.must_stop(10 * self.graph.lattice.count, 0)):
+        cdef int64_t stride = self.graph.lattice.stride[0], row, ahead
+        cdef Layer cost = self.graph.steps.cost
+        cdef int64_t work = 10 * self.graph.lattice.count
+        while cell >= 0 and not (self.is_seed(cell) or self.watch.must_stop(work, 0)):
+            # Each step comes to rows that are not in the cache, so ask for those where the way is heading.
+            for row in range(-1, 2 if self.way.count >= 2 * AHEAD else -1):
+                ahead = 2 * cell - self.way.items[self.way.count - 2 * AHEAD + 1] + row * stride
+                ahead = min(max(ahead, 0), self.graph.lattice.size - 1)
+                prefetch(self.graph.open + ahead)
+                prefetch(<const char *>self.field + ahead * (self.count_size or sizeof(double)))
+                if cost.values:
+                    prefetch(<const char *>cost.values + (ahead << cost.type >> 1))
             count = self.find_tight(cell)
             move, has_no_choice = self.tight[0], count == 1 or self.patience <= 0
             if count and has_no_choice and self.time(self.found[move]) < self.time(cell):

@@ -12,6 +12,7 @@ from gridwave.grid.route import Route
 from gridwave.methods.astar._back import trace_back
 from gridwave.methods.astar._search import Search
 from gridwave.methods.fields import Cells, Times, toward_goals
+from gridwave.methods.rounding import with_slack
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
 
@@ -22,11 +23,10 @@ GOAL_SHARE = 8  # cells settled from the start for each one from the goal
 WAVE_SHARE = 96  # A* gives way to a wave once it has settled one in so many of the passable cells
 MAX_WAVE = 1 << 28  # unless the grid is larger than this, and its field would take over 2 GiB
 SETTING_UP = 10_000  # cells that a wave would reach in the time that it takes to start one
-SLACK = 1e-6  # how far past the limit to search, relatively: more than rounding can add up to
 
 
 def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None = None) -> Route | None:
-    way = _find(terrain, start, goal, limit * (1 + SLACK), workers)
+    way = _find(terrain, start, goal, with_slack(limit), workers)
     if way is None or (length := within(way[1], limit)) is None:
         return None
     return terrain.route(way[0], length)

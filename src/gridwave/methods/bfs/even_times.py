@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.methods.bfs.fields import fill_labels, fill_steps
+from gridwave.methods.rounding import with_slack
 from gridwave.methods.terrain import Terrain
 
 CHUNK = 1 << 16  # cells converted in one go, so that NumPy's copy of their steps stays in the cache
@@ -25,7 +26,7 @@ def fill(
     step, hood, passable = terrain.even_step, terrain.hood, terrain.passable
     assert step is not None
     steps: NDArray[Any] = np.empty(passable.size, np.int32 if passable.size < 2**31 else np.int64)
-    fill_steps(steps, passable, cells, hood, limit / step * (1 + 1e-6) + 1, workers, progress)
+    fill_steps(steps, passable, cells, hood, with_slack(limit) / step + 1, workers, progress)
     sums = np.cumsum(np.append(0, np.full(max(steps.max(), 0) + 1, step)))
     sums[sums > limit] = sums[-1] = np.inf  # the last is that of -1
     for start in range(0, steps.size, CHUNK):
