@@ -83,6 +83,7 @@ screenshots: build .venv/tools
 	$(BIN)/python -m docs.images.replay
 	$(BIN)/python -m docs.images.masks
 	$(BIN)/python -m docs.images.any_angle
+	$(BIN)/python -m docs.images.boards
 
 node_modules/.installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund

@@ -97,6 +97,7 @@ def run_page(page):
             run_python(body, names, page, line)
         else:
             run_console(body, f"{page}:{line}")
+    return names
 
 
 @pytest.fixture
@@ -172,7 +173,7 @@ def test_a_broken_link_is_found(tmp_path):
 
 def test_the_reference_has_each_public_name_with_its_signature():
     public = {line.removeprefix("gridwave.") for line in library() if " is a " not in line}
-    for kind in ("Route", "Stack", "SearchTimeout"):  # their attributes are their arguments
+    for kind in ("Move", "Route", "Stack", "SearchTimeout"):  # their attributes are their arguments
         public |= {f"{kind}.{name}" for name in inspect.signature(getattr(gridwave, kind)).parameters}
     assert set(re.findall(r"(?m)^ *- `([\w.]+(?:\(.*?\))?)`(?:$|[,:])", prose(REFERENCE))) == public
 

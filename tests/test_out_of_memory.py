@@ -62,6 +62,7 @@ def calls(side):
         "shortest_path": lambda: gridwave.shortest_path(flat, (0, 0), far, cost=cost).length,
         "lengths": lambda: gridwave.Map(flat, cost=cost).lengths([(0, 0), (0, 9)], [far, (0, 50)], workers=2),
         "knight": lambda: gridwave.Map(flat, moves="knight").spread((0, 0), workers=2).times,
+        "knight with costs": lambda: gridwave.travel_time(flat, [0, 0], cost=cost, moves="knight", workers=2),
         "any angle": lambda: gridwave.shortest_path(flat[:64], (0, 0), (63, side - 1), any_angle=True).cells,
         "any angle with costs": lambda: (
             gridwave.shortest_path(flat[:64], (0, 0), (63, side - 1), cost=cost[:64], any_angle=True).cells

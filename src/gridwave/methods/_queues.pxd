@@ -1,4 +1,7 @@
 # A growing list of cells and a heap of them. All zeros is an empty one; its owner frees `items`.
+#
+# C++'s vector would free itself, but it reports a lack of memory by an exception, which a `noexcept`
+# kernel cannot pass on, and every kernel that shares a list would have to be built as C++.
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport realloc

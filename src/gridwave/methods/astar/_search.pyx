@@ -219,7 +219,7 @@ cdef class Search:
         cdef Offer *offers = self.offers
         cdef int move, i, neighbours = 0, count = 0
         find_neighbours(self.lattice, self.graph.open, cell, self.found)
-        for move in range(self.lattice.count):
+        for move in range(self.lattice.onward):
             offers[neighbours].cell, offers[neighbours].move = self.found[move], move
             neighbours += self.found[move] >= 0
         for i in range(neighbours):

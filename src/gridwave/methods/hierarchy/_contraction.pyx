@@ -13,8 +13,9 @@ price is under a bound that rises with the rounds.
 cimport cython
 from libc.math cimport INFINITY, log2
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport calloc, free, malloc
+from libc.stdlib cimport calloc, free
 
+from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport Cells, append, enlarge
 from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, with_rounding
@@ -63,28 +64,25 @@ def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] length
 cdef class Graph:
     cdef int32_t count
     cdef Node *nodes
+    cdef object lengths   # keeps the memory of `near`
     cdef double *near     # the length from the source of a search for witnesses; infinite between searches
     cdef Cells shortcuts  # that the node last looked at needs, each as the places of two of its arcs
     cdef int64_t work
     cdef Watch watch
 
     def __cinit__(self, int32_t count, Watch watch):
-        cdef int32_t node
-        self.watch = watch
+        self.watch, self.lengths = watch, np.full(count, INFINITY)
+        self.near = <double *>address_of(self.lengths)
         self.nodes = <Node *>calloc(count + 1, sizeof(Node))
-        self.near = <double *>malloc((count + 1) * sizeof(double))
-        if not (self.nodes and self.near):
+        if not self.nodes:
             raise MemoryError()
         self.count = count
-        for node in range(count):
-            self.near[node] = INFINITY
 
     def __dealloc__(self):
         cdef int32_t node
         for node in range(self.count):
             free(self.nodes[node].arcs)
         free(self.nodes)
-        free(self.near)
         free(self.shortcuts.items)
 
     cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
@@ -217,9 +215,8 @@ cdef class Graph:
             first_arc[rank + 1] = first_arc[rank] + self.nodes[order[rank]].degree
         cdef Hierarchy made = Hierarchy()
         made.count, made.rank_of, made.node_of, made.first_arc = self.count, rank_of, order, first_arc
-        made.arcs = <Arc *>malloc((first_arc[self.count] + 1) * sizeof(Arc))
-        if not made.arcs:
-            raise MemoryError()
+        made.arc_memory = np.empty(first_arc[self.count] * sizeof(Arc), np.uint8)
+        made.arcs = <Arc *>address_of(made.arc_memory)
         cdef Arc arc
         with nogil:
             for rank in range(self.count):

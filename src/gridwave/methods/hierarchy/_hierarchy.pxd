@@ -27,6 +27,7 @@ cdef class Hierarchy:
     cdef const int32_t[::1] rank_of, node_of
     cdef const int64_t[::1] first_arc  # a node's arcs end where those of the next begin
     cdef Arc *arcs
+    cdef object arc_memory
     cdef const double[:, ::1] places  # on a plane, or None
     cdef int32_t labelled  # so many nodes from the top have a label
     cdef int64_t[::1] first_hub

@@ -10,7 +10,6 @@ for shortest paths" (2012).
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._watch cimport Watch
@@ -24,9 +23,6 @@ cdef class Hierarchy:
 
     def __cinit__(self):
         self.places = None
-
-    def __dealloc__(self):
-        free(self.arcs)
 
     @property
     def nbytes(self):

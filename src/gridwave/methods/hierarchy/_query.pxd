@@ -13,6 +13,7 @@ cdef struct Mark:
 cdef class Query:
     cdef Hierarchy hierarchy
     cdef uint32_t number
+    cdef object arrays      # keeps the memory of `marks` and `to_hub`
     cdef Mark *marks[2]     # for the side of the start, 0, and that of the goal, 1
     cdef Cells entries[2]   # the labelled nodes that each side has reached
     cdef Heap heap          # the others, each as 2 * node + side

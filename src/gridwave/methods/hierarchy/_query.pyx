@@ -9,12 +9,15 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs, nextafter
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport calloc, free, malloc
+from libc.stdlib cimport free
 from libc.string cimport memset
 
+from gridwave.grid._buffers cimport address_of
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._queues cimport Cells, Keyed, append, pop, push
 from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, Hub
+
+import numpy as np
 
 
 @cython.final
@@ -22,23 +25,17 @@ cdef class Query:
     """The memory for one thread's queries. None of them takes time in proportion to the graph."""
 
     def __cinit__(self, Hierarchy hierarchy):
-        cdef int32_t node
         self.hierarchy = hierarchy
-        self.marks[0] = <Mark *>calloc(hierarchy.count + 1, sizeof(Mark))
-        self.marks[1] = <Mark *>calloc(hierarchy.count + 1, sizeof(Mark))
-        self.to_hub = <double *>malloc((hierarchy.labelled + 1) * sizeof(double))
-        if not (self.marks[0] and self.marks[1] and self.to_hub):
-            raise MemoryError()
-        for node in range(hierarchy.labelled):
-            self.to_hub[node] = INFINITY
+        marks = np.zeros((2, hierarchy.count * sizeof(Mark)), np.uint8)
+        self.arrays = marks, np.full(hierarchy.labelled, INFINITY)
+        self.marks[0] = <Mark *>address_of(marks)
+        self.marks[1] = self.marks[0] + hierarchy.count
+        self.to_hub = <double *>address_of(self.arrays[1])
 
     def __dealloc__(self):
-        cdef int side
-        for side in range(2):
-            free(self.marks[side])
-            free(self.entries[side].items)
+        free(self.entries[0].items)
+        free(self.entries[1].items)
         free(self.heap.items)
-        free(self.to_hub)
         free(self.pending.items)
         free(self.way.items)
 
@@ -47,8 +44,7 @@ cdef class Query:
         self.number += 1
         if self.number == 0:
             self.number = 1
-            memset(self.marks[0], 0, self.hierarchy.count * sizeof(Mark))
-            memset(self.marks[1], 0, self.hierarchy.count * sizeof(Mark))
+            memset(self.marks[0], 0, 2 * sizeof(Mark) * self.hierarchy.count)
         self.entries[0].count = self.entries[1].count = self.heap.count = 0
         self.out_of_memory = False
 

@@ -1,5 +1,6 @@
 # Dial's queue (1969): a list of cells for each range of keys of one width, first in, first out.
 # Keys past the last range wait in a heap, until the ranges are used up and begin again at its least.
+# A key may lie below those taken already, since estimates are rounded, which a radix heap does not allow.
 
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset

@@ -4,6 +4,10 @@ Potentials are rounded, and the queue sorts only roughly, so a cell's time may i
 takes another. Estimates are never too high, so the goal's time is the least once no waiting cell has a
 smaller sum of time and estimate. A cell that keeps that sum goes on a stack, so that where many ways tie
 only one is followed.
+
+It stays apart from the search in `astar`, which may keep nothing in proportion to the grid, and so finds each
+cell in a hash table and takes one at a time from a heap. Dense arrays, buckets and batches of turns make a
+cell take little over half as long here, its estimate included.
 """
 
 cimport cython
