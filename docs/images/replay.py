@@ -15,7 +15,7 @@ from benchmarks.browser import chromium
 from gridwave.cli.judging import open_task
 from gridwave.contest.counterexample import write_counterexample
 from gridwave.contest.judge.check import Settings, check
-from gridwave.contest.judge.folders.contents import WORKBOOK
+from gridwave.contest.judge.folders.shelves import WORKBOOK
 from gridwave.contest.problems import find
 from gridwave.contest.problems.base import Puzzle
 from gridwave.contest.replay import write_replay
@@ -53,7 +53,9 @@ def counterexample(page: Path) -> None:
     random = np.random.default_rng(1)
     rows = [(6, 12), *random.integers(0, 9, (6, 6)), *random.integers(1, 9, (12, 2))]
     with open_task("21610") as task:
-        case = task.own_case("".join(" ".join(map(str, row)) + "\n" for row in rows).encode(), "rain.txt")
+        case = task.own_case(
+            "".join(" ".join(map(str, row)) + "\n" for row in rows).encode(), "rain.txt", print
+        )
         source = WORKBOOK / "21610/rejected_diagonals_wrap.py"
         task.shrinking = replace(task.shrinking, moves=[])
         write_counterexample(page, check(task, source, Settings(budget=1), [case]))
