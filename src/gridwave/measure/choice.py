@@ -1,6 +1,5 @@
 """Which method measures a Map by default, and which arguments each method takes."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from gridwave.errors import MethodError
@@ -51,11 +50,11 @@ def default_moves(long_axes: int, given: set[str]) -> dict[str, Any]:
     return {"any_angle": True} if long_axes in (2, 3) else {}
 
 
-def check(method: str, given: Iterable[str], long_axes: int) -> None:
+def check(method: str, given: set[str], long_axes: int) -> None:
     """Refuse the first of the `given` arguments that the method does not take, and say what would work."""
-    refused = min(set(given) - TAKES[method], default=None)
-    if refused is None:
+    if given <= TAKES[method]:
         return
+    refused = min(given - TAKES[method])
     if (
         "any-angle" in (method, refused.replace("_", "-"))
         and method not in ("steps", "listed")

@@ -161,7 +161,9 @@ class Field:
         else:
             lengths = lengths[is_reached(lengths)]
             return (
-                float(lengths.mean(dtype=np.float64)) / plan.across(face.axis) if lengths.size else math.inf
+                float(lengths.mean(dtype=np.float64)) / plan.ruler.across(face.axis)
+                if lengths.size
+                else math.inf
             )
         raise InputError(f"there is no tortuosity, since {reason}")
 
@@ -212,7 +214,7 @@ class Field:
             nodata=nodata,
             largest=largest,
             passable=open_cells(plan) if plan.floor is None else as_lazy(plan.floor, "passable"),
-            spacing=plan.sides,
+            spacing=plan.ruler.sides,
             tiled=not isinstance(values, np.ndarray) and plan.geometry is not None,
         )
         with drafts() as files:

@@ -51,6 +51,9 @@ class Point:
         return [Place(np.array([cell], np.int64), numbers, self.world, self.name, None, "")]
 
 
+_PLACES = {Point, Places, str, np.str_}
+
+
 class Located(NamedTuple):
     """A place, and its passable cells."""
 
@@ -79,9 +82,7 @@ def spell(numbers: Sequence[float]) -> str:
 
 def is_places(value: object) -> bool:
     """Whether it is a Point, Places or a character, or a list that holds one."""
-    if isinstance(value, list | tuple):
-        return any(isinstance(item, Point | Places | str) for item in value)
-    return isinstance(value, Point | Places | str)
+    return not _PLACES.isdisjoint(map(type, value) if type(value) in (list, tuple) else [type(value)])  # type: ignore[call-overload]
 
 
 def places_of(plan: Plan, given: object) -> list[Place]:
@@ -168,7 +169,7 @@ def _refuse(plan: Plan, faults: list[str], ways_on: set[str], among: str, is_fro
 
 
 def _snapped(plan: Plan, found: Located, passable: LazyGrid, reach: float) -> Cell | None:
-    nearest = nearest_open(found.place.cells, passable, _cell_sides(plan, found.place.cells[0]), reach)
+    nearest = nearest_open(found.place.cells, passable, plan.ruler.sides_at(found.place.cells[0]), reach)
     if nearest is None:
         return None
     moved = f"{nearest.distance:.4g} {plan.distance_unit or ''}".rstrip()
@@ -176,12 +177,6 @@ def _snapped(plan: Plan, found: Located, passable: LazyGrid, reach: float) -> Ce
         f"{found} is not passable, and is moved by {moved} to {_spell_cell(plan, found.place, nearest.cell)}"
     )
     return nearest.cell
-
-
-def _cell_sides(plan: Plan, cell: NDArray[np.int64]) -> list[float]:
-    """The size of one cell on the ground."""
-    halves = np.eye(len(cell)) / 4
-    return [2 * plan.length_of(np.array([cell - half, cell + half])) for half in halves]
 
 
 def _spell_cell(plan: Plan, place: Place, cell: Cell) -> str:
@@ -208,7 +203,7 @@ def _blocked(plan: Plan, found: Located, passable: LazyGrid, explain: bool) -> s
     if not explain:
         return f"{found} is {state}"
     advice = "no cell near it is open"
-    if nearest := nearest_open(place.cells, passable, _cell_sides(plan, place.cells[0])):
+    if nearest := nearest_open(place.cells, passable, plan.ruler.sides_at(place.cells[0])):
         advice = f"the nearest open cell is {'at ' * place.in_world}{_spell_cell(plan, place, nearest.cell)}"
     geometry = plan.geometry if place.in_world else None
     others = [(other, _cell(other, geometry, plan.shape)) for other in _swaps(place)]

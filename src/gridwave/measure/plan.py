@@ -6,6 +6,7 @@ Counting steps through a plain array imports little of what is named here, since
 import math
 from copy import deepcopy
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.formats.raster import Raster
+from gridwave.grid import earth
 from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
 from gridwave.grid.geometry import Geometry, length_unit
 from gridwave.grid.moves import Moves, MoveTable, is_listed
@@ -24,10 +26,13 @@ from gridwave.measure import choice
 if TYPE_CHECKING:
     from gridwave.formats.lazy import LazyGrid
     from gridwave.measure.layers import Layers
+    from gridwave.measure.ruler import Ruler
     from gridwave.methods.metric import Metric
     from gridwave.methods.objects.batches import Objects
     from gridwave.methods.slopes import SlopeCost
     from gridwave.methods.terrain import Terrain
+
+_NUMPY = np.ndarray, np.generic
 
 
 class MapArguments(TypedDict, total=False):
@@ -56,8 +61,12 @@ class Plan:
     layers: "Layers | None" = None  # where any grid is a Raster, or units must agree
     grids: dict[str, Any]  # `passable`, `cost` and `elevation`: arrays or lazy grids
     unit: str | None = None
-    objects: "Objects | None" = None  # with `within_labels`, once the grids are read
-    floor: Mask | None = None  # the passable cells before the clearance, once they are read
+
+    # These wait until the grids are read.
+    floor: Mask | None = None  # the passable cells before the clearance
+    objects: "Objects | None" = None  # with `within_labels`
+    _mask: Mask | None = None
+    _terrain: "Terrain | None" = None
 
     def __init__(
         self,
@@ -80,147 +89,119 @@ class Plan:
         within_labels: bool = False,
         copy: bool = False,
     ) -> None:
-        self.copy, self.slope_cost = copy, slope_cost
-        self.spacing = deepcopy(spacing) if copy else spacing
+        self.copy, self.slope_cost, self.is_listed = copy, slope_cost, is_listed(moves)
+        self.spacing = deepcopy(spacing) if copy and spacing is not None else spacing
         self.clearance = None if clearance is None else as_bound(clearance, "clearance")
-        self._open(passable, cost, elevation, geometry, cost_unit)
-        self.is_listed = is_listed(moves)
+
+        # The arguments that the call has, by their names in `choice.TAKES`.
+        optional = {"cost": cost, "elevation": elevation, "slope_cost": slope_cost, "clearance": clearance}
+        self.given = given = {name for name, value in optional.items() if value is not None}
+        for name, flag in (("centred", centred), ("within_labels", within_labels)):
+            if flag is not False and as_flag(flag, name):
+                given.add(name)
+
+        self._open({"passable": passable, "cost": cost, "elevation": elevation}, geometry, cost_unit)
+        self._wrap(periodic)
+        self.long_axes = len(self.shape) - self.shape.count(1)
+        # With `spacing` or listed moves, a geometry only places points.
+        self.sizing = self.geometry if spacing is None and not self.is_listed else None
         is_sized = spacing is not None or self.sizing is not None
         is_place = is_sized or elevation is not None
-        self.periodic = self._wrapping(periodic)
-        table = (
-            as_neighbourhood(self.shape, periodic=self.periodic, moves=moves).listed
-            if self.is_listed
-            else None
-        )
-        has_move_costs = table is not None and bool((table.costs != 1).any())
+        table = self._list(moves, has_size=spacing is not None or geometry is not None)
         if steps is None:
-            is_weighed = has_move_costs or (moves is not None and table is None)
-            steps = not (is_place or any_angle or is_weighed) and cost is clearance is None and not centred
-            if steps and self.layers is not None and table is None:
+            is_board = not (is_place or any_angle) and (moves is None or self.is_listed)
+            steps = is_board and given.isdisjoint(("cost", "clearance", "centred", "move costs"))
+            if steps and self.layers is not None and not self.is_listed:
                 self.layers.check_size(needs_metres=False)
         self.steps = as_flag(steps, "steps")
 
-        # These are the arguments of `choice.TAKES` that the call has.
-        self.given = set(self.grids) - {"passable"}
-        self.given |= {"slope_cost"} if slope_cost is not None else set()
-        self.given |= {"clearance"} if clearance is not None else set()
-        if centred is not False or within_labels is not False:
-            flags = {"centred": centred, "within_labels": within_labels}
-            self.given.update(name for name, flag in flags.items() if as_flag(flag, name))
-        self.given |= (
-            {"periodic"}
-            if any(wraps and side > 1 for wraps, side in zip(self.periodic, self.shape, strict=True))
-            else set()
-        )
-        if table is not None:
-            self.given |= {"move costs"} if has_move_costs else set()
-            self.given |= {"size"} if spacing is not None or geometry is not None else set()
-        if geometry is not None and spacing is not None:
-            raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
-        if self.sizing is not None and not self.steps:
-            self._note_curvature(self.sizing)
-
-        named: dict[str, Any] = {
-            "connectivity": connectivity,
-            "cut_corners": cut_corners,
-            "any_angle": any_angle,
-            "moves": table or moves,
-        }
-        named = {name: value for name, value in named.items() if value is not None}
-        if is_place and not named and not self.steps:
-            named = choice.default_moves(self.long_axes, self.given)
-        self._pick_method(**named)
-        if not self.steps:
+        if self.sizing is not None and not self.steps and not earth.is_flat(self.sizing, self.shape):
+            given.add("curved")
+        if (
+            is_place
+            and not self.steps
+            and all(x is None for x in (connectivity, cut_corners, any_angle, moves))
+        ):
+            self._pick_method(**choice.default_moves(self.long_axes, given))
+        else:
+            self._pick_method(connectivity, cut_corners, any_angle, table or moves)
+        if self.layers is not None or not self.steps:
             self._settle_unit(cost_unit, is_sized)
-        elif self.layers is not None:
-            self.layers.cost_unit(cost_unit)
-            self.layers.convert(None, None, False, "within_labels" in self.given)
-        if self.layers is not None:
-            self.grids = self.layers.grids
 
-    def _open(
-        self, passable: object, cost: object, elevation: object, geometry: Geometry | None, unit: str | None
-    ) -> None:
+    def _open(self, grids: dict[str, Any], geometry: Geometry | None, cost_unit: str | None) -> None:
+        """Find the shape and the geometry, without reading a cell."""
         if geometry is not None and not isinstance(geometry, Geometry):
             raise TypeError(f"geometry must be a Geometry, found {type(geometry).__name__}")
-        self.geometry = geometry
-        self.grids = {"passable": passable}
-        if cost is not None:
-            self.grids["cost"] = cost
-        if elevation is not None:
-            self.grids["elevation"] = elevation
-        self._given_grids = {} if self.copy else dict(self.grids)
-        needs_units = unit is not None or (elevation is not None and geometry is not None)
-        if needs_units or any(isinstance(grid, Raster) for grid in self.grids.values()):
+        if geometry is not None and self.spacing is not None:
+            raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
+        passable = grids["passable"]
+        self.grids = {name: grids[name] for name in grids if name == "passable" or name in self.given}
+        self._own_grids = {} if self.copy else grids
+        has_units = cost_unit is not None or ("elevation" in self.given and geometry is not None)
+        if has_units or Raster in map(type, grids.values()):
             from gridwave.measure.layers import Layers
 
             self.layers = Layers(self.grids, geometry)
-            self.shape, self.geometry = self.layers.shape, self.layers.geometry
+            self.grids, self.shape, geometry = self.layers.grids, self.layers.shape, self.layers.geometry
+        elif isinstance(passable, _NUMPY) or not isinstance(getattr(passable, "dtype", None), np.dtype):
+            self.grids["passable"] = grid = as_grid(passable)
+            self.shape = grid.shape
         else:
-            if isinstance(passable, np.ndarray | np.generic) or not isinstance(
-                getattr(passable, "dtype", None), np.dtype
-            ):
-                self.grids["passable"] = as_grid(passable)  # type: ignore[arg-type]
-            self.shape = self.grids["passable"].shape
-        if any(side != side for side in self.shape):
+            self.shape = passable.shape
+        if math.isnan(sum(self.shape)):
             raise InputError("passable has chunks of unknown size: call its compute_chunk_sizes() first")
-        if self.geometry is not None and len(self.geometry.spacing) != len(self.shape):
+        if geometry is not None and len(geometry.spacing) != len(self.shape):
             raise InputError(
-                f"the geometry has {len(self.geometry.spacing)} axes, but the grid has {len(self.shape)}"
+                f"the geometry has {len(geometry.spacing)} axes, but the grid has {len(self.shape)}"
             )
+        self.geometry = geometry
 
-    @property
-    def sizing(self) -> Geometry | None:
-        """The geometry that gives the lengths. With `spacing` or listed moves, it only places points."""
-        return self.geometry if self.spacing is None and not self.is_listed else None
-
-    @property
-    def long_axes(self) -> int:
-        return len(self.shape) - self.shape.count(1)
-
-    def _wrapping(self, periodic: Periodic | None) -> tuple[bool, ...]:
+    def _wrap(self, periodic: Periodic | None) -> None:
         """A raster that spans 360 degrees wraps, unless `periodic` says otherwise."""
-        if periodic is not None or self.geometry is None or self.geometry.crs is None:
-            return as_periodic(False if periodic is None else periodic, len(self.shape))
-        from gridwave.grid import earth
+        if periodic is not None:
+            self.periodic = as_periodic(periodic, len(self.shape))
+        elif self.geometry is None or self.geometry.crs is None:
+            self.periodic = (False,) * len(self.shape)
+        else:
+            around = earth.wrapping_axis(self.geometry, self.shape)
+            self.periodic = tuple(axis == around for axis in range(len(self.shape)))
+        if True in self.periodic and max(compress(self.shape, self.periodic)) > 1:
+            self.given.add("periodic")
 
-        around = earth.wrapping_axis(self.geometry, self.shape)
-        return tuple(axis == around for axis in range(len(self.shape)))
-
-    def _note_curvature(self, geometry: Geometry) -> None:
-        from gridwave.grid import earth
-
-        if not earth.is_flat(geometry, self.shape):
-            self.given.add("curved")
+    def _list(self, moves: Moves | None, has_size: bool) -> MoveTable | None:
+        """Check listed moves once. None if the moves are not listed."""
+        if not self.is_listed:
+            return None
+        table = as_neighbourhood(self.shape, periodic=self.periodic, moves=moves).listed
+        assert table is not None
+        traits = {"listed": True, "move costs": (table.costs != 1).any(), "size": has_size}
+        self.given.update(name for name, holds in traits.items() if holds)
+        return table
 
     def _pick_method(
         self,
-        connectivity: int = 1,
-        cut_corners: bool = True,
-        any_angle: bool = False,
-        moves: str | MoveTable | None = None,
+        connectivity: int | None = None,
+        cut_corners: bool | None = None,
+        any_angle: bool | None = None,
+        moves: Moves | MoveTable | None = None,
     ) -> None:
-        self.any_angle = as_flag(any_angle, "any_angle")
-        self.method = "any-angle" if self.any_angle else "16-way" if moves == "16-way" else "grid"
-        flags = {
-            "connectivity": connectivity != 1,
-            "cut_corners": not cut_corners,
-            "any_angle": self.any_angle,
-            "listed" if self.is_listed else "moves": moves is not None,
-        }
-        self.given.update(name for name, is_given in flags.items() if is_given)
-        if self.is_listed:
-            choice.check("listed", self.given, self.long_axes)
-        if self.given and (self.steps or not self.is_listed):
-            choice.check("steps" if self.steps else self.method, self.given, self.long_axes)
+        """Those that are None default as they do on a board."""
+        self.any_angle = any_angle is not None and as_flag(any_angle, "any_angle")
+        is_sixteen = moves is not None and not self.is_listed
+        self.method = "any-angle" if self.any_angle else "16-way" if is_sixteen else "grid"
         self.moves: dict[str, Any] = {
-            "connectivity": connectivity,
-            "cut_corners": cut_corners,
+            "connectivity": 1 if connectivity is None else connectivity,
+            "cut_corners": True if cut_corners is None else cut_corners,
             "periodic": self.periodic,
             "moves": moves,
         }
-        self.hood = as_neighbourhood(self.shape, **self.moves)
+        named = connectivity not in (None, 1), cut_corners not in (None, True), self.any_angle, is_sixteen
+        self.given.update(compress(("connectivity", "cut_corners", "any_angle", "moves"), named))
+        if self.is_listed:
+            choice.check("listed", self.given, self.long_axes)
+        if self.steps or not self.is_listed:
+            choice.check("steps" if self.steps else self.method, self.given, self.long_axes)
+        self.hood = as_neighbourhood(self.shape, *self.moves.values())
 
     def _settle_unit(self, cost_unit: str | None, is_sized: bool) -> None:
         """Name the unit of the result, and convert the Rasters' values to it."""
@@ -232,7 +213,7 @@ class Plan:
 
             cost_unit = self.layers.cost_unit(cost_unit)
             pace = COST_UNITS.get(cost_unit or "")
-            if self.spacing is None and not self.is_listed:
+            if self.spacing is None and not (self.steps or self.is_listed):
                 self.layers.check_size(needs_metres=has_heights or pace is not None)
             if pace is not None and not is_sized:
                 raise InputError(f"a cost in {cost_unit} needs the size of a cell: give `spacing` in metres")
@@ -242,7 +223,7 @@ class Plan:
                 "with `elevation`, a `cost` needs its `cost_unit`: s/m, min/m, h/km, m/s or km/h if it is "
                 "the pace or speed on the flat, or factor if it multiplies a walker's seconds"
             )
-        if "centred" in self.given:
+        if self.steps or "centred" in self.given:
             self.unit = None
         elif pace is not None or is_toblers:
             self.unit = "s" if pace is None else pace.time
@@ -262,8 +243,7 @@ class Plan:
     def arrays_given(self) -> dict[str, Any]:
         """The caller's own grids, which an `out` must not overlap."""
         return {
-            name: grid.values if isinstance(grid, Raster) else grid
-            for name, grid in self._given_grids.items()
+            name: grid.values if isinstance(grid, Raster) else grid for name, grid in self._own_grids.items()
         }
 
     @property
@@ -299,9 +279,15 @@ class Plan:
             self.shape, spacing=self.spacing, geometry=self.sizing, any_angle=self.any_angle, **self.moves
         )
 
-    @cached_property
+    @property
     def mask(self) -> Mask:
-        """The cells that a way may enter. Counting steps through them alone needs no terrain."""
+        """The cells that a way may enter."""
+        if self._mask is None:
+            self._mask = self._read_mask()
+        return self._mask
+
+    def _read_mask(self) -> Mask:
+        """Counting steps through a mask alone needs no terrain."""
         if not self.steps or "clearance" in self.given or "within_labels" in self.given:
             return self.terrain.passable
         grid = as_grid(self._arrays()["passable"])
@@ -310,17 +296,18 @@ class Plan:
         self.grids = {"passable": self.floor}
         return self.floor
 
-    @cached_property
+    @property
     def terrain(self) -> "Terrain":
         """The arrays as the kernels read them. For steps, each move is of length 1."""
-        from gridwave.measure.loading import load
+        if self._terrain is None:
+            from gridwave.measure.loading import load
 
-        copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
-        floor, terrain, self.objects = load(self, self._arrays(), copy)
-        arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
-        self.grids = {name: array for name, array in arrays.items() if array is not None}
-        self.floor = floor
-        return terrain
+            copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
+            floor, terrain, self.objects = load(self, self._arrays(), copy)
+            arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
+            self._terrain, self.floor = terrain, floor
+            self.grids = {name: array for name, array in arrays.items() if array is not None}
+        return self._terrain
 
     def _arrays(self) -> dict[str, Any]:
         if self.layers is None or self.is_loaded:
@@ -361,33 +348,20 @@ class Plan:
 
     def measured(self, route: Route) -> Route:
         """The route with its `distance`, where that is not its length."""
-        is_marched = self.any_angle and self.long_axes > 2
-        if self.steps or is_marched or self.is_timed or self.is_listed:
-            vars(route)["distance"] = self.length_of(route.points)
+        if self.steps or self.is_listed or (self.any_angle and self.long_axes > 2) or self.is_timed:
+            vars(route)["distance"] = self.ruler.length(route.points)
         return route
 
-    def length_of(self, points: NDArray[Any]) -> float:
-        """The length of a polyline in cell coordinates. A move across a periodic edge goes the short way."""
-        legs = np.diff(points, axis=0).astype(np.float64, copy=False)
-        if "periodic" in self.given and not self.any_angle:
-            legs -= np.multiply(self.shape, self.periodic) * np.rint(legs / self.shape)
-        if self.sizing is not None and self.sizing.crs is not None:
-            from gridwave.grid import earth
-
-            return earth.ground_length(self.sizing, self.shape, np.vstack([points[:1], legs]).cumsum(axis=0))
-        legs *= self.sides
-        return float(np.sqrt(np.einsum("ij,ij->i", legs, legs)).sum())
-
-    def across(self, axis: int) -> float:
-        """The length from the first centre on an axis to the last, through the middle of the grid."""
-        if self.sizing is None:
-            return float((self.shape[axis] - 1) * self.sides[axis])
-        from gridwave.grid import earth
-
-        return earth.across(self.sizing, self.shape, axis)
-
     @cached_property
-    def sides(self) -> tuple[float, ...]:
-        """The size of a cell along each axis, in the unit of the geometry's points or of `spacing`."""
+    def ruler(self) -> "Ruler":
+        from gridwave.measure.ruler import Ruler
+
         sides = self.sizing.spacing if self.sizing else 1 if self.spacing is None else self.spacing
-        return tuple(np.broadcast_to(np.array(sides, np.float64), len(self.shape)).tolist())
+        # The points of a way at any angle go on past the edge, so they need no unwrapping.
+        wraps = "periodic" in self.given and not self.any_angle
+        return Ruler(
+            self.shape,
+            tuple((np.ones(len(self.shape)) * sides).tolist()),  # type: ignore[operator]
+            self.sizing if self.sizing and self.sizing.crs else None,
+            tuple(np.multiply(self.shape, self.periodic).tolist()) if wraps else None,
+        )

@@ -94,7 +94,7 @@ def _method(plan: Plan, toward: bool, limit: float, dtype: np.dtype[Any]) -> Met
     if plan.steps:
         return Steps(moves, dtype, limit, math.prod(plan.shape))
     plan.check_metric()
-    spacing = None if plan.sizing else plan.sides
+    spacing = None if plan.sizing else plan.ruler.sides
     return Times(
         moves, dtype, limit, spacing, plan.sizing, plan.slope_cost, toward and "elevation" in plan.given
     )

@@ -108,7 +108,7 @@ def _backdrop(plan: "Plan") -> Backdrop:
             shading = np.zeros(plan.shape, np.float32)
             np.subtract(terrain.elevation, terrain.elevation[mask].min(), out=shading, where=mask)
     grid = ArrayGrid("passable", mask) if plan.layers is None else plan.layers.values
-    return Backdrop(grid, mask if plan.floor is None else plan.floor, shading, plan.sides)
+    return Backdrop(grid, mask if plan.floor is None else plan.floor, shading, plan.ruler.sides)
 
 
 def _layer(path: str | os.PathLike[str], values: object, geometry: Geometry | None) -> Layer:
