@@ -88,7 +88,7 @@ def _grid_file(data: bytes, folder: Path) -> None:
 def _use_grid(file: Path) -> None:
     grid = open_grid(file)
     if grid.size <= SMALL_CELLS:
-        PassableGrid(grid, Rule(threshold=1)).load()
+        PassableGrid(grid, Rule(("#",)) if grid.dtype.kind == "U" else Rule(threshold=1)).load()
         with suppress(InputError):
             PassableGrid(grid, Rule()).load()
 

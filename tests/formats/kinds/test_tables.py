@@ -182,6 +182,7 @@ def test_one_decimal_comma_settles_what_commas_and_points_mark(read):
         "# S . #\n# . E #\n# # # #\n",
         "#,S,.,#\n#,.,E,#\n#,#,#,#\n",
         'sep=;\n"#"; "S"; "."; "#";\n"#"; "."; "E"; "#";\n"#"; "#"; "#"; "#";\n;;;\n',
+        "3 4\n# S . #\n# . E #\n# # # #\n",
         "3 4\n#S.#\n#.E#\n####\n",
         "```\n4 3 10\n#S.#\n#.E#\n####\n```\n",
         "Maze 1\n#S.#\n#.E#\n####\n",
@@ -205,6 +206,8 @@ def test_the_same_maze_however_it_was_pasted(read, text):
         ("2\n34\n56\n", ["2", "34", "56"]),
         ("2 2\n0 1\n1 1\n", ["22", "01", "11"]),
         ("###\n010\n###\n", ["010"]),
+        ("2 4\n# ok\n# ok\n", ["24"]),
+        ("1 1 0\n####\n####\n", ["110"]),
         ("1 0\n# made by\n# a script\n", ["10"]),
     ],
 )

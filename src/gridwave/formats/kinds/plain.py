@@ -15,7 +15,8 @@ from gridwave.formats.lazy import ArrayGrid, LazyGrid
 from gridwave.formats.table import KINDS
 from gridwave.formats.text import STANDARD_STREAM, line_at, naming, plain_text, quoted, read_bytes
 
-_SIZES = re.compile(rb"(?:\s|```)*+(\d{1,9}(?:[ \t,]+\d{1,9}){0,5})[ \t]*\n")  # rows, columns and maybe more
+_SIZES = re.compile(rb"(?:\s|```)*+(\d{1,9}(?:[ \t]+\d{1,9}){0,5})[ \t]*\n")  # rows, columns and maybe more
+_COMMENT = re.compile(rb"#+ +\w")
 
 
 def read(path: Path, hints: Hints) -> LazyGrid:
@@ -51,6 +52,8 @@ def _below_sizes(text: bytes) -> tuple[NDArray[Any], list[str]] | None:
     sizes, line = list(map(int, re.findall(rb"\d+", first[1]))), line_at(text, first.start(1))
     body = b"\n" * line + text[first.end() :]
     rows = [row.strip() for row in body.split(b"\n") if row.strip(b" \t`")]
+    if all(_COMMENT.match(row) for row in rows):
+        return None
     with suppress(InputError):
         if len(rows) in sizes[:2]:
             cells, notes = _cells(body)
@@ -59,7 +62,7 @@ def _below_sizes(text: bytes) -> tuple[NDArray[Any], list[str]] | None:
             )
             if fits and not _may_be_a_row(len(sizes), rows, cells):
                 return cells, [note for note in notes if SPLIT not in note]
-    if len(rows) > 1 and all(row.startswith(b"#") and not re.search(rb"[a-z]{3}", row) for row in rows):
+    if min(len(rows), len(sizes), *sizes[:2]) > 1 and all(row.startswith(b"#") for row in rows):
         raise InputError(  # as a table, it would be that one line, with the maze for its comments
             f"line {line}: {quoted(first[1])} is not the size of the grid below, whose {len(rows)} rows "
             f"have {' or '.join(map(str, sorted({len(row.decode()) for row in rows})[:3]))} characters"
