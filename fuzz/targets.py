@@ -31,7 +31,7 @@ from gridwave.contest.problems.task import ExamTask
 from gridwave.errors import InputError, Notice, UndecidedError
 from gridwave.formats.grids import open_grid
 from gridwave.formats.passable import PassableGrid, Rule
-from gridwave.formats.places import read_places
+from gridwave.formats.places.reading import read_places
 from gridwave.formats.table import KINDS
 from gridwave.grid.geometry import Geometry
 

@@ -10,7 +10,8 @@ __version__ = "0.2.0"
 
 TYPE_CHECKING = False  # importing typing would double the start of the workbook's small programs
 if TYPE_CHECKING:
-    from gridwave.formats.places import Places, read_places
+    from gridwave.formats.places import Places
+    from gridwave.formats.places.reading import read_places
     from gridwave.formats.raster import Raster
     from gridwave.formats.reading import read
     from gridwave.formats.scenarios import read_scenario
@@ -49,7 +50,7 @@ _HOMES = {
     "fill_time": "measure.steps",
     "nearest": "measure.calls",
     "read": "formats.reading",
-    "read_places": "formats.places",
+    "read_places": "formats.places.reading",
     "read_scenario": "formats.scenarios",
     "shortest_path": "measure.calls",
     "survey_stacks": "stacks",

@@ -10,7 +10,7 @@ from pyproj import Transformer
 
 from gridwave import Geometry
 from gridwave.errors import InputError, MissingExtraError
-from gridwave.formats.places import read_places
+from gridwave.formats.places.reading import read_places
 from tests.formats.samples import without
 
 # In this zone, longitude 15 on the equator is (500000, 0), which is the centre of cell 2,2.

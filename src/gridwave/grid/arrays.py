@@ -175,8 +175,11 @@ def _inside(cells: NDArray[Any], shape: tuple[int, ...], name: str) -> NDArray[n
 def as_sources(sources: ArrayLike, passable: Mask) -> Mask | NDArray[np.int64]:
     """Either a mask of the grid's shape, whose blocked cells do not count, or flat indices of open cells."""
     shape = passable.shape
-    if isinstance(sources, tuple) and sources and all(type(x) is int for x in sources):
-        return np.array([flat_index(as_passable_cell(sources, passable, "source"), shape)], np.int64)
+    if is_one_cell(sources):
+        cell = as_flat_cell(sources, shape, "source")
+        if not passable.item(cell):
+            raise blocked_cell(cell_at(cell, shape), "source")
+        return np.array([cell], np.int64)
     if is_mask(sources):
         mask = as_passable(sources, "sources")
         check_shape(mask, shape, "sources")
@@ -187,6 +190,11 @@ def as_sources(sources: ArrayLike, passable: Mask) -> Mask | NDArray[np.int64]:
     if not is_open.all():
         raise blocked_cell(tuple(cells[is_open.argmin()].tolist()), "source")
     return flat
+
+
+def is_one_cell(sources: object) -> bool:
+    """Whether it is a tuple of plain integers, which is checked without NumPy, since that is quicker."""
+    return type(sources) is tuple and set(map(type, sources)) == {int}
 
 
 def is_mask(sources: ArrayLike) -> bool:

@@ -51,6 +51,8 @@ class Neighbourhood(NamedTuple):
 
 def as_periodic(periodic: Periodic, ndim: int) -> tuple[bool, ...]:
     """One flag for each axis."""
+    if type(periodic) is tuple and len(periodic) == ndim and set(map(type, periodic)) == {bool}:
+        return periodic
     if isinstance(periodic, np.ndarray):
         periodic = periodic.tolist()
     if isinstance(periodic, str) or not isinstance(periodic, Sequence):

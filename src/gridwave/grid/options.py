@@ -18,7 +18,7 @@ MAX_WORKERS = 64
 
 
 def as_integer(value: Any, name: str, least: int) -> int:  # noqa: ANN401
-    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+    if type(value) is not int and (isinstance(value, bool | np.bool_) or not hasattr(value, "__index__")):
         raise TypeError(f"{name} must be an integer, found {value!r}")
     number = index(value)
     if number < least:
@@ -27,6 +27,8 @@ def as_integer(value: Any, name: str, least: int) -> int:  # noqa: ANN401
 
 
 def as_flag(value: object, name: str) -> bool:
+    if value is True or value is False:
+        return value
     if not isinstance(value, int | np.bool_ | np.integer) or value not in (0, 1):
         raise TypeError(f"{name} must be True or False, found {value!r}")
     return bool(value)

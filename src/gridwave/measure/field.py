@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.kind import Layer
 from gridwave.formats.lazy import LazyGrid
 from gridwave.formats.raster import Raster
-from gridwave.formats.saving import drafts, is_plain_zarr
 from gridwave.formats.views import as_lazy
 from gridwave.grid.arrays import as_cell, flat_index
 from gridwave.grid.options import Progress, as_bound
@@ -180,6 +178,8 @@ class Field:
         A plane's directions are degrees anticlockwise from east, as GRASS's ``r.path`` reads them: east is
         360, and a seed is 0. Isochrones are the polygons within each band, in GeoPackage or GeoJSON.
         """
+        from gridwave.formats.saving import drafts, is_plain_zarr
+
         plan, target = self._plan, Path(path)
         if what == "isochrones":
             limits = [as_bound(band, "`bands`") for band in bands]
@@ -207,6 +207,9 @@ class Field:
     def _write_grid(
         self, path: Path, values: object, nodata: float, largest: float, progress: Progress | None
     ) -> None:
+        from gridwave.formats.kind import Layer
+        from gridwave.formats.saving import drafts
+
         plan = self._plan
         layer = Layer(
             as_lazy(values, "the field"),

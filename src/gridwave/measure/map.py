@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gridwave.errors import InputError, MethodError, require_extra
 from gridwave.formats.places import Places
 from gridwave.formats.raster import Raster
-from gridwave.grid.arrays import Mask, as_cells, as_flat_cell
+from gridwave.grid.arrays import Mask, as_cells
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.moves import Moves
 from gridwave.grid.neighbourhood import Periodic
@@ -299,7 +299,8 @@ class Map:
         if is_places(start) or is_places(goal):
             found = (route for _, _, route in self.routes(start, goal, limit=limit, workers=workers) if route)
             return min(found, key=lambda route: route.length, default=None)
-        return self._search(self._end(start, "start"), self._end(goal, "goal"), bound, workers)
+        plan = self._plan
+        return self._search(plan.open_cell(start, "start"), plan.open_cell(goal, "goal"), bound, workers)
 
     def routes(
         self,
@@ -412,13 +413,6 @@ class Map:
         if self._index is None and "within_labels" not in self._plan.given:
             self._index = prepared.prepare(self._plan.terrain, progress, as_workers(workers))
         return self
-
-    def _end(self, cell: Any, name: str) -> int:  # noqa: ANN401
-        passable = self._plan.mask
-        flat = as_flat_cell(cell, passable.shape, name)
-        if not passable.item(flat):
-            self._plan.check_open(np.array([flat]), name)
-        return flat
 
     def _search(self, start: int, goal: int, limit: float, workers: int | None) -> Route | None:
         plan = self._plan

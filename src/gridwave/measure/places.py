@@ -51,7 +51,7 @@ class Point:
         return [Place(np.array([cell], np.int64), numbers, self.world, self.name, None, "")]
 
 
-_PLACES = {Point, Places, str, np.str_}
+_PLACES, _LISTS = (Point, Places, str), (list, tuple)
 
 
 class Located(NamedTuple):
@@ -82,7 +82,10 @@ def spell(numbers: Sequence[float]) -> str:
 
 def is_places(value: object) -> bool:
     """Whether it is a Point, Places or a character, or a list that holds one."""
-    return not _PLACES.isdisjoint(map(type, value) if type(value) in (list, tuple) else [type(value)])  # type: ignore[call-overload]
+    for item in value if isinstance(value, _LISTS) else (value,):
+        if type(item) is not int and isinstance(item, _PLACES):
+            return True
+    return False
 
 
 def places_of(plan: Plan, given: object) -> list[Place]:

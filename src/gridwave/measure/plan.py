@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave.errors import InputError
 from gridwave.formats.raster import Raster
 from gridwave.grid import earth
-from gridwave.grid.arrays import Mask, as_grid, as_passable, blocked_cell, cell_at
+from gridwave.grid.arrays import Mask, as_flat_cell, as_grid, as_passable, blocked_cell, cell_at
 from gridwave.grid.geometry import Geometry, length_unit
 from gridwave.grid.moves import Moves, MoveTable, is_listed
 from gridwave.grid.neighbourhood import Periodic, as_neighbourhood, as_periodic
@@ -127,6 +127,10 @@ class Plan:
             self._pick_method(connectivity, cut_corners, any_angle, table or moves)
         if self.layers is not None or not self.steps:
             self._settle_unit(cost_unit, is_sized)
+        # Whether a move takes other than its length; and whether a route may, as a marched one does.
+        self.is_timed = not given.isdisjoint(("cost", "elevation", "centred"))
+        is_marched = self.any_angle and (self.long_axes > 2 or "periodic" in given)
+        self._has_own_distance = self.steps or self.is_listed or self.is_timed or is_marched
 
     def _open(self, grids: dict[str, Any], geometry: Geometry | None, cost_unit: str | None) -> None:
         """Find the shape and the geometry, without reading a cell."""
@@ -235,11 +239,6 @@ class Plan:
         return None if self.sizing is None else length_unit(self.sizing)
 
     @property
-    def is_timed(self) -> bool:
-        """Whether a move takes other than its length."""
-        return not self.given.isdisjoint(("cost", "elevation", "centred"))
-
-    @property
     def arrays_given(self) -> dict[str, Any]:
         """The caller's own grids, which an `out` must not overlap."""
         return {
@@ -290,7 +289,7 @@ class Plan:
         """Counting steps through a mask alone needs no terrain."""
         if not self.steps or "clearance" in self.given or "within_labels" in self.given:
             return self.terrain.passable
-        grid = as_grid(self._arrays()["passable"])
+        grid = self._arrays()["passable"]
         mask = as_passable(grid)
         self.floor = mask.copy() if self.copy and np.may_share_memory(mask, grid) else mask
         self.grids = {"passable": self.floor}
@@ -326,6 +325,13 @@ class Plan:
             each = self.layers.footprint(LAYER_TYPES) + extra + 9 * len(self.given & {"clearance", "centred"})
             require_memory(first.size * each, f"{first.name}: {work} {sides(self.shape)} cells", advice)
 
+    def open_cell(self, cell: Any, name: str) -> int:  # noqa: ANN401
+        """The coordinates of one passable cell, as a flat index."""
+        flat = as_flat_cell(cell, self.shape, name)
+        if not self.mask.item(flat):
+            self.check_open(np.array([flat]), name)
+        return flat
+
     def check_open(self, cells: NDArray[np.int64], name: str) -> None:
         """Cells that were named by their coordinates, here flat, must be passable."""
         is_open = self.mask.reshape(-1)[cells]
@@ -348,7 +354,7 @@ class Plan:
 
     def measured(self, route: Route) -> Route:
         """The route with its `distance`, where that is not its length."""
-        if self.steps or self.is_listed or (self.any_angle and self.long_axes > 2) or self.is_timed:
+        if self._has_own_distance:
             vars(route)["distance"] = self.ruler.length(route.points)
         return route
 

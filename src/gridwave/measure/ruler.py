@@ -1,36 +1,33 @@
 """Straight lengths between cells, whatever lies between them."""
 
-import math
-from itertools import pairwise
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid import earth
 from gridwave.grid.geometry import Geometry
+from gridwave.methods._polyline import length_of
 
-_FEW_POINTS = 24  # For a polyline this short, plain Python is quicker than NumPy.
 
-
-class Ruler(NamedTuple):
+@dataclass
+class Ruler:
     shape: tuple[int, ...]
     sides: tuple[float, ...]  # of a cell, in the unit of the geometry's points or of `spacing`
     geometry: Geometry | None  # None unless it has a reference system, which makes lengths metres
     periods: tuple[int, ...] | None  # the length of each axis that a move may wrap round, and else 0
 
-    def length(self, points: NDArray[Any]) -> float:
+    def __post_init__(self) -> None:
+        self._sides = np.array(self.sides)
+
+    def length(self, points: NDArray[np.float64]) -> float:
         """The length of a polyline in cell coordinates. A move across a periodic edge goes the short way."""
         if self.periods is not None:
             turns = np.rint(np.diff(points, axis=0, prepend=points[:1]) / self.shape).cumsum(axis=0)
             points = points - turns * self.periods
         if self.geometry is not None:
             return earth.ground_length(self.geometry, self.shape, points)
-        scaled = points * self.sides
-        if len(points) <= _FEW_POINTS:
-            return math.fsum(math.dist(*leg) for leg in pairwise(scaled.tolist()))
-        legs = scaled[1:] - scaled[:-1]
-        return float(np.sqrt(np.einsum("ij,ij->i", legs, legs)).sum())
+        return length_of(points, self._sides)
 
     def across(self, axis: int) -> float:
         """The length from the first centre on an axis to the last, through the middle of the grid."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gridwave.formats.labels import label_grid
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import array_of
-from gridwave.grid.arrays import as_coordinates, as_labels, flat_indices, is_mask, source_cells
+from gridwave.grid.arrays import as_coordinates, as_labels, flat_indices, is_mask, is_one_cell, source_cells
 from gridwave.measure.plan import Plan
 from gridwave.measure.sources import Sources, listed
 from gridwave.methods.seeds import Seeds, of_cells, of_one_label
@@ -31,6 +31,8 @@ def of_sources(
 ) -> Seeding:
     """A mask has label 1. Row k of an array of cells has label k + 1, and must be passable."""
     passable = plan.mask
+    if is_one_cell(sources) and snap is None and not skip_outside:
+        return Seeding(of_one_label(np.array([plan.open_cell(sources, "source")], np.int64)), _ONE)
     if (found := listed(plan, sources, is_labelled, snap, skip_outside)) is not None:
         cells, labels = found.open_seeds(passable)
         if is_labelled:

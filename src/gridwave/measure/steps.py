@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridwave.formats.raster import Raster
-from gridwave.grid.arrays import as_sources, check_out, deliver, direct_target
+from gridwave.grid.arrays import as_sources, check_out, deliver, direct_target, is_one_cell
 from gridwave.grid.moves import Moves
 from gridwave.grid.neighbourhood import Periodic
 from gridwave.grid.options import Progress, as_bound, as_workers, check_progress, result_dtype
@@ -137,7 +137,7 @@ def as_step_type(dtype: DTypeLike | None) -> np.dtype[Any]:
 
 def _seeds(plan: Plan, sources: Any) -> NDArray[Any]:  # noqa: ANN401
     """A mask, or flat cells. The code for places is imported only if there may be any."""
-    if isinstance(sources, np.ndarray) or (type(sources) is tuple and all(type(x) is int for x in sources)):
+    if isinstance(sources, np.ndarray) or is_one_cell(sources):
         return as_sources(sources, plan.mask)
     from gridwave.measure.seeding import of_sources
 

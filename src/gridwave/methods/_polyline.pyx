@@ -5,7 +5,7 @@ Where the line leaves through an edge or a corner, a small search finds allowed 
 """
 
 cimport cython
-from libc.math cimport copysign, llround
+from libc.math cimport copysign, llround, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
@@ -165,3 +165,16 @@ def cells_along(Lattice lattice, passable, const double[:, ::1] points):
     cells = np.empty((walk.places.count // lattice.ndim, lattice.ndim), np.int64)
     memcpy(address_of(cells), walk.places.items, walk.places.count * sizeof(int64_t))
     return cells
+
+
+def length_of(const double[:, :] points, const double[::1] sides):
+    """The length of a polyline in cell coordinates, where a cell has these sides."""
+    cdef double length = 0, square, change
+    cdef Py_ssize_t point, axis
+    for point in range(1, points.shape[0]):
+        square = 0
+        for axis in range(points.shape[1]):
+            change = (points[point, axis] - points[point - 1, axis]) * sides[axis]
+            square += change * change
+        length += sqrt(square)
+    return length
