@@ -21,25 +21,30 @@ cdef struct Bundle:
     int64_t tiles[BUNDLE]
     uint64_t bits[BUNDLE]
     uint64_t open_jumps[BUNDLE]
+    uint64_t open_from_all  # the jumps that are open from every tile
+    bint is_fenced          # whether only some tiles take offers
 
 
 cdef void spread_listed(const Ground *ground, const Patch *front, int64_t count, Fence *to) noexcept nogil:
     cdef const Tables *tables = ground.tables
     cdef Bundle bundle
-    cdef uint64_t wanted
+    cdef uint64_t from_any, from_all
     cdef int64_t i
     cdef int word, number
+    bundle.is_fenced = to.span < <uint64_t>tables.tiles
     while count:
         bundle.count = min(count, <int64_t>BUNDLE)
         for word in range(tables.jump_words):
-            wanted = 0
+            from_any, from_all = 0, ~<uint64_t>0
             for i in range(bundle.count):
                 bundle.tiles[i], bundle.bits[i] = front[i].tile, front[i].bits
                 bundle.open_jumps[i] = tables.open_jumps[word * tables.tiles + front[i].tile]
-                wanted |= bundle.open_jumps[i]
-            while wanted:
-                number = lowest_bit(wanted)
-                wanted &= wanted - 1
+                from_any |= bundle.open_jumps[i]
+                from_all &= bundle.open_jumps[i]
+            bundle.open_from_all = from_all
+            while from_any:
+                number = lowest_bit(from_any)
+                from_any &= from_any - 1
                 take_jump(ground.tiles, &bundle, tables.jumps[64 * word + number], number, to)
         front += bundle.count
         count -= bundle.count
@@ -48,11 +53,11 @@ cdef void spread_listed(const Ground *ground, const Patch *front, int64_t count,
 cdef inline void take_jump(Tile *tiles, Bundle *bundle, Jump jump, int number, Fence *to) noexcept nogil:
     cdef uint64_t gated[BUNDLE]
     cdef uint64_t moved[BUNDLE]
-    cdef Patch offers[BUNDLE]
+    cdef int64_t movers[BUNDLE]  # the places of the patches that have something to offer
     cdef const uint64_t *bits = bundle.bits
+    cdef int64_t *end = to.end
     cdef int64_t i, k, count = bundle.count, kept = 0, target
     cdef Link link = jump.first[0]
-    cdef Fence fence = to[0]
     if jump.leaving.words:
         for i in range(count):
             gated[i] = bits[i] & cells_of(jump.leaving, bundle.tiles[i])
@@ -63,16 +68,22 @@ cdef inline void take_jump(Tile *tiles, Bundle *bundle, Jump jump, int number, F
         link = jump.first[k]
         for i in range(count):
             moved[i] |= follow(&link, bits[i])
+    if not bundle.open_from_all >> number & 1:
+        for i in range(count):
+            moved[i] &= -(bundle.open_jumps[i] >> number & 1)
+    if bundle.is_fenced:
+        for i in range(count):
+            moved[i] &= -<uint64_t>is_within(to, bundle.tiles[i] + jump.offset)
     for i in range(count):
+        movers[kept] = i
+        kept += moved[i] != 0
+    for k in range(kept):
+        i = movers[k]
         target = bundle.tiles[i] + jump.offset
-        offers[kept] = Patch(target, moved[i])
-        kept += (moved[i] != 0) & (bundle.open_jumps[i] >> number) & is_within(&fence, target)
-    if jump.entering.words:
-        for i in range(kept):
-            offers[i].bits &= cells_of(jump.entering, offers[i].tile)
-    for i in range(kept):
-        fence.end = gather_offer(tiles, offers[i].tile, offers[i].bits, fence.end)
-    to.end = fence.end
+        if jump.entering.words:
+            moved[i] &= cells_of(jump.entering, target)
+        end = gather_offer(tiles, target, moved[i], end)
+    to.end = end
 
 
 cdef inline uint64_t cells_of(Gate gate, int64_t tile) noexcept nogil:
