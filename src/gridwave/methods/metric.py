@@ -27,7 +27,7 @@ class Metric(NamedTuple):
     any_angle: bool
 
     @property
-    def is_geographic(self) -> bool:
+    def is_curved(self) -> bool:
         """Whether lengths depend on the row, as they do in longitude and latitude and in Mercator."""
         return self.graticule is not None
 

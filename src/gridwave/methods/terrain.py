@@ -53,7 +53,7 @@ class Terrain:
     @property
     def is_regular(self) -> bool:
         """Whether a move's time depends on its two costs alone."""
-        return not self.is_directed and not self.metric.is_geographic
+        return not self.is_directed and not self.metric.is_curved
 
     @property
     def even_step(self) -> float | None:

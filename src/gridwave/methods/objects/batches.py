@@ -62,7 +62,7 @@ class Objects:
         ]
         self._low[:, wrapping], self._high[:, wrapping] = 0, np.take(image.shape, wrapping)
         self.axis = terrain.hood.axes[0]  # Along this axis, the members of a batch follow one another.
-        self._may_share = self.axis not in wrapping and not terrain.metric.is_geographic
+        self._may_share = self.axis not in wrapping and not terrain.metric.is_curved
 
     def owners(self, cells: NDArray[np.int64]) -> NDArray[np.intp]:
         """The object of each flat, passable cell."""
