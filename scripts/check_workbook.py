@@ -15,7 +15,8 @@ FAILURES = ("WA", "RE", "TLE", "MLE")
 
 def is_judged_as_named(program: Path) -> bool:
     is_reference = program.name == "correct.py"
-    budget = "3600" if is_reference else "4"  # the fixed cases catch every wrong program
+    # The samples run whatever the budget, and catch all but a slow program.
+    budget = "3600" if is_reference else "60" if program.name.startswith("rejected_slow") else "0.1"
     arguments = ["check", program.parent.name, str(program), "--json", "--budget", budget]
     done = subprocess.run([sys.executable, "-m", "gridwave", *arguments], stdout=subprocess.PIPE)
     result = json.loads(done.stdout or '{"verdict": "not judged", "cases": 0}')
