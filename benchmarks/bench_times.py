@@ -92,8 +92,8 @@ def paths(passable: Mask, source: Cell) -> Timings:
 
 # Each comparison: what it times, how, and the least speed-ups in the geometric mean and on any grid.
 COMPARISONS: dict[str, tuple[str, Callable[[Mask, Cell], Timings], int, int]] = {
-    "lengths": ("travel_time, lengths", lengths, 12, 2),
-    "costs": ("travel_time, costs", costs, 8, 0),
+    "lengths": ("travel_time, lengths", lengths, 20, 1),
+    "costs": ("travel_time, costs", costs, 15, 1),
     "paths": ("shortest_path", paths, 3, 0),
 }
 

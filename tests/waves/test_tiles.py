@@ -49,7 +49,7 @@ def random_terrain(seed):
 @contextmanager
 def by_tiles(answer):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fields.tile_sweeping, "suits", lambda graph: answer)
+        patch.setattr(fields, "suits", lambda terrain: answer)
         yield
 
 
@@ -120,6 +120,6 @@ def test_a_wave_stops_soon_after_a_near_goal():
 )
 def test_tiles_are_for_grids_with_room(shape, share, expected):
     passable = np.random.default_rng(0).random(shape) < share
-    assert fields.tile_sweeping.suits(as_terrain(passable).graph) == expected
+    assert fields.suits(as_terrain(passable)) == expected
     island = np.pad(np.ones((100, 100), bool), 100)
-    assert fields.tile_sweeping.suits(as_terrain(island).graph)
+    assert fields.suits(as_terrain(island))

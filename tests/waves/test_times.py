@@ -169,7 +169,7 @@ def hard_costs(side):
 def test_no_cost_makes_the_work_quadratic(connectivity, by_tiles, monkeypatch):
     waves, wave = [], fields._wave
     monkeypatch.setattr(fields, "_wave", lambda *args: waves.append(wave(*args)) or waves[-1])
-    monkeypatch.setattr(fields.tile_sweeping, "suits", lambda graph: by_tiles)
+    monkeypatch.setattr(fields, "suits", lambda terrain: by_tiles)
     for cost in hard_costs(160):
         travel_time(np.ones(cost.shape, bool), (0, 0), cost=cost, connectivity=connectivity)
         assert waves[-1].reached == cost.size

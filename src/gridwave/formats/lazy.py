@@ -176,8 +176,12 @@ def masked_value(cells: NDArray[Any], nodata: float) -> NDArray[Any]:
         return np.ma.masked_array(cells, np.isnan(cells))
     with np.errstate(over="ignore", invalid="ignore"):
         value = cells.dtype.type(nodata)
-        is_near = abs(cells - value) < 2 * np.finfo(np.float32).eps * abs(cells + value)
-    return np.ma.masked_array(cells, is_near | (cells == value))
+        mask = cells == value
+        # Few files have another value even halfway to it, or so large that a sum with it overflows.
+        halfway = np.clip(float(value) / 2, -1e30, 1e30).astype(cells.dtype)
+        if value and ((cells <= halfway if value < 0 else cells >= halfway) != mask).any():
+            mask |= abs(cells - value) < 2 * np.finfo(np.float32).eps * abs(cells + value)
+    return np.ma.masked_array(cells, mask)
 
 
 def boxes(shape: Shape, grain: Shape) -> Iterator[Box]:

@@ -1,5 +1,6 @@
 """Running the wave of times on arguments that are already checked. Cells are flat indices.
 
+Planes and volumes with room in them are swept in tiles, and any other grid goes by delta-stepping.
 A working field has NaN where a cell is blocked and inf where it is not reached.
 """
 
@@ -17,6 +18,7 @@ from gridwave.methods.delta_stepping import _wave as delta_stepping
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
 from gridwave.methods.tile_sweeping import _wave as tile_sweeping
+from gridwave.methods.tile_sweeping.choice import suits
 
 Cells: TypeAlias = NDArray[np.int64]
 Times: TypeAlias = NDArray[np.float64]
@@ -101,7 +103,7 @@ def lower_ranks(
     `ranks` holds UINT32_MAX where a cell has none yet.
     """
     cells, offers = np.ascontiguousarray(cells, np.int64), np.ascontiguousarray(offers, np.uint32)
-    if tile_sweeping.suits(terrain.graph):
+    if suits(terrain):
         wave = tile_sweeping.Wave(terrain.graph, field, limit, 1, TILE_GRAIN, ranks)
         wave.offer_ranks(cells, offers)
         while wave.advance():
@@ -119,7 +121,7 @@ def _wave(
     goals: Cells | None = None,
 ) -> Wave:
     """Both methods give the same times and ranks, to the last bit."""
-    if tile_sweeping.suits(terrain.graph):
+    if suits(terrain):
         return tile_sweeping.Wave(terrain.graph, field, limit, workers, TILE_GRAIN, ranks, goals)
     return delta_stepping.Wave(terrain.graph, field, limit, workers, GRAIN, ranks, goals)
 

@@ -1,1 +1,1 @@
-"""Whole fields of travel times on the grid. _wave.pyx gives the method."""
+"""Fields of travel times, a cell at a time, on any grid that tiles do not suit."""

@@ -12,7 +12,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice
-from gridwave.methods._graph cimport Graph, Steps
+from gridwave.methods._graph cimport Graph, Layer, Steps
 from gridwave.methods._queues cimport Cells
 
 
@@ -41,11 +41,9 @@ cdef extern from "gridwave/methods/delta_stepping/relax.h" nogil:
         double halves[MAX_ROWS][4]
         int64_t offsets[3 * MAX_ROWS]
         int shorter[MAX_ROWS][2]
-        int moves[MAX_ROWS][3]
-        int64_t factors[MAX_ROWS][3]
         int rows
         int cut_corners
-        Steps steps
+        Layer cost
         double *field
         uint32_t *ranks
 

@@ -193,16 +193,17 @@ cdef void lay_out_rows(Block *block, Graph graph) noexcept:
     cdef int last_edges = 2 * (lattice.ndim - 1), move, row, lane, i
     cdef uint64_t along
     cdef Move *step
-    block.steps, block.cut_corners = graph.steps, lattice.cut_corners
+    block.cost, block.cut_corners = graph.steps.cost, lattice.cut_corners
     if lattice.count > 3 * MAX_ROWS or lattice.has_long_moves or graph.steps.listed:
+        return
+    if graph.steps.bands > 1 or graph.steps.elevation.values or graph.steps.factors:
         return
     # The moves to the rows' middles name the rows.
     rows = {0: 0}
     for move in range(lattice.count):
         if not lattice.moves[move].exits >> last_edges:
             rows[lattice.moves[move].exits] = len(rows)
-    is_regular = not (graph.steps.bands > 1 or graph.steps.elevation.values or graph.steps.factors)
-    if not (len(rows) == 3 or (is_regular and len(rows) in (5, 9))):
+    if len(rows) not in (3, 5, 9):
         return
     block.rows = len(rows)
     for row in range(block.rows):
@@ -213,10 +214,7 @@ cdef void lay_out_rows(Block *block, Graph graph) noexcept:
         along = step.exits >> last_edges
         row = rows[step.exits ^ along << last_edges]
         lane = 1 if along == 0 else 0 if along == 1 else 2
-        block.halves[row][lane], block.moves[row][lane] = graph.steps.halves[move], move
-        block.factors[row][lane] = move
-        if graph.steps.reversed:
-            block.factors[row][lane] = step.offset * lattice.count + graph.opposite[move]
+        block.halves[row][lane] = graph.steps.halves[move]
         if along == 0:
             for lane in range(3):
                 block.offsets[3 * row + lane] = step.offset + lane - 1

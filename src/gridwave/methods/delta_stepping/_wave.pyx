@@ -11,9 +11,9 @@ numbers in the other order, so this holds to the last bit, in whatever order the
 Why it is fast. A round relaxes the cells within `width` of the least time in the front. While that is
 the cheapest step they are all final, as in Dijkstra's algorithm, and none needs sorting. Where costs
 vary, the cheapest step may be tiny or zero, and a round as wide as a few typical steps relaxes some cells
-twice but leaves far fewer waiting. That gamble is paid for by the cells that it reaches, and is dropped
-whenever it is in debt. Cells with long to wait are parked in a radix heap, so at width zero this is
-Dijkstra's algorithm, and the work is never more than a constant factor beyond that.
+twice but leaves far fewer waiting. If such rounds take more than a fixed allowance for each cell reached,
+the width falls back to the cheapest step. Cells with long to wait are parked in a radix heap, so at width
+zero this is Dijkstra's algorithm, and the work is never more than a constant factor beyond that.
 
 Why threads do not meet. Each owns a slab of the grid, and relaxes only cells whose neighbours are all in
 it. The cells along the seams are handed to the calling thread, which relaxes them after the others stop.
@@ -49,15 +49,13 @@ cdef enum:
     CUT_ROUNDS = 16         # the fewest rounds between two cuts into slabs
     WIDE_STEPS = 4          # the width of a wide round, in typical steps
     PLATEAU = 32            # rounds at one floor that show wide free ground, on which a goal may well lie
-    PATIENCE = 16           # a cell more than this many widths ahead is parked
+    HORIZON = 16            # a cell more than this many widths ahead is parked
 
-    # The account of the wide rounds, in looks at a waiting cell.
-    RELAXING = 8
-    PARKING = 4
-    GIVING_UP = 32
-    WIDE_INCOME = 28      # for each cell reached
-    UNPARKED_INCOME = 12  # and for each whose turn has come
-    NARROW_INCOME = 2
+    # The work of the wide rounds, in looks at a waiting cell.
+    RELAXING = 8    # what it takes to relax a cell
+    PARKING = 32    # and to park one and fetch it back
+    ALLOWANCE = 28  # what each cell that a wide round reaches may take
+    SAVING = 2      # what each cell that a narrow round reaches puts by, for another try at wide ones
 
 
 @cython.final
@@ -82,7 +80,7 @@ cdef class Wave:
     cdef double floor  # no cell still to be relaxed is below it
     cdef int64_t standstill  # rounds since it last rose
     cdef double width
-    cdef int64_t credit
+    cdef int64_t credit  # what is left of the allowance
     cdef Parking parked
     cdef Cells due
     cdef bint out_of_memory
@@ -138,7 +136,7 @@ cdef class Wave:
 
     def offer(self, const int64_t[::1] cells, const double[::1] times):
         cdef int64_t i
-        self.credit = WIDE_INCOME * self.lattice.size  # a cell that had a time earns nothing when it drops
+        self.credit = ALLOWANCE * self.lattice.size  # a cell that had a time earns nothing when it drops
         with nogil:
             for i in range(cells.shape[0]):
                 self.lower(cells[i], fabs(times[i]))
@@ -216,8 +214,6 @@ cdef class Wave:
             elif self.field[item.cell] == item.key:  # else a better time has brought it back already
                 self.field[item.cell] = -item.key
                 self.check(append(&self.due, item.cell))
-        if self.width > self.cheapest:
-            self.credit += UNPARKED_INCOME * self.due.count - popped
         self.check(extend_in_order(&self.rest.front, &self.due, self.lattice.size))
         return popped
 
@@ -230,8 +226,6 @@ cdef class Wave:
             cell = self.rest.handed.items[i]
             self.field[cell] = fabs(self.field[cell])
             self.check(park(&self.parked, self.field[cell], cell))
-        if self.width > self.cheapest:
-            self.credit -= PARKING * self.rest.handed.count
         self.rest.handed.count = 0
         if self.slabs.count:
             self.deal()
@@ -253,7 +247,7 @@ cdef class Wave:
         cdef double floor = INFINITY, step = INFINITY
         cdef int i
         for i in range(self.slabs.count + 1):
-            self.settle_account(<Share>self.shares[i])
+            self.count_work(<Share>self.shares[i])
             floor = min(floor, (<Share>self.shares[i]).least)
             step = min(step, (<Share>self.shares[i]).typical_step or INFINITY)
             waiting += (<Share>self.shares[i]).following.count
@@ -274,7 +268,7 @@ cdef class Wave:
         cdef double threshold = min(floor + self.width, self.limit, DBL_MAX)
         for i in range(self.slabs.count + 1):
             # A width that is lost in rounding does not raise the floor, so no cell may wait on it.
-            (<Share>self.shares[i]).begin_round(threshold, floor + PATIENCE * (threshold - floor))
+            (<Share>self.shares[i]).begin_round(threshold, floor + HORIZON * (threshold - floor))
         return True
 
     cdef bint is_final(self, int64_t goal, double floor) noexcept nogil:
@@ -282,14 +276,14 @@ cdef class Wave:
         cdef double time = fabs(self.field[goal])
         return time < INFINITY and time < floor + least_step_into(self.graph, goal, self.rest.found)
 
-    cdef void settle_account(self, Share share) noexcept nogil:
+    cdef void count_work(self, Share share) noexcept nogil:
         # On an even graph no round is wide, so each cell is relaxed just once.
         self.reached += share.relaxed if self.graph.is_even else share.reached
         self.looked += share.front.count
         if self.width > self.cheapest:
-            self.credit += WIDE_INCOME * share.reached - RELAXING * share.relaxed - share.front.count
+            self.credit += ALLOWANCE * share.reached - RELAXING * share.relaxed - share.front.count
         else:
-            self.credit += NARROW_INCOME * share.reached
+            self.credit += SAVING * share.reached
 
     cdef void choose_width(self, double typical_step, int64_t waiting) noexcept nogil:
         if self.standstill > PLATEAU and self.goals_left > 0:
@@ -298,7 +292,7 @@ cdef class Wave:
             self.width = max(self.cheapest, WIDE_STEPS * typical_step)
         else:
             if self.width > self.cheapest:
-                self.credit -= GIVING_UP * waiting  # for parking the front, paid before the next try
+                self.credit -= PARKING * waiting  # for parking the front, paid before the next try
             self.width = self.cheapest
 
     cdef void balance(self, int64_t waiting, int64_t longest) noexcept nogil:

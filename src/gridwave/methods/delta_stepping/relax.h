@@ -1,6 +1,6 @@
 /* Relaxing all neighbours of a cell with AVX2, one row of its 3 x ... x 3 block at a time.
 
-   That serves all neighbourhoods in 2-D and 3-D, and faces in 5-D; with slopes or latitude, those in 2-D.
+   That serves all neighbourhoods in 2-D and 3-D, and faces in 5-D, without slopes or latitude.
    The field's encoding and the entries of a front are described in _share.pxd. */
 #ifndef GRIDWAVE_RELAX_H
 #define GRIDWAVE_RELAX_H
@@ -21,11 +21,9 @@ typedef struct {
     double halves[GW_MAX_ROWS][4];    /* half the length of the step to each cell, or NaN for no step */
     int64_t offsets[3 * GW_MAX_ROWS]; /* from the centre to the cell in a lane, at [3 * row + lane] */
     int shorter[GW_MAX_ROWS][2];      /* the earlier rows that each leave one of a row's axes alone, else 0 */
-    int moves[GW_MAX_ROWS][3];        /* the move to each cell */
-    int64_t factors[GW_MAX_ROWS][3];  /* where the factor of that move is, from the centre's first */
     int rows;
     int cut_corners;
-    gw_steps steps;
+    gw_layer cost;
     double *field;
     uint32_t *ranks;
 } gw_block;
@@ -33,14 +31,11 @@ typedef struct {
 #ifdef GW_X86
 #define GW_UNROLL _Pragma("GCC unroll 9")
 #define gw_lane_1(row) _mm256_permute4x64_pd(row, 0x55)
-#define gw_powers_of_two(rounded) ((__m256d)_mm256_slli_epi64((__m256i)(rounded), 52))
 
 /* What the loops are compiled apart for. */
 typedef struct {
-    int rows, cut_corners, has_ranks;
-    int cost_type; /* or GW_IRREGULAR: any type, with slopes or latitude */
+    int rows, cut_corners, has_ranks, cost_type;
 } gw_kind;
-enum { GW_IRREGULAR = GW_FLOAT64 + 1 };
 
 GW_INLINE __m256d gw_four(const void *values, int type, int64_t cell) {
     int32_t bytes;
@@ -59,50 +54,11 @@ GW_INLINE __m256d gw_four(const void *values, int type, int64_t cell) {
     }
 }
 
-/* gw_step_time from a cell to each lane of one row, but for its slope. */
+/* gw_step_time from a cell to each lane of one row. */
 GW_INLINE __m256d gw_flat_steps(const gw_block *block, int64_t cell, int r, __m256d half, int type) {
-    const void *costs = block->steps.cost.values;
+    const void *costs = block->cost.values;
     const __m256d own = _mm256_set1_pd(gw_value((gw_layer){costs, type}, cell));
     return GW_FLAT_TIME(own, gw_four(costs, type, cell + block->offsets[3 * r]), half);
-}
-
-/* Three rows have eight neighbours, so those of row 0 can ride in the spare lanes of the other two. */
-#define gw_with_left(rows) _mm256_blend_pd((rows)[1], _mm256_permute4x64_pd((rows)[0], 0x00), 8)
-#define gw_with_right(rows) _mm256_blend_pd((rows)[2], _mm256_permute4x64_pd((rows)[0], 0xaa), 8)
-#define gw_riders(left, right) _mm256_permute_pd(_mm256_permute2f128_pd(left, right, 0x31), 15)
-
-GW_INLINE __m256d gw_tobler_four(__m256d rise, __m256d half, int reversed) {
-    const __m256d tilt = gw_abs(GW_TOBLER_TILT(reversed ? -rise : rise, half));
-    __m256d factor;
-    GW_TOBLER(__m256d, factor, tilt, gw_powers_of_two);
-    return _mm256_or_pd(factor, _mm256_cmp_pd(tilt, _mm256_set1_pd(GW_STEEPEST), _CMP_NLE_UQ));
-}
-
-/* gw_step_time from a cell to each lane of three rows, with slopes or latitude. */
-GW_INLINE void gw_irregular_steps(const gw_block *block, int64_t cell, __m256d *times) {
-    const gw_steps *steps = &block->steps;
-    const gw_layer heights = steps->elevation;
-    const double *band = gw_halves(steps, cell);
-    __m256d halves[3], rises[3];
-    GW_UNROLL for (int r = 0; r < 3; r++) {
-        const int *moves = block->moves[r];
-        halves[r] = _mm256_loadu_pd(block->halves[r]);
-        if (steps->bands > 1)
-            halves[r] = halves[r] * 0 + _mm256_setr_pd(band[moves[0]], band[moves[1]], band[moves[2]], 0);
-        times[r] = gw_flat_steps(block, cell, r, halves[r], steps->cost.type);
-        if (steps->factors) {
-            const double *factors = steps->factors + cell * steps->moves;
-            const int64_t *at = block->factors[r];
-            times[r] *= _mm256_setr_pd(factors[at[0]], factors[at[1]], factors[at[2]], 0);
-        }
-    }
-    if (!heights.values) return;
-    const double own = gw_value(heights, cell);
-    GW_UNROLL for (int r = 0; r < 3; r++)
-        rises[r] = gw_four(heights.values, heights.type, cell + block->offsets[3 * r]) - own;
-    const __m256d left = gw_tobler_four(gw_with_left(rises), gw_with_left(halves), steps->reversed);
-    const __m256d right = gw_tobler_four(gw_with_right(rises), gw_with_right(halves), steps->reversed);
-    times[0] *= gw_riders(left, right), times[1] *= left, times[2] *= right;
 }
 
 /* Both ends, as a row may lie in two cache lines, and the far one is just where the wave has not been. */
@@ -111,22 +67,15 @@ GW_INLINE void gw_prefetch_row(const void *values, int size, int64_t first) {
     gw_prefetch((const char *)values + first * size);
     gw_prefetch((const char *)values + (first + 3) * size);
 }
-#define gw_size_of(type) (1 << (type) >> 1)
 
+#define gw_size_of(type) (1 << (type) >> 1)
 GW_INLINE void gw_prefetch_block(const gw_block *block, int64_t entry, gw_kind kind) {
-    const gw_steps *steps = &block->steps;
     const int64_t cell = entry & GW_CELL_MASK;
     GW_UNROLL for (int r = 0; r < kind.rows; r++) {
         const int64_t first = cell + block->offsets[3 * r];
         gw_prefetch_row(block->field, sizeof(double), first);
         if (kind.has_ranks) gw_prefetch_row(block->ranks, sizeof(uint32_t), first);
-        if (kind.cost_type != GW_IRREGULAR) {
-            gw_prefetch_row(steps->cost.values, gw_size_of(kind.cost_type), first);
-            continue;
-        }
-        gw_prefetch_row(steps->cost.values, gw_size_of(steps->cost.type), first);
-        gw_prefetch_row(steps->elevation.values, gw_size_of(steps->elevation.type), first);
-        if (steps->factors) gw_prefetch(steps->factors + cell * steps->moves + block->factors[r][2]);
+        gw_prefetch_row(block->cost.values, gw_size_of(kind.cost_type), first);
     }
 }
 
@@ -136,7 +85,6 @@ typedef struct {
     uint8_t *ties;  /* for each entry, whether it equals the time of a neighbour with another rank */
     int64_t *joined; /* the end of the entries that join the front */
     __m256i reached;
-    __m256d (*irregular)[3]; /* the steps of GW_AHEAD cells, whose long sums overlap in a loop of their own */
 } gw_batch;
 
 /* Relax one cell. All loads come before all stores, so none waits to learn whether a store overlaps it. */
@@ -155,9 +103,7 @@ GW_INLINE void gw_relax_block(const gw_block *block, gw_batch *batch, int i, gw_
         const int64_t offset = block->offsets[3 * r];
         __m256d old = _mm256_loadu_pd(centre + offset);
         const __m256d half = _mm256_loadu_pd(block->halves[r]);
-        const __m256d offer = flagged - (kind.cost_type == GW_IRREGULAR
-                                             ? batch->irregular[i % GW_AHEAD][r]
-                                             : gw_flat_steps(block, cell, r, half, kind.cost_type));
+        const __m256d offer = flagged - gw_flat_steps(block, cell, r, half, kind.cost_type);
         const __m256d to_beat = _mm256_or_pd(old, sign);
         __m256d better = _mm256_cmp_pd(offer, to_beat, _CMP_GT_OQ);
         if (!kind.cut_corners) {
@@ -200,16 +146,13 @@ GW_INLINE void gw_relax_batch(const gw_block *restrict block, gw_batch *batch, g
     for (int i = 0; i < count && i < GW_AHEAD; i++) gw_prefetch_block(block, batch->entries[i], kind);
     for (int i = 0; i < count; i++) {
         if (i + GW_AHEAD < count) gw_prefetch_block(block, batch->entries[i + GW_AHEAD], kind);
-        if (kind.cost_type == GW_IRREGULAR && i % GW_AHEAD == 0)
-            for (int j = i; j < count && j < i + GW_AHEAD; j++)
-                gw_irregular_steps(block, batch->entries[j] & GW_CELL_MASK, batch->irregular[j - i]);
         gw_relax_block(block, batch, i, kind);
     }
 }
 
 GW_INLINE void gw_relax_shaped(const gw_block *block, gw_batch *batch, int has_ranks, int cost_type) {
 #define GW_BATCH_OF(rows, cut) gw_relax_batch(block, batch, (gw_kind){rows, cut, has_ranks, cost_type})
-    if (block->rows == 3 || cost_type == GW_IRREGULAR)
+    if (block->rows == 3)
         block->cut_corners ? GW_BATCH_OF(3, 1) : GW_BATCH_OF(3, 0);
     else if (block->rows == 5)
         GW_BATCH_OF(5, 1); /* faces in 3 dimensions, which have no corners */
@@ -218,14 +161,11 @@ GW_INLINE void gw_relax_shaped(const gw_block *block, gw_batch *batch, int has_r
 }
 
 GW_INLINE void gw_relax_typed(const gw_block *block, gw_batch *batch, int has_ranks) {
-    const gw_steps *steps = &block->steps;
-    const int is_regular = steps->bands == 1 && !steps->elevation.values && !steps->factors;
-    switch (is_regular ? steps->cost.type : GW_IRREGULAR) {
+    switch (block->cost.type) {
     case GW_ONES: gw_relax_shaped(block, batch, has_ranks, GW_ONES); break;
     case GW_UINT8: gw_relax_shaped(block, batch, has_ranks, GW_UINT8); break;
     case GW_UINT16: gw_relax_shaped(block, batch, has_ranks, GW_UINT16); break;
     case GW_FLOAT32: gw_relax_shaped(block, batch, has_ranks, GW_FLOAT32); break;
-    case GW_IRREGULAR: gw_relax_shaped(block, batch, has_ranks, GW_IRREGULAR); break;
     default: gw_relax_shaped(block, batch, has_ranks, GW_FLOAT64);
     }
 }
@@ -235,8 +175,7 @@ GW_INLINE void gw_relax_typed(const gw_block *block, gw_batch *batch, int has_ra
 static GW_TARGET_AVX2 __attribute__((unused)) int64_t *gw_relax_rows(
     const gw_block *restrict block, const int64_t *entries, int count, int64_t *out, int64_t *reached,
     uint8_t *ties) {
-    __m256d irregular[GW_AHEAD][3];
-    gw_batch batch = {entries, count, ties, out, {0}, irregular};
+    gw_batch batch = {entries, count, ties, out, {0}};
     block->ranks ? gw_relax_typed(block, &batch, 1) : gw_relax_typed(block, &batch, 0);
     *reached += batch.reached[0] + batch.reached[1] + batch.reached[2];
     return batch.joined;

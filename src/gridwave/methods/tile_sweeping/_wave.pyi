@@ -3,8 +3,6 @@ from numpy.typing import NDArray
 
 from gridwave.methods._graph import Graph
 
-def suits(graph: Graph) -> bool: ...
-
 class Wave:
     @property
     def reached(self) -> int: ...

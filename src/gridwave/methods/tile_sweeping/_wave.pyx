@@ -10,6 +10,9 @@ this holds to the last bit, in whatever order the tiles were visited, and on any
 Why it is fast. Sweeps look at a cell several times, but in the nearest cache and a vector at a time, and the
 heap has a thousand times fewer entries than a heap of cells. Most tiles are visited once or twice.
 
+Ranks ride along with the times, and the least wins a tie. Rounding can leave one without support, so a cell
+that a greater rank reaches just as early is noted as disputed, and _ties.pyx has the last word.
+
 Why threads do not meet. They share the heap under a lock, and none takes a tile that touches a busy one.
 """
 
@@ -25,12 +28,11 @@ from cpython.pythread cimport (
 )
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Team
 from gridwave.grid.intrinsics cimport AVX2, AVX512, lowest_bit, pause
 from gridwave.methods._graph cimport Graph, least_step_into
@@ -39,7 +41,7 @@ from gridwave.methods.tile_sweeping._tiling cimport (
     Tiling, cut_into_tiles, locate, neighbour, place, touch, window_start
 )
 from gridwave.methods.tile_sweeping._window cimport (
-    WINDOW_BYTES, Grid, News, Spots, Visit, describe, visit_avx2, visit_avx512, visit_portable
+    Grid, News, Spots, Visit, describe, visit_avx2, visit_avx512, visit_portable, window_bytes
 )
 
 import numpy as np
@@ -51,7 +53,6 @@ cdef enum:
     SLICE = 1 << 20    # cells that a thread sweeps in one call of `advance`
     SHORT = 1 << 16    # and between two looks at whether there is work for more threads
     MAX_PASSED = 64    # tiles that a thread passes over, because they touch a busy one, before it gives up
-    SAMPLES = 1024
     SPINS = 200        # tries for the lock before a thread sleeps on it
 
 
@@ -62,37 +63,11 @@ cdef struct Worker:
     Visit visit
 
 
-def suits(Graph graph):
-    """Whether tiles can measure a graph, and are likely to be quicker at it than delta-stepping."""
-    if graph.lattice.ndim not in (2, 3) or graph.steps.listed or graph.may_overflow or not graph.lattice.size:
-        return False
-    if graph.lattice.ndim == 2:
-        return roominess(graph) >= 0.62
-    has_slopes = graph.steps.elevation.values or graph.steps.factors
-    return graph.lattice.cut_corners and not has_slopes and roominess(graph) >= 0.75
-
-
-cdef double roominess(Graph graph) noexcept:
-    """The share of passable cells near a passable cell, by a sample. A sweep pays for the walls too."""
-    cdef Lattice lattice = graph.lattice
-    cdef int64_t cell, other, near = 0, passable = 0
-    cdef uint64_t draw = 1
-    cdef int _sample, axis
-    for _sample in range(min(SAMPLES, lattice.size)):
-        draw = draw * <uint64_t>6364136223846793005 + 1  # a linear congruential generator
-        cell = other = (draw >> 24) % lattice.size
-        for axis in range(lattice.ndim):
-            other += (<int64_t>(draw * draw >> 40 + 4 * axis & 15) - 8) * lattice.stride[axis]
-        if graph.open[cell] and 0 <= other < lattice.size:
-            near += 1
-            passable += graph.open[other] != 0
-    return passable / <double>near if near else 0
-
-
 @cython.final
 cdef class Wave:
-    """On a field that holds inf or its times so far: call `offer`, and then `advance` until it is False.
+    """Call `clear` on the whole field, `add_sources`, and `advance` until it is False.
 
+    Or on a field that has its times already, `offer` or `offer_ranks`, and then `advance`.
     With `goals`, it stops once their times are final. It has a thread for each `grain` tiles that wait.
     """
 
@@ -116,7 +91,7 @@ cdef class Wave:
     cdef int64_t budget  # cells that the threads may still sweep in this turn
     cdef Cells disputes
     cdef bint out_of_memory
-    cdef readonly int64_t reached, swept, visits
+    cdef readonly int64_t reached, swept  # cells, the second with repeats
 
     def __cinit__(self, Graph graph, field, double limit, int workers, int grain, ranks=None, goals=None):
         self.graph, self.arrays, self.grain = graph, (field, ranks), grain
@@ -133,7 +108,7 @@ cdef class Wave:
         if not (self.lock and self.news):
             raise MemoryError()
         for part in range(self.team.size):
-            self.workers[part] = <Worker *>calloc(1, sizeof(Worker) + WINDOW_BYTES)
+            self.workers[part] = <Worker *>calloc(1, sizeof(Worker) + window_bytes(&self.grid))
             if not self.workers[part]:
                 raise MemoryError()
             self.workers[part].next = -1
@@ -304,7 +279,6 @@ cdef class Wave:
         self.budget -= visit.swept
         self.swept += visit.swept
         self.reached += visit.reached
-        self.visits += 1
         worker.tile = -1
 
     cdef inline void tell(self, int64_t tile, News news) noexcept nogil:

@@ -10,7 +10,9 @@ cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
     enum:
         PLANE_SIDE "GW_PLANE_SIDE"
         VOLUME_SIDE "GW_VOLUME_SIDE"
-        WINDOW_BYTES "GW_WINDOW_BYTES"
+        PLANE_BYTES "GW_PLANE_BYTES"
+        VOLUME_BYTES "GW_VOLUME_BYTES"
+        SLOPE_BYTES "GW_SLOPE_BYTES"
         NO_SIDE "GW_NO_SIDE"
         ONE_SIDE "GW_ONE_SIDE"
         BOTH_SIDES "GW_BOTH_SIDES"
@@ -24,7 +26,6 @@ cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
         int moves[3][5][5]
         int band_axis
         Steps steps
-        double least_factor
         const uint8_t *open
         double *field
         uint32_t *ranks
@@ -70,4 +71,10 @@ cdef inline void describe(Grid *grid, Graph graph) noexcept:
         grid.moves[1 + change[0]][2 + change[1]][2 + change[2]] = move
     grid.corner_rule = NO_SIDE if lattice.cut_corners else ONE_SIDE if lattice.has_long_moves else BOTH_SIDES
     grid.band_axis = 2 if graph.steps.band_stride == 1 else 1
-    grid.steps, grid.least_factor, grid.open = graph.steps, graph.least_factor, graph.open
+    grid.steps, grid.open = graph.steps, graph.open
+
+
+cdef inline int window_bytes(const Grid *grid) noexcept:
+    if grid.axes == 3:
+        return VOLUME_BYTES
+    return PLANE_BYTES + (SLOPE_BYTES if grid.steps.elevation.values or grid.steps.factors else 0)

@@ -1,7 +1,8 @@
 /* A vector of doubles, and all that the sweeps do with one besides arithmetic, for each kind of processor.
 
    gw_min(a, b) is a < b ? a : b and gw_max(a, b) is a > b ? a : b, so both ignore an `a` that is NaN.
-   gw_bits has a bit for each lane of a mask. gw_transpose copies a square of GW_LANES rows, `stride` apart. */
+   A comparison gives a mask, and gw_bits has a bit for each of its lanes.
+   gw_transpose copies a square of GW_LANES rows, which are `stride` apart, with rows and columns swapped. */
 #ifndef GRIDWAVE_LANES_H
 #define GRIDWAVE_LANES_H
 
@@ -20,7 +21,7 @@
 #define GW_INLINE static inline __attribute__((always_inline)) GW_TARGET
 #define GW_APART static __attribute__((noinline)) GW_TARGET
 #define GW_UNROLL _Pragma("GCC unroll 16")
-#define GW_ROLLED _Pragma("GCC unroll 1")
+#define GW_ROLLED _Pragma("GCC unroll 1") /* a short loop that is unrolled first is not made vector code */
 #else
 #define GW_INLINE static __forceinline
 #define GW_APART static
@@ -43,7 +44,8 @@ typedef __m512d gw_vector;
 GW_INLINE void gw_transpose(const double *from, double *to, int stride) {
     __m512d pairs[8], fours[8];
     for (int i = 0; i < 8; i += 2) {
-        const __m512d upper = _mm512_loadu_pd(from + i * stride), lower = _mm512_loadu_pd(from + (i + 1) * stride);
+        const __m512d upper = _mm512_loadu_pd(from + i * stride);
+        const __m512d lower = _mm512_loadu_pd(from + (i + 1) * stride);
         pairs[i] = _mm512_unpacklo_pd(upper, lower), pairs[i + 1] = _mm512_unpackhi_pd(upper, lower);
     }
     for (int i = 0; i < 8; i += i % 2 ? 3 : 1) {

@@ -1,24 +1,17 @@
 /* A visit to one tile: copy its window, sweep it every way until nothing gains, and copy the gains back.
 
    portable.c, avx2.c and avx512.c each compile this, under the name GW_VISIT. */
-#include "gridwave/methods/tile_sweeping/copy.h"
+#include "gridwave/methods/tile_sweeping/read.h"
 #include "gridwave/methods/tile_sweeping/sweep.h"
-
-/* Bring these spots of some sheets up to date in the turned copy, or back in the upright one. */
-GW_INLINE void gw_turn_sheets(gw_window *window, unsigned sheets, gw_spots spots, int is_back, int axes) {
-    GW_EACH_BIT(sheet, sheets) {
-        const double *from = (is_back ? window->turned : window->upright) + sheet * GW_SHEET(axes);
-        double *to = (is_back ? window->upright : window->turned) + sheet * GW_SHEET(axes);
-        gw_turn(from, to, spots.bits[0], spots.bits[1 + is_back], spots.bits[2 - is_back], axes);
-    }
-}
+#include "gridwave/methods/tile_sweeping/write.h"
 
 /* Sweep until no move improves on anything. Returns the cells that gained. */
 GW_INLINE gw_spots gw_settle(gw_window *window, gw_spots lowered, int axes) {
-    const gw_spots none = {{0}}, all = {{GW_ALL(GW_LAYERS(axes)), GW_ALL(GW_SIDE(axes)), GW_ALL(GW_SIDE(axes))}};
+    const gw_spots none = {{0}};
     const unsigned changing = window->sheets & (1 << GW_TIMES | 1 << GW_RANKS);
     gw_spots gained = none, waiting[3][2]; /* to be offered down and up each axis */
-    gw_spots stale = all;                  /* in the turned copy */
+    /* What the turned copy lacks, which at first is everything. */
+    gw_spots stale = {{GW_ALL(GW_LAYERS(axes)), GW_ALL(GW_SIDE(axes)), GW_ALL(GW_SIDE(axes))}};
     unsigned stale_sheets = window->sheets;
 
     /* News that comes in through one side lies in few slices across it, and is best swept inward first. */
@@ -33,7 +26,10 @@ GW_INLINE gw_spots gw_settle(gw_window *window, gw_spots lowered, int axes) {
             continue;
         }
         idle = 0;
-        if (axis == 2) gw_turn_sheets(window, stale_sheets, stale, 0, axes), stale_sheets = changing, stale = none;
+        if (axis == 2) {
+            gw_turn(window, stale_sheets, stale, 0, axes);
+            stale_sheets = changing, stale = none;
+        }
         gw_spots fresh = none;
         int up = gw_lowest_bit(lowered.bits[axis]) < GW_SIDE(axes) / 2;
         for (int turn = 0; turn < 2; turn++, up = !up) {
@@ -44,7 +40,7 @@ GW_INLINE gw_spots gw_settle(gw_window *window, gw_spots lowered, int axes) {
         }
         for (int other = 3 - axes; other < 3; other++)
             if (other != axis) gw_include(&waiting[other][0], fresh), gw_include(&waiting[other][1], fresh);
-        axis == 2 ? gw_turn_sheets(window, changing, fresh, 1, axes) : gw_include(&stale, fresh);
+        axis == 2 ? gw_turn(window, changing, fresh, 1, axes) : gw_include(&stale, fresh);
         gw_include(&gained, fresh);
     }
     return gained;
@@ -52,21 +48,24 @@ GW_INLINE gw_spots gw_settle(gw_window *window, gw_spots lowered, int axes) {
 
 GW_INLINE void gw_visit_as(const gw_grid *grid, gw_visit *visit, int axes) {
     gw_window *window = visit->memory;
-    if (!window->grid) {
+    if (!window->grid) { /* this thread's first visit */
         double *sheets = (double *)(((uintptr_t)(window + 1) | 63) + 1); /* at the start of a cache line */
         double *turned = sheets + GW_SHEETS * GW_SHEET(axes);
         for (int i = 0; i < GW_SHEET(axes); i++) sheets[i] = turned[i] = NAN;
-        window->grid = grid, window->upright = sheets + GW_MARGIN(axes), window->turned = turned + GW_MARGIN(axes);
+        window->grid = grid, window->factors = (void *)(turned + GW_SHEETS * GW_SHEET(axes));
+        window->upright = sheets + GW_MARGIN(axes), window->turned = turned + GW_MARGIN(axes);
     }
     if (window->has_disputes) memset(window->disputed, 0, sizeof window->disputed);
-    window->swept = visit->reached = window->has_disputes = visit->neighbours = visit->disputes = 0;
-    window->upcoming = visit->upcoming, window->fetched = visit->has_upcoming ? 0 : GW_LAYERS(axes) * GW_SIDE(axes);
+    memset(window->has_factors, 0, sizeof window->has_factors);
+    window->rows_swept = window->has_disputes = 0;
+    visit->reached = visit->neighbours = visit->disputes = 0;
+    window->upcoming = visit->upcoming, window->fetched = visit->has_upcoming ? 0 : GW_ROWS(axes);
     gw_place(window, visit, axes);
     gw_read_window(window, axes);
     const gw_spots gained = gw_settle(window, visit->lowered, axes);
-    while (window->fetched < GW_LAYERS(axes) * GW_SIDE(axes)) gw_fetch_ahead(window, axes);
+    while (window->fetched < GW_ROWS(axes)) gw_fetch_ahead(window, axes);
     gw_write_window(window, visit, gained, axes);
-    visit->swept = window->swept;
+    visit->swept = (int64_t)window->rows_swept * GW_SIDE(axes);
 }
 
 GW_TARGET void GW_VISIT(const gw_grid *grid, gw_visit *visit) {

@@ -9,6 +9,8 @@
 #include "gridwave/methods/step.h"
 
 enum { GW_PLANE_SIDE = 32, GW_VOLUME_SIDE = 16 }; /* of a window, which then stays in the nearest caches */
+enum { GW_PLANE_BYTES = 100 << 10, GW_VOLUME_BYTES = 480 << 10 }; /* of memory that it needs */
+enum { GW_SLOPE_BYTES = 4 * 5 * GW_PLANE_SIDE * GW_PLANE_SIDE * 8 }; /* and more, if there are slopes */
 
 /* Which cells beside a diagonal move must be passable. */
 enum { GW_NO_SIDE, GW_ONE_SIDE, GW_BOTH_SIDES };
@@ -23,7 +25,6 @@ typedef struct {
     int moves[3][5][5]; /* the number of the move by (a, b, c) is at [1 + a][2 + b][2 + c] */
     int band_axis;
     gw_steps steps;
-    double least_factor; /* of any slope */
     const uint8_t *open;
     double *field;
     uint32_t *ranks; /* or NULL */
@@ -41,15 +42,18 @@ typedef struct {
     gw_spots spots;
 } gw_news;
 
+enum { GW_ITSELF = 13 };
+
 typedef struct {
     int64_t start[3]; /* the tile's first cell */
     int size[3];
-    gw_spots lowered;
+    gw_spots lowered; /* by its news */
     int has_upcoming;
     int64_t upcoming; /* the flat index that the next window would start at, if the grid had no edge */
-    void *memory; /* GW_WINDOW_BYTES of zeros at first, which one thread keeps for all its visits */
+    void *memory; /* for the window: zeros at first, and kept by one thread for all its visits */
 
-    /* For the tile at (a, b, c) from this one, at 9 * a + 3 * b + c + 13, as spots of this window. */
+    /* The rest is what the visit found.
+       The tile at (a, b, c) from this one has its news at GW_ITSELF + 9a + 3b + c, in this window's spots. */
     gw_news news[27];
     uint32_t neighbours; /* a bit for each that has any */
     int64_t disputed[GW_VOLUME_SIDE * GW_VOLUME_SIDE * GW_VOLUME_SIDE]; /* for _ties.pyx */
@@ -57,8 +61,6 @@ typedef struct {
     int64_t swept;   /* cells, with repeats */
     int64_t reached; /* cells that had no time */
 } gw_visit;
-
-enum { GW_WINDOW_BYTES = 1 << 19 };
 
 void gw_visit_portable(const gw_grid *grid, gw_visit *visit);
 #ifdef GW_X86

@@ -1,0 +1,31 @@
+"""Where tiles beat delta-stepping. A sweep pays for the walls too, and for each turn of a corridor."""
+
+import numpy as np
+
+from gridwave.methods.terrain import Terrain
+
+# Fixed draws, so that a terrain always gets the same method: how far through the grid each sampled cell
+# lies, and a shift on each axis to a cell that would be in the same tile.
+_PLACES = (np.arange(512) * (5**0.5 - 1) / 2) % 1
+_SHIFTS = np.arange(512)[:, None] * [3, 5, 7] % [13, 17, 19] - [6, 8, 9]
+
+
+def suits(terrain: Terrain) -> bool:
+    """Whether tiles can measure a terrain, and are likely to be the quicker."""
+    hood, axes = terrain.hood, len(terrain.hood.shape)
+    if axes not in (2, 3) or hood.listed is not None or not terrain.passable.size:
+        return False
+    if terrain.graph.may_overflow or (axes == 3 and not (hood.cut_corners and terrain.is_regular)):
+        return False
+    # Delta-stepping has no vector code for 16-way moves, and slows down where costs jump.
+    has_jumps = terrain.greatest_cost > 20 * terrain.least_cost
+    return _openness(terrain) >= (0.15 if hood.is_sixteen else 0.55 if has_jumps else 0.8)
+
+
+def _openness(terrain: Terrain) -> float:
+    """The share of passable cells among those near a passable cell, by a sample."""
+    passable, shape = terrain.passable.reshape(-1), terrain.hood.shape
+    strides = (shape[-2] * shape[-1], shape[-1], 1)[-len(shape) :]
+    cells = (_PLACES * passable.size).astype(np.intp)
+    near = (cells + _SHIFTS[:, -len(shape) :] @ strides)[passable[cells]]
+    return int(np.count_nonzero(passable.take(near, mode="wrap"))) / max(len(near), 1)
