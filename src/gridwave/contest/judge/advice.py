@@ -63,8 +63,8 @@ def advice(report: Report, failure: Trial) -> Iterator[str]:
 def _too_costly(report: Report, failure: Trial) -> Iterator[str]:
     if failure.case.phase == "grown":
         yield _(
-            "This input is as large as the problem's validator allows, and the reference keeps to the limits "
-            "on it. Count the program's steps and memory at this size."
+            "This input was grown towards the problem's limits. The validator accepts it, and the reference "
+            "answers it in time. Count the program's steps and memory at this size."
         )
     elif len(failure.case.text) <= TINY_INPUT_BYTES:
         yield _("The input is tiny, so look first for a loop or a recursion that never ends.")

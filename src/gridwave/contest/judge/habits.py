@@ -46,7 +46,7 @@ def habits(build: Build, failure: Trial) -> Iterator[str]:
             "nothing in its brackets."
         ).format(prompt=visible(prompt))
     if any(sign in failure.run.errors for sign in _ENDLESS_RECURSION):
-        if b"RecursionError" in failure.run.errors and "setrecursionlimit" not in code:
+        if b"RecursionError" in failure.run.errors and "setrecursionlimit(" not in code:
             yield _(
                 "Python stops a recursion at 1,000 calls. If this one is meant to go deeper, call "
                 "sys.setrecursionlimit(10**6) first, or use a loop."

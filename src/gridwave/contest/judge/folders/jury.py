@@ -80,7 +80,11 @@ class Jury:
             return [""] * len(texts)
         program = self._program(validator)
         runs = (run for _text, run in self._runner.run_each(texts, lambda text: (program, text)))
-        return ["" if run.ended_well else _comment(run) or ending(run, program.limits) for run in runs]
+        return [objection_in(run, program.limits) for run in runs]
+
+    def validate(self, text: bytes, seconds: float) -> Run:
+        assert self._contents.validator
+        return self._runner.run(self._program(self._contents.validator).timed(seconds), text)
 
     def solve(self, text: bytes, name: str, reference: Path | None = None) -> Run:
         reference = reference or self.references[0]
@@ -188,6 +192,11 @@ class Jury:
     def _program(self, path: Path) -> Program:
         limits = replace(LIMITS, seconds=LIMITS.seconds + self.limits_of(path).seconds)
         return Program(self.build(path).command, self._runner.folder, limits, self._environment)
+
+
+def objection_in(run: Run, limits: Limits = LIMITS) -> str:
+    """A validator's; "" if it accepts the input."""
+    return "" if run.ended_well else _comment(run) or ending(run, limits)
 
 
 def _comment(run: Run) -> str:

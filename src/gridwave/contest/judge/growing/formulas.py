@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 Place: TypeAlias = tuple[int, int]  # of a number: the part of the layout, and the word of its line
 Numbers: TypeAlias = Mapping[Place, Any]  # each an integer, or an array with one for each line
 
+NEAREST = 5  # a formula may use so many of the first numbers, and of the latest
 LARGEST_OFFSET = 2
 LARGEST_EXPONENT = 40
 
@@ -36,6 +37,7 @@ class Formula(NamedTuple):
 def formulas(places: Iterable[Place]) -> Iterator[Formula]:
     """Each rule on each choice of the places, the simplest first."""
     places = sorted(places)
+    del places[NEAREST:-NEAREST]
     for rule, function in RULES.items():
         if arity := function.__code__.co_argcount:
             yield from (Formula(0, rule, chosen) for chosen in combinations(places, arity))

@@ -26,7 +26,7 @@ Lines: TypeAlias = list[list[str]]  # the words of each line
 INTEGER = re.compile(r"0|-?[1-9]\d{0,18}")
 MOST_HEAD = 8  # words of a line that each have a meaning of their own
 MOST_PARTS = 14
-MOST_LAYOUTS = 600  # that are tried
+MOST_LAYOUTS, MOST_COSTED = 20_000, 600  # that are tried, and of those that fit
 SAMPLED_LINES = 4  # from each end of a block, to judge its shape by
 RAGGED_COST, UNCOUNTED_COST = 3, 6
 
@@ -120,14 +120,15 @@ def _parts_in_turn(layout: Layout, numbers: dict[Place, int]) -> Iterator[int]:
 def infer(examples: Sequence[Lines]) -> Layout | None:
     order = count()  # of two layouts that cost the same, the one that was thought of first wins
     queue: list[tuple[float, int, bool, Layout]] = [(0, next(order), False, Layout(()))]
-    for _tried in range(MOST_LAYOUTS):
-        if not queue:
-            break
+    tried = costed = 0
+    while queue and tried < MOST_LAYOUTS and costed < MOST_COSTED:
         *_rank, is_whole, layout = heapq.heappop(queue)
         if is_whole:
             return layout
         for other, whole in _successors(layout, examples):
+            tried += 1
             if (blocks := read(other, examples, whole=whole)) is not None:
+                costed += 1
                 heapq.heappush(queue, (_cost(other, blocks), next(order), whole, other))
     return min((entry for entry in queue if entry[2]), default=(None,))[-1]
 

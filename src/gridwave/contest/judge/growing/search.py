@@ -1,7 +1,7 @@
 """Find the largest sizes that the validator accepts, and then each style that it accepts at those."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
@@ -21,6 +21,7 @@ UNSTATED_TURNS = 100_000  # what the validators of testcase.ac allow where the s
 NO_LIMIT = 10**18
 MIN_GROWTH = 4  # over the largest example, for an input that falls short of the limits
 STYLES_AT_LIMITS, MOST_LOPSIDED = 6, 3
+STARTING_STYLES = ("copied", "random", REPEATED, "rising", "low", "high")  # the likeliest to be legal first
 HINTS = 3  # numbers from the validator's objections that one search tries
 TOO_LARGE = "too large"
 
@@ -37,7 +38,7 @@ class Grown(NamedTuple):
 class Attempt(NamedTuple):
     objection: str
     text: str = ""
-    sizes: dict[Field, int] | None = None
+    sizes: Mapping[Field, int] = {}  # as they were written
 
 
 def grow(texts: Sequence[str], validator: Validator) -> Iterator[Grown]:
@@ -90,6 +91,8 @@ def _sizes_of(grammar: Grammar) -> list[Field]:
 
 
 class _Search:
+    """A *size* is a field whose number or length decides how long the input is. Other fields are *styled*."""
+
     def __init__(self, grammar: Grammar, validator: Validator) -> None:
         self._grammar, self._validator = grammar, validator
         self._work = SIZING_WORK
@@ -121,14 +124,8 @@ class _Search:
         self._work = STYLING_WORK
         is_whole = is_at_limits and bool(limits or not self._sizes)
         enough = example_bytes // 2 if is_whole else example_bytes * MIN_GROWTH
-        texts = (
-            self._styled_text(one, style)
-            for one in (largest, *others.values())
-            for style in (one.style, "high")
-        )
-        if not (limits or any(one.high for one in self._styled)) or not any(
-            len(text or "") > enough for text in texts
-        ):
+        is_bounded = limits or any(one.high for one in self._styled)
+        if not (is_bounded and any(self._is_longer(one, enough) for one in (largest, *others.values()))):
             return
         last = [largest.style] if largest.style == REPEATED else []
         for number, style in enumerate((*(PATTERNS if self._maps else ()), *STYLES, *last)):
@@ -137,6 +134,9 @@ class _Search:
             for name, recipe in others.items() if number == 1 else ():
                 if text := self._styled_text(recipe, "random") or self._styled_text(recipe, recipe.style):
                     yield Grown(f"grown-{name}", text)
+
+    def _is_longer(self, recipe: Recipe, length: int) -> bool:
+        return any(len(self._styled_text(recipe, style) or "") > length for style in (recipe.style, "high"))
 
     def _attempt(self, recipe: Recipe) -> Attempt:
         writer = Writer(self._grammar, recipe)
@@ -152,28 +152,22 @@ class _Search:
 
     def _legal_starts(self, sizes: dict[Field, int]) -> Iterator[Recipe]:
         """A recipe for each style that has a legal one, with these sizes in place of an example's."""
-        for style in (
-            "copied",
-            "random",
-            REPEATED,
-            "rising",
-            "low",
-            "high",
-            *(PATTERNS[1:3] if self._maps else ()),
-        ):
+        for style in (*STARTING_STYLES, *(("open", "full") if self._maps else ())):
             recipes = (_resized(self._like(example, style), sizes) for example in range(MODELS))
             yield from islice((one for one in recipes if not self._attempt(one).objection), 1)
 
     def _like(self, example: int, style: str) -> Recipe:
-        sizes = {
-            one: max(map(int if one.is_number else len, one.words_of(example)[:1])) for one in self._sizes
-        }
+        firsts = {one: one.words_of(example)[0] for one in self._sizes}
+        sizes = {one: int(word) if one.is_number else len(word) for one, word in firsts.items()}
         if self._turns:
             sizes[self._turns] = 1
         return Recipe(sizes, style, example)
 
     def _limit(self, start: Recipe, size: Field) -> int:
-        """0 if the validator sets none. Then the statement's is unknown, and to grow might pass it."""
+        """0 if the validator sets none, for then a grown size might pass the statement's own limit.
+
+        A field that has been told its range keeps to it when it is written, and needs no limit here.
+        """
         if size.high or size.low:
             return NO_LIMIT
         for trial in TRIAL_SIZES:
@@ -218,8 +212,7 @@ class _Search:
             nonlocal best
             recipe = _resized(start, {one: max(start.sizes[one], min(level, limits[one])) for one in sizes})
             if not (attempt := self._attempt(recipe)).objection:
-                written = attempt.sizes or {}
-                best = _resized(recipe, {one: written[one] for one in sizes if one in written})
+                best = _resized(recipe, {one: attempt.sizes[one] for one in sizes if one in attempt.sizes})
             return attempt.objection
 
         if sizes:
