@@ -2,8 +2,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+COMPILE := $(BIN)/python -u setup.py --quiet build_ext --inplace >&2
 KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd')
-HEADERS := $(shell find src -name '*.h')
+C_FILES := $(shell find src -name '*.h' -o -name '*.c')
 
 .PHONY: build demo lint lint-script test test-firefox test-install test-pythons test-oldest test-windows test-arm sanitize bench cases mutants workbook fuzz screenshots
 
@@ -55,7 +56,8 @@ test-windows test-arm: .venv/installed
 
 # The kernels' tests under AddressSanitizer and UndefinedBehaviorSanitizer. Needs Linux and GCC.
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-KERNEL_TESTS := tests/blocks/test_equal_fields.py tests/waves tests/stacks tests/swarm tests/contest/test_integers.py tests/contest/problems
+KERNEL_TESTS := tests/waves tests/measure tests/stacks tests/swarm tests/blocks/test_equal_fields.py \
+	tests/blocks/test_times.py tests/contest/test_integers.py tests/contest/problems
 sanitize: .venv/tools
 	CFLAGS="$(SANITIZE) -O1 -g -fno-wrapv" $(BIN)/python setup.py --quiet build \
 		--build-lib build/sanitize/lib --build-temp build/sanitize/temp
@@ -97,14 +99,15 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing gridwave in .venv and compiling its kernels" >&2
+	@echo "Installing Cython in .venv, to compile the kernels" >&2
 	@$(INSTALL) cython setuptools
-	@$(BIN)/python setup.py --quiet build_ext --inplace
+	@$(COMPILE)
+	@echo "Installing gridwave and its dependencies in .venv" >&2
 	@$(INSTALL) --no-build-isolation --editable .
 	@touch $@
 
-.venv/built: .venv/installed setup.py $(KERNELS) $(HEADERS)
-	@$(BIN)/python setup.py --quiet build_ext --inplace
+.venv/built: .venv/installed setup.py $(KERNELS) $(C_FILES)
+	@$(COMPILE)
 	@$(BIN)/python -m compileall -qq src
 	@touch $@
 

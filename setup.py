@@ -6,6 +6,9 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build import build
+from setuptools.command.build_ext import build_ext
+from setuptools.modified import newer_group
 
 # Cython's support code for typed arrays is most of each module. Built once, it halves the time to install.
 SUPPORT = "gridwave._cython_support"
@@ -44,6 +47,31 @@ def extension(source: Path) -> Extension:
     )
 
 
+class BuildKernels(build_ext):
+    """Compile the kernels that have changed, and count them off as they start."""
+
+    def run(self) -> None:
+        if self.editable_mode:  # pip gives it an empty folder, in which every kernel would compile again
+            usual = build(self.distribution)
+            usual.ensure_finalized()
+            self.build_lib = usual.build_platlib
+        super().run()
+
+    def build_extensions(self) -> None:
+        self.changed = [
+            each.name
+            for each in self.extensions
+            if newer_group([*each.sources, *each.depends], self.get_ext_fullpath(each.name), "newer")
+        ]
+        super().build_extensions()
+
+    def build_extension(self, ext: Extension) -> None:
+        if ext.name in self.changed:
+            place = f"{self.changed.index(ext.name) + 1}/{len(self.changed)}"
+            print(f"[{place}] Compiling {ext.name}\n", end="", flush=True)  # threads must not mix their lines
+        super().build_extension(ext)
+
+
 support = Extension(SUPPORT, [], extra_compile_args=compiler_flags())
 setup(
     ext_modules=cythonize(
@@ -53,7 +81,7 @@ setup(
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SUPPORT,
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,  # elsewhere a worker would run this file
-        quiet=True,
     ),
+    cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
