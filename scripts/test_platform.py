@@ -19,6 +19,7 @@ VERSION = "3.11"
 
 LIBRARY = [
     "waves",
+    "measure",
     "stacks",
     "swarm",
     "grid",
@@ -96,8 +97,10 @@ def install_python(platform: Platform, home: Path) -> None:
         *project["dependencies"],
         *extras,
         "pytest",
+        "pytest-timeout",
         "pytest-xdist",
         "playwright",
+        "simpleitk",
         *platform.extra_packages,
     ]
     wanted = [name for name in wanted if not name.startswith("gridwave")]
