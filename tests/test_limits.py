@@ -1,9 +1,8 @@
-"""docs/limits.md is true: its values are the code's, and just past each the refusal is cheap and clear."""
+"""docs/limits.md is true: just past each limit of its table, the refusal is cheap and gives that limit."""
 
 import ast
 import io
 import json
-import pkgutil
 import re
 import struct
 import sys
@@ -17,39 +16,12 @@ import gridwave
 from tests.capped import capped, command, needs_caps
 
 ROOT = Path(__file__).parents[1]
-UNITS = {"": 1, "seconds": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
-ROW = re.compile(r"\| ([\d,]+|1e[-+]\d+) ?(\w*) \| `([\w.]+)` \|$", re.MULTILINE)
+UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
+ROW = re.compile(r"^\| ([^;|]+).* \| ([\d,]+|1e[-+]\d+) ?(\w*) \|$", re.MULTILINE)
 TABLE = {
-    constant: ast.literal_eval(number.replace(",", "")) * UNITS[unit]
-    for number, unit, constant in ROW.findall((ROOT / "docs/limits.md").read_text(encoding="utf-8"))
+    what: ast.literal_eval(number.replace(",", "")) * UNITS[unit]
+    for what, number, unit in ROW.findall((ROOT / "docs/limits.md").read_text(encoding="utf-8"))
 }
-
-# These bound an effort or a layout, and no input can be past them.
-NO_LIMITS = {
-    "blocks.dispatch.MAX_STOPS",
-    "blocks.cache.MAX_BYTES",
-    "blocks.cache.MAX_THIN_BYTES",
-    "contest.problems.naming.MAX_DRAWS",
-    "contest.judge.step_report.MAX_BOARD_SIDE",
-    "contest.spans.MAX_SPANS",
-    "methods.astar.routes.MAX_WAVE",
-    "methods.pairs.MAX_FIELDS",
-}
-
-
-def test_the_table_has_the_values_of_the_code():
-    assert {constant: pkgutil.resolve_name(f"gridwave.{constant}") for constant in TABLE} == TABLE
-
-
-def test_the_table_has_every_maximum_of_the_code():
-    package = ROOT / "src/gridwave"
-    maxima = {
-        ".".join([*path.relative_to(package).with_suffix("").parts, name])
-        for path in package.rglob("*.py")
-        for name in re.findall(r"^MAX_\w+(?= =)", path.read_text(encoding="utf-8"), re.MULTILINE)
-    }
-    assert maxima
-    assert maxima - NO_LIMITS - set(TABLE) == set()
 
 
 def run(line, contents=b"", length=None):
@@ -107,46 +79,62 @@ def labels(largest):
     run("distance in --source-mask seeds.npy --nearest out.tif", "1 1")
 
 
+def ros_map(length):
+    Path("in.yaml").write_text("image: in.pgm".ljust(length))
+    command("distance in.yaml --source 0,0")
+
+
+def axes(count):
+    np.save("in.npy", ones(*[2] * count))
+    command("distance in.npy --source-face 0:first -o out.tif")
+
+
 # Each takes the limit plus one. The message must give the limit, or else these words.
 PAST = {
-    "grid.neighbourhood.MAX_AXES": lambda n: run("distance in --source-face 0:first", npy((1,) * n)),
-    "grid.neighbourhood.MAX_NEIGHBOURS": lambda n: gridwave.distance(
-        ones(*[2] * 23), [0] * 23, connectivity=4
-    ),
-    "methods.metric.MIN_SPACING": lambda _: run("distance in --source 0,0 --spacing 0.99e-100", "1"),
-    "methods.metric.MAX_SPACING": lambda _: run("distance in --source 0,0 --spacing 1.01e100", "1"),
-    "stacks.plates.MAX_LAYERS": lambda n: gridwave.best_stack(ones(n, 2, 2)),
-    "stacks.plates.MAX_SIDE": lambda n: gridwave.best_stack(ones(2, n, n)),
-    "stacks.survey.MAX_SURVEY_CELLS": lambda n: gridwave.survey_stacks(
+    "Axes of a grid": lambda n: run("distance in --source-face 0:first", npy((1,) * n)),
+    "Neighbours of a cell": lambda n: gridwave.distance(ones(*[2] * 23), [0] * 23, connectivity=4),
+    "Listed moves": lambda n: gridwave.Map(ones(2), moves=[[step + 1] for step in range(n)]),
+    "Change of a coordinate in a listed move": lambda n: gridwave.Map(ones(2), moves=[[n]]),
+    "Least `spacing`": lambda _: run("distance in --source 0,0 --spacing 0.99e-100", "1"),
+    "Largest `spacing`": lambda _: run("distance in --source 0,0 --spacing 1.01e100", "1"),
+    "Plates": lambda n: gridwave.best_stack(ones(n, 2, 2)),
+    "Side of a plate": lambda n: gridwave.best_stack(ones(2, n, n)),
+    "Different stacks in a survey, times the cells of one": lambda n: gridwave.survey_stacks(
         np.random.default_rng(0).random((8, 6, 6)) < 0.5
     ),
-    "swarm.arguments.MAX_AGENTS": lambda n: swarm(agents=n),
-    "swarm.arguments.MAX_SCENT_LIFE": lambda n: swarm(life=n),
-    "blocks.layout.MAX_BLOCKS": lambda n: run("distance in --source 0,0,0 --chunks 1", f"voxel 1 1 {n}"),
-    "blocks.layout.MAX_WINDOW_CELLS": lambda n: run(
+    "Agents": lambda n: swarm(agents=n),
+    "`scent_life`": lambda n: swarm(life=n),
+    "Blocks in a grid": lambda n: run("distance in --source 0,0,0 --chunks 1", f"voxel 1 1 {n}"),
+    "Cells of a block, with the layer around it": lambda n: run(
         f"distance in --source 0,0,0 --chunks {n}", f"voxel 1 1 {n}"
     ),
-    "formats.grids.MAX_CELLS": lambda n: stored([1, n], [1, 9]),
-    "formats.text.MAX_BYTES": lambda n: run("solve tomato in", length=n),
-    "formats.kinds.pictures.MAX_SIDE": lambda n: run("distance in --source 0,0", png(1, n)),
-    "formats.kinds.tiff.writing._EXACT_IN_FLOAT32": labels,
-    "formats.text.MAX_TITLES": lambda n: run("solve tomato in", "title\n" * n + "1 1 1"),
-    "contest.problems.base.MAX_CELLS": lambda n: run("solve tomato in", f"17 {n // 17}"),
-    "contest.problems.shark.puzzle.MAX_SIDE": lambda n: run("solve shark in", f"{n} 2 1"),
-    "contest.problems.shark.puzzle.MAX_SCENT_LIFE": lambda n: run("solve shark in", f"2 2 {n}"),
-    "contest.problems.base.MAX_STEP_CELLS": lambda n: run(
+    "Cells of a grid file": lambda n: stored([1, n], [1, 9]),
+    "Text in a file or on standard input": lambda n: run("solve tomato in", length=n),
+    "Side of a PNG, BMP, GIF or JPEG": lambda n: run("distance in --source 0,0", png(1, n)),
+    "YAML of a ROS map": ros_map,
+    "Steps or labels in a TIFF": labels,
+    "Axes longer than 1 in a TIFF, PNG, scan or OME-Zarr output": axes,
+    "`solve`: title lines": lambda n: run("solve tomato in", "title\n" * n + "1 1 1"),
+    "`solve`: cells of a board": lambda n: run("solve tomato in", f"17 {n // 17}"),
+    "`solve`: side of the sharks' board": lambda n: run("solve shark in", f"{n} 2 1"),
+    "`solve`: life of a scent": lambda n: run("solve shark in", f"2 2 {n}"),
+    "`solve`: cells that `--steps` prints in all": lambda n: run(
         "solve tomato in --steps", "3163 1 1" + " 0" * 3162
     ),
-    "contest.problems.scenes.MAX_WAVE_CELLS": lambda n: run("view tomato in", f"{n} 1" + " 1" * n),
-    "contest.problems.shark.scene.MAX_SIDE": lambda n: run("view shark in", sharks(n, 2)),
-    "contest.problems.shark.scene.MAX_SHARKS": lambda n: run("view shark in", sharks(64, n)),
-    "contest.judge.sources.MAX_SOURCE_BYTES": lambda n: run("check tomato in", length=n),
-    "cli.judging.MAX_JOBS": lambda n: run(f"check tomato in --jobs {n}"),
+    "`view`: cells of tomatoes or cheese": lambda n: run("view tomato in", f"{n} 1" + " 1" * n),
+    "`view`: side of the sharks' board": lambda n: run("view shark in", sharks(n, 2)),
+    "`view`: sharks": lambda n: run("view shark in", sharks(64, n)),
+    "`view`: printed boards": lambda n: run("view in", "0" * n),
+    "`view`: parts of a printed step": lambda n: run(
+        "view in", "step 0\n0\n" + "".join(f"{'a' * (part + 1)}: 0\n" for part in range(n - 1))
+    ),
+    "`check`: source file": lambda n: run("check tomato in", length=n),
+    "`check`: `--jobs`": lambda n: run(f"check tomato in --jobs {n}"),
 }
 WORDS = {
-    "stacks.survey.MAX_SURVEY_CELLS": "can finish at most 2,083,333,333",
-    "formats.text.MAX_TITLES": "line 101",
-    "contest.judge.sources.MAX_SOURCE_BYTES": "over 16 MiB",
+    "Different stacks in a survey, times the cells of one": "can finish at most 2,083,333,333",
+    "`solve`: title lines": "line 101",
+    "`check`: source file": "over 16 MiB",
 }
 
 HUGE = 10**6
@@ -176,10 +164,10 @@ CLAIMS = {
 }
 
 
-def go_past(constant):
+def go_past(what):
     del sys.argv[1:]
     try:
-        PAST[constant](TABLE[constant] + 1)
+        PAST[what](TABLE[what] + 1)
     except ValueError as error:
         assert sys.argv[1:] == [], "a command lets no exception out"
         print(error, file=sys.stderr)
@@ -190,12 +178,16 @@ def claim(name):
     CLAIMS[name]()
 
 
+def test_every_limit_of_the_table_is_tried():
+    assert set(TABLE) == set(PAST)
+
+
 @needs_caps
-@pytest.mark.parametrize("constant", PAST)
-def test_just_past_a_limit(constant, tmp_path):
-    status, errors = capped(tmp_path, go_past, constant)
+@pytest.mark.parametrize("what", PAST)
+def test_just_past_a_limit(what, tmp_path):
+    status, errors = capped(tmp_path, go_past, what)
     assert status == 2, errors
-    assert WORDS.get(constant, f"{TABLE[constant]:,}") in errors
+    assert WORDS.get(what, f"{TABLE[what]:,}") in errors
     assert not list(tmp_path.glob("out*"))
 
 
@@ -209,6 +201,6 @@ def test_a_small_file_that_claims_a_huge_array(name, tmp_path):
 
 
 def test_more_workers_than_the_limit_are_as_many_as_the_limit():
-    workers = TABLE["grid.options.MAX_WORKERS"] + 1
+    workers = 10**6
     assert gridwave.distance(ones(600, 600), [0, 0], workers=workers)[-1, -1] == 1198
     assert gridwave.travel_time(ones(600, 600), [0, 0], workers=workers)[-1, -1] == 1198

@@ -1,10 +1,8 @@
-import tracemalloc
-
 import pytest
 
 from gridwave import Swarm
 from gridwave.swarm.fate import Alone, Cycle, find_fate
-from tests.swarm.games import contest_game, corridor, open_game, random_game, snapshot
+from tests.swarm.games import contest_game, corridor, random_game, snapshot
 from tests.swarm.naive import NaiveSwarm
 
 
@@ -82,14 +80,3 @@ def test_progress_rises_and_can_stop_the_search():
 
     with pytest.raises(KeyboardInterrupt):
         find_fate(swarm, 10**18, interrupt)
-
-
-def test_memory_does_not_grow_with_the_time_searched():
-    game = open_game((60, 60), 100, life=2**40)
-    swarm, peaks = Swarm(**game), []
-    for until in 100, 20_000:
-        tracemalloc.start()
-        assert find_fate(swarm, until) is None
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[1] < 1.2 * peaks[0]

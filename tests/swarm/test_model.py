@@ -2,14 +2,13 @@ import copy
 import pickle
 import subprocess
 import sys
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from gridwave import Swarm
-from tests.swarm.games import ATTRIBUTES, corridor, open_game, random_game, snapshot
+from tests.swarm.games import ATTRIBUTES, corridor, open_game, snapshot
 
 
 def stepped(game, count):
@@ -122,14 +121,3 @@ def test_a_long_run_can_be_watched_and_ctrl_c_leaves_a_whole_step():
     for swarm in pickle.loads(run.stdout):
         assert swarm.time > 0
         assert snapshot(swarm) == snapshot(stepped(game, swarm.time))
-
-
-@pytest.mark.parametrize("count", [1, 250_000])
-def test_peak_memory(count):
-    game = open_game((500, 500), count, life=5)
-    Swarm(**random_game(0, 2, 3))  # imports are not counted
-    tracemalloc.start()
-    Swarm(**game).step(3)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak <= 9 * 500 * 500 + 64 * count

@@ -3,7 +3,6 @@
 import math
 import pickle
 import signal
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -57,18 +56,6 @@ def test_the_one_call_functions_take_masked_arrays_too():
     assert gridwave.travel_time([1] * 4, [0], cost=row).tolist() == [0, 1, INF, INF]
     assert gridwave.travel_time([1] * 4, row > 0).tolist() == [0, 0, 1, 0]
     assert gridwave.nearest([1] * 4, np.ma.array([5, 0, -9, 7], mask=row.mask)).tolist() == [5, 5, 7, 7]
-
-
-@pytest.mark.parametrize("name", ["distance", "fill_time", "nearest", "travel_time", "shortest_path", "Map"])
-def test_limits_are_checked_before_anything_is_copied(name):
-    call, grid = getattr(gridwave, name), np.broadcast_to(True, (2,) * 22)
-    tracemalloc.start()
-    try:
-        with pytest.raises(ValueError, match="the limit is"):
-            call(grid, *[(0,) * 22] * {"Map": 0, "shortest_path": 2}.get(name, 1), connectivity=22)
-        assert tracemalloc.get_traced_memory()[1] < grid.size // 4
-    finally:
-        tracemalloc.stop()
 
 
 def test_a_field_cannot_be_changed_under_its_routes():

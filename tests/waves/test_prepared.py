@@ -8,13 +8,20 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gridwave import Geometry, Map
-from gridwave.methods import prepared
+from gridwave.methods import engines, prepared
 from tests.waves import naive_times as naive
 from tests.waves.calling import holds_in_threads
 from tests.waves.terrains import COSTS, random_case, with_heights
 
 INF = math.inf
 RULES = [{"connectivity": 1}, {"connectivity": 2}, {"connectivity": 2, "cut_corners": False}]
+
+
+def indexed(passable, **options):
+    """Without an index the plain search would answer, and every test here would still pass."""
+    ground = Map(passable, **options).prepare()
+    assert ground.is_prepared
+    return ground
 
 
 def check_routes(ground, passable, options, start, goals, times, walks=4):
@@ -49,7 +56,7 @@ def test_planes_with_few_labels_or_many(monkeypatch, label_bytes):
     monkeypatch.setattr(prepared, "LABEL_BYTES", label_bytes)
     for seed in range(label_bytes, label_bytes + 45):
         passable, cells, options = plane(seed)
-        ground = Map(passable, **options).prepare()
+        ground = indexed(passable, **options)
         for start in cells[:3]:
             check_routes(ground, passable, options, start, cells[:100], ground.spread(start).times, walks=2)
 
@@ -59,7 +66,7 @@ def test_jumps_of_hundreds_of_cells(rule):
     passable, cells = scattered(420, 0.0002)
     passable[380, 30:] = False
     cells = cells[passable[tuple(cells.T)]]
-    ground = Map(passable, **rule).prepare()
+    ground = indexed(passable, **rule)
     for start in cells[:3]:
         check_routes(ground, passable, rule, start, cells[:300], ground.spread(start).times, walks=1)
 
@@ -68,14 +75,14 @@ def test_costs_spacing_wrapping_and_dimensions_in_combination():
     for seed in range(90):
         passable, cells, options = random_case(seed)
         times = naive.travel_time(passable, cells[:1].tolist(), **options)
-        check_routes(Map(passable, **options).prepare(), passable, options, cells[0], cells[-25:], times, 2)
+        check_routes(indexed(passable, **options), passable, options, cells[0], cells[-25:], times, 2)
 
 
 @pytest.mark.parametrize("kind", COSTS)
 @pytest.mark.parametrize("shape", [(70, 80), (14, 16, 18)])
 def test_searches_that_are_wide_or_give_way_to_a_wave(kind, shape):
     passable, cells, options = random_case(list(COSTS).index(kind), shape)
-    plain, ground = Map(passable, **options), Map(passable, **options).prepare()
+    plain, ground = Map(passable, **options), indexed(passable, **options)
     check_routes(ground, passable, options, cells[0], cells[:12], plain.spread(cells[0]).times, walks=1)
     pairs = cells[:12], cells[-12:]
     assert_allclose(ground.lengths(*pairs, workers=2), plain.lengths(*pairs), rtol=1e-12)
@@ -94,7 +101,7 @@ def test_slopes(slopes):
         passable, cells, options = random_case(seed, (13, 17))
         heights = np.random.default_rng(seed).uniform(0, 9, (13, 17))
         options = with_heights(options, heights) | slopes | {"spacing": (7, 9)}
-        ground = Map(passable, **options).prepare()
+        ground = indexed(passable, **options)
         for start in cells[:3]:
             check_routes(ground, passable, options, start, cells[:40], ground.spread(start).times, walks=2)
 
@@ -102,7 +109,7 @@ def test_slopes(slopes):
 def test_longitude_and_latitude():
     passable, cells = scattered(40, 0.2)
     geometry = Geometry([[0, 2, -30], [-1.5, 0, 85], [0, 0, 1]], "EPSG:4326")
-    ground = Map(passable, geometry=geometry, connectivity=2).prepare()
+    ground = indexed(passable, geometry=geometry, connectivity=2)
     check_routes(ground, passable, {}, cells[0], cells[:200], ground.spread(cells[0]).times, walks=0)
 
 
@@ -111,8 +118,18 @@ def test_a_plane_that_is_too_hard_to_contract_gets_landmarks(monkeypatch):
     monkeypatch.setattr(prepared, "CONTRACTION_A_CELL", 1)
     for seed in range(24):
         passable, cells, options = plane(seed)
-        ground = Map(passable, **options).prepare()
+        ground = indexed(passable, **options)
         check_routes(ground, passable, options, cells[0], cells[:100], ground.spread(cells[0]).times, walks=2)
+
+
+@pytest.mark.parametrize("options", [{}, {"cost": np.arange(1.0, 21).reshape(4, 5)}, {"any_angle": True}])
+def test_the_index_answers_without_the_plain_search(monkeypatch, options):
+    ground = indexed(np.ones((4, 5), bool), **options)
+    expected = pytest.approx(ground.spread((0, 0)).times[3, 4], rel=1e-12)
+    for plain in "route", "spread":
+        monkeypatch.setattr(engines, plain, lambda *_: pytest.fail("the index was not used"))
+    assert ground.route((0, 0), (3, 4)).length == expected
+    assert ground.lengths([(0, 0)], [(3, 4)])[0] == expected
 
 
 def test_one_cost_everywhere_and_axes_of_length_one():
@@ -120,14 +137,14 @@ def test_one_cost_everywhere_and_axes_of_length_one():
     passable, cells = passable[:, None], np.insert(cells, 1, 0, axis=1)
     options = {"cost": np.full(passable.shape, 2.5), "spacing": (1, 7, 2), "connectivity": 3}
     times = naive.travel_time(passable, cells[:1].tolist(), **options)
-    check_routes(Map(passable, **options).prepare(), passable, options, cells[0], cells, times)
+    check_routes(indexed(passable, **options), passable, options, cells[0], cells, times)
 
 
 def test_of_the_ways_that_tie_a_route_has_the_fewest_steps():
     for seed in range(20):
         passable, cells, _ = plane(seed)
         cost = np.random.default_rng(seed).integers(0, 2 + seed % 3, passable.shape)
-        ground = Map(passable, cost=cost).prepare()
+        ground = indexed(passable, cost=cost)
         _, _, steps = naive.spread(passable, [(cells[0].tolist(), 1)], cost=cost)
         for goal in cells[:30]:
             route = ground.route(cells[0], goal)
@@ -139,7 +156,7 @@ def test_of_the_ways_that_tie_a_route_has_the_fewest_steps():
 def test_a_limit_is_kept_as_without_preparing(rule, cost):
     passable, cells = scattered(25, 0.2)
     cost = cost and COSTS[cost](np.random.default_rng(0), passable.shape)
-    plain, ground = Map(passable, cost=cost, **rule), Map(passable, cost=cost, **rule).prepare()
+    plain, ground = Map(passable, cost=cost, **rule), indexed(passable, cost=cost, **rule)
     for start, goal in zip(cells[:15], cells[-15:], strict=True):
         if (route := plain.route(start, goal)) is not None:
             assert ground.route(start, goal, limit=route.length).length <= route.length
@@ -151,7 +168,7 @@ def test_a_limit_is_kept_as_without_preparing(rule, cost):
 @pytest.mark.parametrize("passable", [[[1]], [1, 1], [[1, 0], [0, 0]], np.ones((2, 2, 2), bool)])
 def test_the_smallest_grids(passable):
     start = (0,) * np.ndim(passable)
-    assert Map(passable).prepare().route(start, start).length == 0
+    assert indexed(passable).route(start, start).length == 0
 
 
 @pytest.mark.parametrize("passable", [np.zeros((3, 3), bool), np.zeros((0, 3), bool)])
@@ -164,7 +181,7 @@ def test_a_grid_with_no_passable_cell(passable):
 def test_costs_at_the_ends_of_float64(scale):
     passable, cells = scattered(9, 0.2)
     for cost in (np.full((9, 9), scale), scale * np.random.default_rng(0).integers(1, 5, (9, 9))):
-        ground = Map(passable, cost=cost).prepare()
+        ground = Map(passable, cost=cost).prepare()  # there is no index where a time may overflow
         check_routes(ground, passable, {}, cells[0], cells, ground.spread(cells[0]).times, walks=0)
 
 
@@ -172,7 +189,7 @@ def test_costs_at_the_ends_of_float64(scale):
 def test_threads_share_one_map(monkeypatch, ndim):
     monkeypatch.setattr(prepared, "BATCH", 20_000)
     passable, cells = scattered(round(3000 ** (1 / ndim)), 0.2 * ndim, ndim)
-    ground, pairs = Map(passable).prepare(), (cells[:200], cells[-200:])
+    ground, pairs = indexed(passable), (cells[:200], cells[-200:])
     expected = Map(passable).lengths(*pairs)
     assert INF in expected
     assert holds_in_threads(lambda _: np.array_equal(ground.lengths(*pairs, workers=3), expected), 8)
@@ -180,8 +197,10 @@ def test_threads_share_one_map(monkeypatch, ndim):
 
 def test_a_prepared_map_can_be_pickled():
     passable, cells, options = plane(1)
-    ground = Map(passable, **options).prepare()
-    assert pickle.loads(pickle.dumps(ground)).route(*cells[:2]) == ground.route(*cells[:2])
+    ground = indexed(passable, **options)
+    copy = pickle.loads(pickle.dumps(ground))
+    assert copy.is_prepared
+    assert copy.route(*cells[:2]) == ground.route(*cells[:2])
 
 
 @pytest.mark.parametrize("ndim", [2, 3])
@@ -216,5 +235,5 @@ def test_every_published_length_of_a_game_map(shared, name):
     rows = np.loadtxt(f"{file}.scen", skiprows=1, usecols=(5, 4, 7, 6, 8))
     starts, goals, published = rows[:, :2].astype(int), rows[:, 2:4].astype(int), rows[:, 4]
     published[(published == 0) & (starts != goals).any(axis=1)] = INF
-    ground = Map(passable, connectivity=2, cut_corners=False).prepare()
+    ground = indexed(passable, connectivity=2, cut_corners=False)
     assert_allclose(ground.lengths(starts, goals), published, rtol=1e-5)

@@ -56,7 +56,7 @@ def test_fields_routes_and_lengths_equal_the_naive_ones(seed):
         for goal, time in zip(goals, expected, strict=True):
             check_route(ground.route(start, goal), time, passable, options)
             check_route(field.route(goal), time, passable, options)
-        ground.prepare()
+        assert ground.prepare().is_prepared
 
 
 @pytest.mark.parametrize("seed", range(20))

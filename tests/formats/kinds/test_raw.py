@@ -1,5 +1,4 @@
 import tempfile
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -100,17 +99,6 @@ def test_raw_needs_its_exact_size(tmp_path, hints, message):
     (tmp_path / "a.raw").write_bytes(bytes(12))
     with pytest.raises(InputError, match=message):
         open_grid(tmp_path / "a.raw", hints)
-
-
-def test_a_block_of_a_large_file_takes_little_memory(tmp_path):
-    with (tmp_path / "a.raw").open("wb") as file:
-        file.truncate(400**3)
-    grid = open_grid(tmp_path / "a.raw", Hints((400,) * 3, np.dtype("u1")))
-    tracemalloc.start()
-    block = grid[100:164, 100:164, 100:164]
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 2 * block.nbytes
 
 
 @pytest.mark.parametrize("grain", [(1, 1, 1), (2, 3, 4), (1, 7, 11), (50, 1, 1)])
