@@ -133,6 +133,7 @@ PAST = {
 }
 WORDS = {
     "Different stacks in a survey, times the cells of one": "can finish at most 2,083,333,333",
+    "Axes longer than 1 in a TIFF, PNG, scan or OME-Zarr output": "up to 3 axes",
     "`solve`: title lines": "line 101",
     "`check`: source file": "over 16 MiB",
 }
