@@ -25,6 +25,8 @@ def suits(terrain: Terrain) -> bool:
 def _openness(terrain: Terrain) -> float:
     """The share of passable cells among those near a passable cell, by a sample."""
     passable, shape = terrain.passable.reshape(-1), terrain.hood.shape
+    if passable.size <= 4096:  # a few tiles, in which all cells are near each other
+        return int(np.count_nonzero(passable)) / passable.size
     strides = (shape[-2] * shape[-1], shape[-1], 1)[-len(shape) :]
     cells = (_PLACES * passable.size).astype(np.intp)
     near = (cells + _SHIFTS[:, -len(shape) :] @ strides)[passable[cells]]
