@@ -14,6 +14,7 @@ from benchmarks.harness import report, timed
 from benchmarks.marching_peers import PEERS, Floats
 from benchmarks.taut import taut_lengths
 from gridwave import distance, travel_time
+from tests.waves.naive_eikonal import steiner_times
 
 Cells = NDArray[np.intp]
 
@@ -106,18 +107,14 @@ def dear_boxes() -> Case:
     return Case(np.ones_like(ground), (0, 0), truth, np.where(ground, 1.0, 1e6))
 
 
-def pores(spacing: tuple[float, ...], split: Cell) -> Case:
-    """Pores a few cells wide. No truth is known, so ours stands in, on cells split into small near-cubes."""
+def pores(spacing: tuple[float, ...], parts: Cell) -> Case:
+    """Pores a few cells wide. The truth is the tests' plain search over points on every cell's surface."""
     passable, source = with_source(
         ndimage.gaussian_filter(np.random.default_rng(0).normal(size=(30,) * 3), 1.3) > 0
     )
 
     def truth(at: Cells) -> Floats:
-        fine, middle = np.kron(passable, np.ones(split, bool)), np.floor_divide(split, 2)
-        start = np.multiply(source, split) + middle
-        return travel_time(fine, start, spacing=np.divide(spacing, split), any_angle=True)[
-            tuple((at * split + middle).T)
-        ]
+        return steiner_times(passable, [source], spacing=spacing, parts=parts)[tuple(at.T)]
 
     return Case(passable, source, truth, None, spacing)
 
@@ -140,8 +137,8 @@ def narrow_and_steep() -> Iterator[tuple[str, Case]]:
     yield "oblique tube", tube(8)
     yield "narrow oblique tube", tube(2)
     yield "thin diagonal tube", staircase()
-    yield "narrow pores", pores((1.0, 1.0, 1.0), (7, 7, 7))
-    yield "pores, thick slices", pores((10.0, 1.0, 1.0), (31, 3, 3))
+    yield "narrow pores", pores((1.0, 1.0, 1.0), (6, 6, 6))
+    yield "pores, thick slices", pores((10.0, 1.0, 1.0), (30, 4, 4))
     yield "jumps of 10^6", dear_boxes()
 
 
@@ -168,8 +165,8 @@ def main() -> None:
     print("Nanoseconds a cell, then the mean and largest error beyond ten cells from the source")
     for cases, mean, largest in (space, 0.003, 0.02), (costs, 0.0005, 0.007):
         ratios, means, largests = zip(*(compare(*case) for case in cases()), strict=True)
-        is_fast = statistics.geometric_mean(ratios) >= 3
-        report(f"{cases.__name__}, over the fastest peer", summary(list(ratios)), "3x", is_fast)
+        is_fast = statistics.geometric_mean(ratios) >= 5
+        report(f"{cases.__name__}, over the fastest peer", summary(list(ratios)), "5x", is_fast)
         is_close = max(means) <= mean and max(largests) <= largest
         measured, target = f"{max(means):.3%} and {max(largests):.2%}", f"{mean:.2%} and {largest:.1%}"
         report(f"{cases.__name__}, the worst mean and largest errors", measured, target, is_close)

@@ -11,43 +11,45 @@ import itertools
 import numpy as np
 
 
-def steps_from(passable, cell, connectivity, cut_corners):
-    for move in itertools.product((-1, 0, 1), repeat=passable.ndim):
-        other = tuple(x + change for x, change in zip(cell, move, strict=True))
-        if not 0 < np.count_nonzero(move) <= connectivity:
-            continue
-        if not all(0 <= x < side for x, side in zip(other, passable.shape, strict=True)):
-            continue
-        box = tuple(slice(min(pair), max(pair) + 1) for pair in zip(cell, other, strict=True))
-        if passable[other] and (cut_corners or passable[box].all()):
-            yield move, other
+def can_step(passable, cell, move, cut_corners):
+    other = tuple(x + change for x, change in zip(cell, move, strict=True))
+    if not all(0 <= x < side for x, side in zip(other, passable.shape, strict=True)) or not passable[other]:
+        return False
+    box = (slice(min(pair), max(pair) + 1) for pair in zip(cell, other, strict=True))
+    return cut_corners or passable[tuple(box)].all()
 
 
 def steiner_times(passable, sources, cost=None, spacing=1.0, connectivity=1, cut_corners=True, parts=4):
-    """`parts`, an even number, is how many pieces a cell's edge is cut into."""
-    ndim = passable.ndim
+    """`parts`, an even number or one for each axis, is how many pieces a cell's edge is cut into."""
+    ndim, parts = passable.ndim, np.broadcast_to(parts, passable.ndim)
     cost = np.ones(passable.shape) if cost is None else cost
-    points = np.indices((parts + 1,) * ndim).reshape(ndim, -1).T / parts - 0.5
+    points = np.indices(parts + 1).reshape(ndim, -1).T / parts - 0.5
     points = np.vstack([points[(abs(points) == 0.5).any(axis=1)], np.zeros(ndim)])  # the centre is last
     lengths = np.linalg.norm((points[:, None] - points) * spacing, axis=2)
+    gates = []
+    for move in itertools.product((-1, 0, 1), repeat=ndim):
+        if 0 < np.count_nonzero(move) <= connectivity:
+            sides = points @ move * 2 / np.count_nonzero(move)
+            gates.append((move, np.flatnonzero(sides == 1), np.flatnonzero(sides == -1)))
     times = np.full((*passable.shape, len(points)), np.inf)
+    is_new = np.zeros(times.shape, bool)
     queue = [(0.0, tuple(source)) for source in sources]
-    stale = {cell for _, cell in queue}
-    for cell in stale:
-        times[cell][-1] = 0
+    for _, cell in queue:
+        times[cell][-1], is_new[cell][-1] = 0, True
     while queue:
         _, cell = heapq.heappop(queue)
-        if cell not in stale:
+        new, own = is_new[cell], times[cell]
+        if not new.any():
             continue
-        stale.remove(cell)
-        times[cell] = (times[cell][:, None] + cost[cell] * lengths).min(axis=0)
-        for move, other in steps_from(passable, cell, connectivity, cut_corners):
-            sides = (points * move).sum(axis=1) * 2 / np.count_nonzero(move)
-            offered, held = times[cell][sides == 1], times[other][sides == -1]
-            if (offered < held * (1 - 1e-12)).any():
-                times[other][sides == -1] = np.minimum(offered, held)
-                stale.add(other)
-                heapq.heappush(queue, (offered.min(), other))
+        np.minimum(own, (own[new, None] + cost[cell] * lengths[new]).min(axis=0), out=own)
+        new[:] = False
+        for move, here, there in gates:
+            if can_step(passable, cell, move, cut_corners):
+                other = tuple(x + change for x, change in zip(cell, move, strict=True))
+                wins = own[here] < times[other][there] * (1 - 1e-5)
+                if wins.any():
+                    times[other][there[wins]], is_new[other][there[wins]] = own[here[wins]], True
+                    heapq.heappush(queue, (own[here[wins]].min(), other))
     return times[..., -1]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from gridwave import Geometry, Map, distance, nearest, shortest_path, travel_time
-from gridwave.errors import InputError
+from gridwave.errors import InputError, Notice
+from gridwave.methods.cones import plane
 from tests.waves.calling import holds_in_threads
 from tests.waves.naive_taut import check_route, taut_times
 
@@ -205,10 +206,35 @@ def test_a_map_can_be_pickled_after_use():
     )
 
 
+@pytest.mark.parametrize("floor", ["pillars", "rooms"])
+def test_a_floor_whose_corners_see_many_others_is_indexed(floor):
+    along = np.arange(260)
+    if floor == "pillars":
+        passable = ~((along % 9 < 2)[:, None] & (along % 9 < 2))
+    else:  # The doors are in line.
+        is_wall, is_door = along % 12 < 2, abs(along % 12 - 6) < 3
+        passable = ~(is_wall[:, None] & ~is_door | is_wall & ~is_door[:, None])
+    passable[100:140, [100, 140]] = passable[[100, 140], 100:141] = False  # no way leads in here
+    cells = np.random.default_rng(0).choice(np.argwhere(passable), 60)
+    cells[1] = np.argwhere(passable[120:, 120:])[0] + 120
+    ground = Map(passable, any_angle=True)
+    fields = [ground.spread(start).times for start in cells[:3]]
+    assert ground.prepare().is_prepared
+    for start, times in zip(cells[:3], fields, strict=True):
+        for goal in cells:
+            route = ground.route(start, goal)
+            assert close(math.inf if route is None else route.length, times[tuple(goal)])
+            assert route is None or close(route.distance, route.length)
+
+
+def test_a_plane_that_cannot_be_indexed_says_so(monkeypatch):
+    monkeypatch.setattr(plane, "EDGES", 0)
+    with pytest.warns(Notice, match="left unprepared"):
+        assert not Map(SPECKS[:200, :200], any_angle=True).prepare().is_prepared
+
+
 def test_what_it_cannot_measure_is_refused_by_name():
     passable = np.ones((3, 3), bool)
-    with pytest.raises(InputError, match="any angle does not take `periodic`"):
-        travel_time(passable, (0, 0), periodic=[False, True], any_angle=True)
     with pytest.raises(InputError, match="any angle does not take `elevation`"):
         Map(passable, elevation=np.zeros((3, 3)), any_angle=True)
     with pytest.raises(InputError, match=r"32,767 by 32,766 is too large .* 1,073,741,824 cells"):

@@ -19,7 +19,7 @@ TAKES = {
     | _OF_TIMES
     | _OF_SLOPES
     | {"moves"},
-    "any-angle": _EVERYWHERE - {"periodic", "curved"} | _OF_THE_MASK | _OF_TIMES | {"any_angle"},
+    "any-angle": _EVERYWHERE - {"curved"} | _OF_THE_MASK | _OF_TIMES | {"any_angle"},
     "blocks": _EVERYWHERE | _OF_SLOPES | {"cost", "moves"},
 }
 

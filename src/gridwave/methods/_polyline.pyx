@@ -37,8 +37,9 @@ cdef class Walk:
     cdef Lattice lattice
     cdef const uint8_t *passable
     cdef int64_t cell       # the last one
-    cdef int64_t[32] place  # its coordinates
-    cdef Cells places       # those of all
+    cdef int64_t[32] index  # its coordinates
+    cdef int64_t[32] place  # those on the polyline, which go on counting past the ends of an axis that wraps
+    cdef Cells places       # the coordinates of all
     cdef Visit *visits
     cdef int64_t room
     cdef int64_t *found     # a cell's neighbours
@@ -55,17 +56,29 @@ cdef class Walk:
             raise MemoryError
         for axis in range(self.lattice.ndim):
             change = <int>(sides >> 2 * axis + 1 & 1) - <int>(sides >> 2 * axis & 1)
-            self.place[axis] += change
-            self.cell += change * self.lattice.stride[axis]
-            self.places.items[self.places.count + axis] = self.place[axis]
+            if change:
+                self.cell = self.beyond(2 * axis + (change > 0))
+                self.place[axis] += change
+                self.index[axis] = self.wrapped(axis, change)
+            self.places.items[self.places.count + axis] = self.index[axis]
         self.places.count += self.lattice.ndim
         return 0
 
-    cdef inline bint is_open(self, int side) noexcept nogil:
+    cdef inline int64_t wrapped(self, int axis, int change) noexcept nogil:
+        cdef int64_t x = self.index[axis] + change, side = self.lattice.shape[axis]
+        return x + side * ((x < 0) - (x == side))
+
+    cdef inline int64_t beyond(self, int side) noexcept nogil:
+        """The cell beyond a side of the last one, or -1 if that is off the grid."""
         cdef int axis = side >> 1, change = 2 * (side & 1) - 1
-        if not 0 <= self.place[axis] + change < self.lattice.shape[axis]:
-            return False
-        return self.passable[self.cell + change * self.lattice.stride[axis]]
+        cdef int64_t moved = self.wrapped(axis, change) - self.index[axis]
+        if moved != change and self.lattice.closed >> side & 1:
+            return -1
+        return self.cell + moved * self.lattice.stride[axis]
+
+    cdef inline bint is_open(self, int side) noexcept nogil:
+        cdef int64_t cell = self.beyond(side)
+        return cell >= 0 and self.passable[cell]
 
     cdef int follow(self, const double *start, const double *end) except -1 nogil:
         """Go along one segment, which starts in the last cell."""
@@ -129,7 +142,7 @@ cdef class Walk:
     cdef inline int visit(self, int64_t *count, Visit visit) except -1 nogil:
         cdef int64_t i
         for i in range(count[0]):
-            if self.visits[i].cell == visit.cell:
+            if self.visits[i].crossed == visit.crossed:
                 return 0
         if count[0] == self.room:
             if not enlarge(<void **>&self.visits, &self.room, self.room + 8, sizeof(Visit)):
@@ -156,7 +169,7 @@ def cells_along(Lattice lattice, passable, const double[:, ::1] points):
     if not walk.found:
         raise MemoryError
     for i in range(lattice.ndim):
-        walk.place[i] = llround(points[0, i])
+        walk.index[i] = walk.place[i] = llround(points[0, i])
         walk.cell += walk.place[i] * lattice.stride[i]
     with nogil:
         walk.move(0)

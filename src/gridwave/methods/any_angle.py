@@ -1,4 +1,4 @@
-"""Ways at any angle: exact cones of light on a plane of even cost, and fast marching everywhere else.
+"""Ways at any angle: exact cones on a plane of one cost that does not wrap, and fast marching elsewhere.
 
 Both methods give a way as a polyline, and here it becomes a Route. Cells are flat and passable.
 """
@@ -11,16 +11,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, notify
 from gridwave.grid.neighbourhood import lattice_of
-from gridwave.grid.options import Progress
-from gridwave.grid.route import Route, along
+from gridwave.grid.options import Progress, as_workers
+from gridwave.grid.route import Route
 from gridwave.methods._polyline import cells_along
 from gridwave.methods.cones._field import Wave
 from gridwave.methods.cones._visibility import CornerSearch
 from gridwave.methods.cones.plane import MAX_CELLS, Plane
 from gridwave.methods.fast_marching import wave as marching
-from gridwave.methods.layers import slices
+from gridwave.methods.fast_marching.nearby import find_way
 from gridwave.methods.metric import MAX_SPACING, MIN_SPACING
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain
@@ -45,30 +45,63 @@ def spread(
     times: NDArray[np.float64],
     ranks: NDArray[np.uint32] | None,
     limit: float,
+    workers: int,
     progress: Progress | None,
 ) -> Callable[[int], Route]:
     """As `engines.spread`."""
     if not _is_plane(terrain):
-        return _march(terrain, seeds, times, ranks, limit, progress)
+        starts, field = marching.Starts(seeds.cells, seeds.ranks), marching.Field(times, ranks)
+        return partial(_marched_route, marching.spread(terrain, starts, field, limit, workers, progress))
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
-    wave = _plane(terrain).spread(seeds.cells, times, ranks, limit, progress, total)
+    wave = _plane(terrain).spread(seeds.cells, times, ranks, limit, workers, progress, total)
     return _WayBackOnPlane(terrain, seeds, limit, wave, times)
 
 
-def route(terrain: Terrain, start: int, goal: int, limit: float) -> Route | None:
+def spread_window(
+    terrain: Terrain,
+    cells: NDArray[np.int64],
+    times: NDArray[np.float64],
+    rays: NDArray[np.float32],
+    ranks: NDArray[np.uint32] | None,
+    limit: float,
+) -> tuple[NDArray[np.float64], NDArray[np.float32], NDArray[np.uint32] | None]:
+    """March on one thread from distinct cells of a window, and return the window's times, rays and ranks.
+
+    A ray is the vector to a cell from the last bend of its way. That of a source is all zeros.
+    """
+    shape, axes = terrain.passable.shape, list(terrain.hood.axes)
+    starts = marching.Starts(
+        np.ascontiguousarray(cells, np.int64),
+        None if ranks is None else np.ascontiguousarray(ranks, np.uint32),
+        np.ascontiguousarray(times, np.float64),
+        np.ascontiguousarray(rays[:, axes], np.float32),
+    )
+    vectors = np.zeros((*shape, len(axes)), np.float32)
+    field = marching.Field(np.empty(shape), None if ranks is None else np.zeros(shape, np.uint32), vectors)
+    marching.spread(terrain, starts, field, limit, 1, None)
+    if len(axes) < len(shape):
+        vectors = vectors @ np.eye(len(shape), dtype=np.float32)[axes]
+    return field.times, vectors, field.ranks
+
+
+def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None) -> Route | None:
     if not _is_plane(terrain):
-        times = np.empty(terrain.passable.shape)
-        wave = marching.spread(terrain, np.array([start], np.int64), times, limit, goal=goal)
-        return _marched_route(wave, goal) if times.item(goal) < np.inf else None
-    way = _plane(terrain).route(start, goal, limit * (1 + ROUNDING))
+        found = find_way(terrain, start, goal, limit, as_workers(workers))
+        return found and route_along(terrain, found.bends, found.time, found.centres)
+    way = _plane(terrain).route(start, goal, limit * (1 + ROUNDING), as_workers(workers))
     return None if way is None else route_along(terrain, way[0], min(way[1], limit))
 
 
 def prepare(terrain: Terrain, progress: Progress) -> Callable[[], CornerSearch] | None:
     """What makes a thread's memory for prepared queries, or None where no index applies."""
-    return _plane(terrain).prepare(progress) if _is_plane(terrain) else None
+    if not _is_plane(terrain):
+        return None
+    new_search = _plane(terrain).prepare(progress)
+    if new_search is None:
+        notify("the map is left unprepared, because the corners of its walls see too many of each other")
+    return new_search
 
 
 def route_along(
@@ -84,7 +117,7 @@ def route_along(
     if len(hood.shape) < ndim:
         axes = np.eye(ndim, dtype=np.int64)[list(hood.axes)]
         points, cells = points @ axes, cells @ axes
-    return along(points, cells, length)
+    return Route(cells, length, points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,36 +137,19 @@ class _WayBackOnPlane:
 
 def _spread_again(terrain: Terrain, seeds: Seeds, limit: float) -> Callable[[int], Route]:
     shape = terrain.passable.shape
-    return spread(terrain, seeds, np.empty(shape), seeds.blank_ranks(shape), limit, None)
-
-
-def _march(
-    terrain: Terrain,
-    seeds: Seeds,
-    times: NDArray[np.float64],
-    ranks: NDArray[np.uint32] | None,
-    limit: float,
-    progress: Progress | None,
-) -> Callable[[int], Route]:
-    order = slice(None) if seeds.ranks is None else np.argsort(seeds.ranks, kind="stable")
-    wave = marching.spread(terrain, seeds.cells[order], times, limit, progress)
-    if ranks is not None and seeds.ranks is not None:
-        assert wave.origins is not None  # ranks take two seeds
-        rank_of = np.insert(seeds.ranks[order], 0, 0)
-        for part in slices(ranks.size):
-            ranks.reshape(-1)[part] = rank_of[wave.origins[part]]
-    return partial(_marched_route, wave)
+    return spread(terrain, seeds, np.empty(shape), seeds.blank_ranks(shape), limit, 1, None)
 
 
 def _marched_route(wave: marching.Wave, cell: int) -> Route:
-    bends, centres = wave.trace(cell)
-    return route_along(wave.terrain, bends, wave.times.item(cell), centres)
+    way = wave.trace(cell)
+    return route_along(wave.terrain, way.bends, way.time, way.centres)
 
 
 def _is_plane(terrain: Terrain) -> bool:
     """A line is a plane of one row, and one cost for all cells only changes their size."""
     return (
         len(terrain.hood.shape) <= 2
+        and not any(terrain.hood.periodic)
         and terrain.least_cost == terrain.greatest_cost
         and all(MIN_SPACING <= side * terrain.least_cost <= MAX_SPACING for side in terrain.spacing)
     )

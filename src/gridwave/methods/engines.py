@@ -34,7 +34,7 @@ def spread(
 ) -> WayBack:
     """Fill `times`, which may hold anything, and `ranks`, which holds zeros and is None if the seeds' are."""
     if terrain.metric.any_angle:
-        return any_angle.spread(terrain, seeds, times, ranks, limit, progress)
+        return any_angle.spread(terrain, seeds, times, ranks, limit, workers, progress)
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     fields.fill(terrain, seeds.cells, times, limit, workers, progress, ranks)
@@ -43,5 +43,5 @@ def spread(
 
 def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None = None) -> Route | None:
     if terrain.metric.any_angle:
-        return any_angle.route(terrain, start, goal, limit)
+        return any_angle.route(terrain, start, goal, limit, workers)
     return routes.route(terrain, start, goal, limit, workers)

@@ -6,7 +6,14 @@
 # *beams*, which go through one run of free cells in each row. A beam finds the corners that it *grazes*; no
 # others cast a shadow. In each row a caller does `enter`, then `split`, then `leave`.
 #
-# A beam holds its low ray, the one nearer the y axis, and not its high one. No ray is lost by that: where a
+#     root +-------------> x      The low ray is the one nearer the y axis. The wall cuts the cone into two
+#          |\ ' .                 beams, and each grazes a corner of it (*), from which a new cone will
+#          | \    ' .  high       light a part of the shadow.
+#          |  \  ###*  ' .
+#          |   \ *###
+#          y    low
+#
+# A beam holds its low ray and not its high one. No ray is lost by that: where a
 # corner bounds a beam from above, its own cone starts with that ray. Rays along the lines of the grid have no
 # beam, and are followed by `corner_along`.
 

@@ -1,8 +1,7 @@
-# A queue that is nearly in order of time, and keeps to one part of the plane for as long as it can.
+# A strip's queue, which is nearly in order of time.
 #
-# Time goes in *spells*. Within one, each strip of rows has a turn at Dial's queue: buckets of equal width,
-# each unsorted. What is due after the spell waits in the heap of its strip. A wave's whole front is too long
-# for the cache, and a strip's part of it is not. All zeros but for `scale` is an empty queue.
+# What is due in the current round goes to Dial's buckets, each of which holds one interval of time, unsorted.
+# What is due later waits in a heap. The heap alone would be slower, since most corners are due very soon.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
@@ -12,30 +11,23 @@ from gridwave.methods._queues cimport Heap, Keyed, enlarge, pop, push
 
 
 cdef enum:
-    SPELL = 64  # buckets
-    STRIPS = 64
-
-
-cdef struct Bucket:
-    Keyed *items
-    int64_t count
-    int64_t room
+    BUCKETS = 64  # in a round
 
 
 cdef struct Buckets:
-    Bucket due[SPELL]
-    Heap later[STRIPS]
-    double scale      # buckets in a unit of time
-    double start      # of the spell
-    int64_t current   # the bucket in hand
+    Heap due[BUCKETS]  # Each is only a list, in no order.
+    Heap later
+    double scale       # the buckets in a unit of time
+    double start       # the time at which the round starts, or minus infinity between rounds
+    int64_t current    # the bucket that is being emptied
 
 
-cdef inline bint put(Buckets *queue, double time, int64_t item, int64_t strip) noexcept nogil:
+cdef inline bint put(Buckets *queue, double time, int64_t item) noexcept nogil:
     """False, here and below, means that memory ran out. What is overdue joins the current bucket."""
     cdef double ahead = (time - queue.start) * queue.scale
-    if not ahead < SPELL:
-        return push(&queue.later[strip], time, item)
-    cdef Bucket *bucket = &queue.due[<int64_t>max(ahead, <double>queue.current)]
+    if not ahead < BUCKETS:
+        return push(&queue.later, time, item)
+    cdef Heap *bucket = &queue.due[<int64_t>max(ahead, <double>queue.current)]
     if bucket.count == bucket.room:
         if not enlarge(<void **>&bucket.items, &bucket.room, bucket.count + 8, sizeof(Keyed)):
             return False
@@ -44,33 +36,27 @@ cdef inline bint put(Buckets *queue, double time, int64_t item, int64_t strip) n
     return True
 
 
-cdef inline bint begin_spell(Buckets *queue, int64_t strips) noexcept nogil:
-    """Begin at the least time that waits. False if there is none."""
-    cdef int64_t strip
-    queue.start = INFINITY
-    for strip in range(strips):
-        if queue.later[strip].count:
-            queue.start = min(queue.start, queue.later[strip].items[0].key)
-    return queue.start < INFINITY
+cdef inline double least_time(const Buckets *queue) noexcept nogil:
+    return queue.later.items[0].key if queue.later.count else INFINITY
 
 
-cdef inline bint is_due(const Buckets *queue, int64_t strip) noexcept nogil:
-    return queue.later[strip].count and (queue.later[strip].items[0].key - queue.start) * queue.scale < SPELL
+cdef inline bint is_due(const Buckets *queue, double start) noexcept nogil:
+    """Whether anything is due in a round that begins at `start`."""
+    return (least_time(queue) - start) * queue.scale < BUCKETS
 
 
-cdef inline bint begin_turn(Buckets *queue, int64_t strip) noexcept nogil:
+cdef inline bint begin_round(Buckets *queue, double start) noexcept nogil:
     cdef Keyed item
-    queue.current = 0
-    while is_due(queue, strip):
-        item = pop(&queue.later[strip])
-        if not put(queue, item.key, item.cell, strip):
+    queue.start, queue.current = start, 0
+    while is_due(queue, start):
+        item = pop(&queue.later)
+        if not put(queue, item.key, item.cell):
             return False
     return True
 
 
 cdef inline void free_buckets(Buckets *queue) noexcept nogil:
     cdef int i
-    for i in range(SPELL):
+    for i in range(BUCKETS):
         free(queue.due[i].items)
-    for i in range(STRIPS):
-        free(queue.later[i].items)
+    free(queue.later.items)

@@ -12,6 +12,7 @@ class Wave:
         times: NDArray[np.float64],
         labels: NDArray[np.uint32] | None,
         limit: float,
+        workers: int,
         progress: Progress | None,
         total: int,
     ) -> None: ...

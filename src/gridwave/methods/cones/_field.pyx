@@ -4,6 +4,9 @@ Corners are taken in order of their times, and each lights the cells in its cone
 Papadimitriou, "The discrete geodesic problem" (1987). Every time written is that of a real way, and the last
 corner of a shortest way sees its end, so the field is exact. The order decides only the speed: a corner that
 is reached sooner shines again. Beams narrow as they lose cells, which keeps the cost near to linear.
+
+The plane is cut into strips of rows. The wave goes in rounds of a fixed time, in which threads take the
+strips side by side. The strips do not depend on the threads, so neither does the result.
 """
 
 cimport cython
@@ -11,74 +14,89 @@ from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memset
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._team cimport Team
 from gridwave.grid._watch cimport Watch
-from gridwave.methods._queues cimport Keyed
+from gridwave.grid.intrinsics cimport atomic_add
+from gridwave.methods._queues cimport Heap, Keyed
 from gridwave.methods.cones._beams cimport (
     Beam, Ray, cone_at, corner_along, taut_beam, turn, walls_in, whole_quadrant,
 )
-from gridwave.methods.cones._buckets cimport (
-    SPELL, STRIPS, Bucket, begin_spell, begin_turn, free_buckets, is_due,
-)
+from gridwave.methods.cones._buckets cimport BUCKETS, begin_round, free_buckets, is_due, least_time
 from gridwave.methods.cones._lamps cimport Held, Lamp, release
-from gridwave.methods.cones._light cimport Run, light_axis, reach, shine
+from gridwave.methods.cones._light cimport TO_CORNER, Strip, hold_back, light_axis, reach, shine, strip_of
 from gridwave.methods.cones._walls cimport Arrival, Point, Walls, centre_of
 
 import numpy as np
 
 
-cdef inline void light_corner(Run *run, Point corner, int64_t number, double time) noexcept nogil:
-    if time != run.arrivals[number].time:
+cdef enum:
+    MAX_STRIPS = 64
+    LEAST_SHIFT = 7  # A strip has at least 2**7 rows, so that few beams leave it.
+
+
+cdef struct Round:
+    Strip *strips
+    int64_t count
+    int64_t due[MAX_STRIPS]  # the strips that have work in it
+    int64_t due_count
+    int64_t handed_out       # of those
+    double start
+    void *watch
+
+
+cdef inline void light_corner(Strip *strip, Point corner, int64_t number, double time) noexcept nogil:
+    if time != strip.arrivals[number].time:
         return
     cdef Lamp lamp
-    cdef Beam beam = taut_beam(&run.plane, &lamp.cone, corner, run.arrivals[number].parent)
-    lamp.time, lamp.root, lamp.label = time, corner, run.corner_labels[number] if run.labels else 0
+    cdef Beam beam = taut_beam(&strip.plane, &lamp.cone, corner, strip.arrivals[number].parent)
+    lamp.time, lamp.root, lamp.label = time, corner, strip.corner_labels[number] if strip.labels else 0
     cdef Ray along
     if beam.low.x == 0:
-        along = corner_along(&run.plane, &lamp.cone, 2, 0)
+        along = corner_along(&strip.plane, &lamp.cone, 2, 0)
         if along.y:
-            reach(run, &lamp, along)
+            reach(strip, &lamp, along)
     if beam.high.y == 0:
-        along = corner_along(&run.plane, &lamp.cone, 0, 2)
+        along = corner_along(&strip.plane, &lamp.cone, 0, 2)
         if along.x:
-            reach(run, &lamp, along)
-    shine(run, &lamp, &beam)
+            reach(strip, &lamp, along)
+    shine(strip, &lamp, &beam)
 
 
-cdef inline void light_seed(Run *run, int64_t cell) noexcept nogil:
+cdef inline void light_seed(Strip *strip, int64_t cell) noexcept nogil:
     cdef Lamp lamp
     cdef Beam beam
-    cdef int64_t quadrant, down, right
-    lamp.time, lamp.root, lamp.label = 0, run.roots[cell], run.labels[cell] if run.labels else 0
+    cdef int64_t quadrant, down, right, beyond
+    lamp.time, lamp.root, lamp.label = 0, strip.roots[cell], strip.labels[cell] if strip.labels else 0
     for quadrant in range(4):
         down, right = 1 - (quadrant & 2), 1 - 2 * (quadrant & 1)
-        lamp.cone = cone_at(&run.plane, lamp.root, down, right)
+        lamp.cone = cone_at(&strip.plane, lamp.root, down, right)
         beam = whole_quadrant(&lamp.cone)
         # A ray that enters another seed's cell is beaten there.
-        if not walls_in(&run.plane, &lamp.cone, 1, -1) & 1 and run.times[cell + down * run.plane.width] == 0:
+        beyond = cell + down * strip.plane.width
+        if not walls_in(&strip.plane, &lamp.cone, 1, -1) & 1 and strip.times[beyond] == 0:
             beam.low = Ray(1, 1)
-        if not walls_in(&run.plane, &lamp.cone, -1, 1) & 1 and run.times[cell + right] == 0:
+        if not walls_in(&strip.plane, &lamp.cone, -1, 1) & 1 and strip.times[cell + right] == 0:
             beam.high = Ray(1, 1)
         elif down > 0:
-            light_axis(run, &lamp)
+            light_axis(strip, &lamp)
         if turn(beam.low, beam.high) > 0:
-            shine(run, &lamp, &beam)
+            shine(strip, &lamp, &beam)
 
 
-cdef inline bint must_stop(Run *run, Watch watch) noexcept nogil:
-    run.work += 100
-    if run.failed:
+cdef inline bint must_stop(Strip *strip, Watch watch, int part) noexcept nogil:
+    strip.work += 100
+    if strip.failed:
         watch.out_of_memory()
-    elif run.work < 100_000:
+    elif strip.work < 100_000:
         return False
-    cdef int64_t work = run.work
-    run.work, watch.done = 0, run.reached
-    return watch.must_stop(work, 0)
+    cdef int64_t work = strip.work
+    strip.work = 0
+    return watch.must_stop(work, part)
 
 
-cdef bint drain(Run *run, Bucket *bucket, Watch watch) noexcept nogil:
+cdef bint drain(Strip *strip, Heap *bucket, Watch watch, int part) noexcept nogil:
     """Light all that is in a bucket, or joins it meanwhile. False if it is time to stop."""
     cdef int64_t i = 0
     cdef Held held
@@ -87,37 +105,74 @@ cdef bint drain(Run *run, Bucket *bucket, Watch watch) noexcept nogil:
         item = bucket.items[i]
         i += 1
         if item.cell >= 0:
-            light_corner(run, <Point>item.cell, item.cell >> 32, item.key)
+            light_corner(strip, <Point>item.cell, item.cell >> 32, item.key)
         else:
-            held = release(&run.pool, item.cell)
-            shine(run, &held.lamp, &held.beam)
-        if must_stop(run, watch):
+            held = release(&strip.pool, item.cell)
+            shine(strip, &held.lamp, &held.beam)
+        if must_stop(strip, watch, part):
             return False
     bucket.count = 0
     return True
 
 
-cdef void spread(Run *run, const int64_t *seeds, int64_t count, Watch watch) noexcept nogil:
-    cdef int64_t i, strip, strips = 1 + ((run.plane.height + 1) << run.plane.shift >> run.strip_shift)
-    for i in range(count):
-        run.times[seeds[i]], run.roots[seeds[i]] = 0, centre_of(&run.plane, seeds[i])
-    run.reached = count
-    run.queue.start = -INFINITY  # nothing is due yet
-    for i in range(count):
-        light_seed(run, seeds[i])
-        if must_stop(run, watch):
+cdef void serve(void *context, int part) noexcept nogil:
+    """One thread's share of a round: it takes strips until none is left."""
+    cdef Round *round = <Round *>context
+    cdef Strip *strip
+    cdef int64_t i
+    while True:
+        i = atomic_add(&round.handed_out, 1)
+        if i >= round.due_count:
             return
-    while begin_spell(&run.queue, strips):
-        for strip in range(strips):
-            if not is_due(&run.queue, strip):
-                continue
-            if not begin_turn(&run.queue, strip):
-                watch.out_of_memory()
+        strip = round.strips + round.due[i]
+        strip.failed |= not begin_round(&strip.queue, round.start)
+        for i in range(BUCKETS):
+            strip.queue.current = i
+            if strip.queue.due[i].count and not drain(strip, &strip.queue.due[i], <Watch>round.watch, part):
                 return
-            for i in range(SPELL):
-                run.queue.current = i
-                if run.queue.due[i].count and not drain(run, &run.queue.due[i], watch):
-                    return
+        strip.queue.start = -INFINITY
+
+
+cdef void deliver(Strip *strips, Strip *sender) noexcept nogil:
+    """Hand what has left a strip to the strips that it belongs to."""
+    cdef Held *held
+    cdef int64_t i
+    for i in range(sender.leaving.count):
+        held = sender.leaving.items + i
+        if held.beam.end == TO_CORNER:
+            reach(strips + strip_of(sender, &held.lamp, held.beam.y), &held.lamp, held.beam.low)
+        else:
+            hold_back(strips + strip_of(sender, &held.lamp, held.beam.y + 1), &held.lamp, held.beam)
+    sender.leaving.count = 0
+
+
+cdef void spread(Round *round, const int64_t *seeds, int64_t count, Team team, Watch watch) noexcept nogil:
+    cdef Strip *strips = round.strips
+    cdef Strip *strip
+    cdef int64_t i, reached
+    for i in range(count):
+        strips.times[seeds[i]], strips.roots[seeds[i]] = 0, centre_of(&strips.plane, seeds[i])
+    for i in range(count):
+        strip = strips + ((seeds[i] // strips.plane.width + 1) >> strips.shift)
+        light_seed(strip, seeds[i])
+        if must_stop(strip, watch, 0):
+            return
+    while True:
+        for i in range(round.count):
+            deliver(strips, strips + i)
+        round.start, round.due_count, round.handed_out, reached = INFINITY, 0, 0, count
+        for i in range(round.count):
+            round.start, reached = min(round.start, least_time(&strips[i].queue)), reached + strips[i].reached
+            if strips[i].failed:
+                watch.out_of_memory()
+        for i in range(round.count):
+            round.due[round.due_count] = i
+            round.due_count += is_due(&strips[i].queue, round.start)
+        watch.done = reached
+        if not round.due_count or watch.must_stop(500, 0):
+            return
+        # Threads take longer to start than a small wave lasts.
+        team.run(serve, round, min(team.size, round.due_count) if reached > 20_000 else 1)
 
 
 @cython.final
@@ -127,7 +182,7 @@ cdef class Wave:
     cdef Walls walls
     cdef object roots, arrivals
 
-    def __init__(self, Walls walls, seeds, times, labels, double limit, progress, int64_t total):
+    def __init__(self, Walls walls, seeds, times, labels, double limit, int workers, progress, int64_t total):
         cdef Watch watch = Watch(progress)
         watch.total = total
         times.fill(np.inf)
@@ -135,24 +190,34 @@ cdef class Wave:
         self.arrivals = np.empty(walls.corner_count, [("time", np.float64), ("parent", np.uint32)])
         self.arrivals["time"] = np.inf
         corner_labels = np.empty(0 if labels is None else walls.corner_count, np.uint32)
-        stack = np.empty((walls.plane.height + 1, sizeof(Beam) // 8), np.int64)  # one waits for each row
 
-        cdef Run run
-        memset(&run, 0, sizeof(run))
-        run.plane, run.limit, run.stack = walls.plane, min(limit, DBL_MAX), <Beam *>address_of(stack)
-        run.times, run.roots = <double *>address_of(times), <Point *>address_of(self.roots)
-        run.arrivals = <Arrival *>address_of(self.arrivals)
-        if labels is not None:
-            run.labels = <uint32_t *>address_of(labels)
-            run.corner_labels = <uint32_t *>address_of(corner_labels)
-        run.queue.scale = 0.5 / min(run.plane.half_y, run.plane.half_x)
-        run.strip_shift = run.plane.shift + max(8, int((run.plane.height + 1) // STRIPS).bit_length())
+        cdef Round round
+        cdef Strip *strip
+        cdef int shift = max(LEAST_SHIFT, int((walls.plane.height + 2) // MAX_STRIPS).bit_length())
+        round.count, round.watch = ((walls.plane.height + 2) >> shift) + 1, <void *>watch
+        strips = np.zeros((round.count, sizeof(Strip) // 8), np.int64)
+        stacks = np.empty((round.count, (1 << shift) + 2, sizeof(Beam) // 8), np.int64)  # a beam a row
+        round.strips = <Strip *>address_of(strips)
+        for number in range(round.count):
+            strip = round.strips + <int64_t>number
+            strip.plane, strip.limit = walls.plane, min(limit, DBL_MAX)
+            strip.number, strip.shift, strip.stack = number, shift, <Beam *>address_of(stacks[number])
+            strip.times, strip.roots = <double *>address_of(times), <Point *>address_of(self.roots)
+            strip.arrivals = <Arrival *>address_of(self.arrivals)
+            if labels is not None:
+                strip.labels = <uint32_t *>address_of(labels)
+                strip.corner_labels = <uint32_t *>address_of(corner_labels)
+            strip.queue.scale = 0.5 / min(walls.plane.half_y, walls.plane.half_x)
+            strip.queue.start = -INFINITY
         cdef const int64_t *cells = <int64_t *>address_of(seeds)
-        cdef int64_t count = len(seeds)
+        cdef int64_t i, count = len(seeds)
+        cdef Team team = Team(workers, watch)
         with nogil:
-            spread(&run, cells, count, watch)
-        free_buckets(&run.queue)
-        free(run.pool.items)
+            spread(&round, cells, count, team, watch)
+        for i in range(round.count):
+            free_buckets(&round.strips[i].queue)
+            free(round.strips[i].pool.items)
+            free(round.strips[i].leaving.items)
         watch.check()
         watch.report_done()
 

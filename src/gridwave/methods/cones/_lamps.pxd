@@ -1,5 +1,5 @@
-# A lamp is a cone with the way that reached its root. A pool keeps the beams that wait in a queue, and uses
-# their places again. All zeros is an empty pool; its owner frees `items`.
+# A lamp is a cone, with the time and label of the way that reached its root. A pool keeps beams that must
+# wait, and uses their places again. All zeros is an empty pool; its owner frees `items`.
 
 from libc.stdint cimport int64_t, uint32_t
 

@@ -1,7 +1,7 @@
-"""Prepared routes: the reduced visibility graph of a plane's corners, for a hierarchy to stand on.
+"""Prepared routes: the reduced visibility graph of a plane's corners, and the queries of an index of it.
 
 An edge joins two corners that see each other along a line that grazes both, since no shortest way uses any
-other. A query joins each end to the corners that it grazes, and asks the hierarchy for the way between them.
+other. A query joins each end to the corners that it grazes, and asks the index for the way between them.
 """
 
 cimport cython
@@ -78,15 +78,11 @@ cdef bint is_clear(const Plane *plane, Point start, Point goal) noexcept nogil:
     return True
 
 
-@cython.final
 cdef class CornerSearch(Sight):
-    """The memory for one thread's queries."""
+    """The memory for one thread's queries. A subclass finds the way between the corners."""
 
-    cdef const Point[::1] corners
-    cdef Query query
-
-    def __cinit__(self, Walls walls, const Point[::1] corners, Hierarchy hierarchy):
-        self.corners, self.query = corners, Query(hierarchy)
+    def __cinit__(self, Walls walls, const Point[::1] corners, _index):
+        self.corners = corners
 
     def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out):
         cdef Watch watch = Watch(None)
@@ -107,16 +103,12 @@ cdef class CornerSearch(Sight):
         """A polyline and its length, or None and infinity."""
         cdef Point first = centre_of(&self.plane, start), last = centre_of(&self.plane, goal)
         cdef double length
-        cdef int64_t k
         with nogil:
             length = self.length(first, last, limit)
-            self.seen.count = self.query.way.count = 0
-            if length < INFINITY and not (self.sees_goal or self.failed):
-                self.query.trace()
-                self.failed = self.query.out_of_memory
+            self.seen.count = 0
             self.failed |= not append(&self.seen, last)
-            for k in reversed(range(self.query.way.count)):
-                self.failed |= not append(&self.seen, self.corners[self.query.way.items[k]])
+            if length < INFINITY and not (self.sees_goal or self.failed):
+                self.add_corners()
             self.failed |= not append(&self.seen, first)
         if self.failed:
             raise MemoryError
@@ -129,14 +121,37 @@ cdef class CornerSearch(Sight):
         if length > limit:
             return INFINITY
         self.sees_goal = is_clear(&self.plane, start, goal)
-        if self.sees_goal:
-            return length
+        return length if self.sees_goal else self.meet(start, goal, limit)
+
+    cdef double meet(self, Point start, Point goal, double limit) noexcept nogil:
+        return INFINITY
+
+    cdef void add_corners(self) noexcept nogil:
+        pass
+
+
+@cython.final
+cdef class HierarchySearch(CornerSearch):
+    cdef Query query
+
+    def __cinit__(self, Walls walls, const Point[::1] corners, Hierarchy hierarchy):
+        self.query = Query(hierarchy)
+
+    cdef double meet(self, Point start, Point goal, double limit) noexcept nogil:
         self.query.begin()
         self.join(0, start)
         self.join(1, goal)
-        length = self.query.meet(limit)
+        cdef double length = self.query.meet(limit)
         self.failed |= self.query.out_of_memory
         return length
+
+    cdef void add_corners(self) noexcept nogil:
+        cdef int64_t k
+        self.query.way.count = 0
+        self.query.trace()
+        self.failed |= self.query.out_of_memory
+        for k in reversed(range(self.query.way.count)):
+            self.failed |= not append(&self.seen, self.corners[self.query.way.items[k]])
 
     cdef void join(self, int side, Point end) noexcept nogil:
         cdef Point corner

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from gridwave.grid.arrays import Mask
 from gridwave.grid.options import Progress
 from gridwave.methods.cones._field import Wave
+from gridwave.methods.cones._guided import CornerGraph, GuidedSearch
 from gridwave.methods.cones._search import Search
-from gridwave.methods.cones._visibility import CornerSearch, find_edges
+from gridwave.methods.cones._visibility import CornerSearch, HierarchySearch, find_edges
 from gridwave.methods.cones._walls import Walls
 from gridwave.methods.hierarchy._contraction import contract
 
@@ -20,10 +21,13 @@ Way: TypeAlias = tuple[NDArray[np.float64], float]
 MAX_CELLS = 2**30  # with the border, so that a point fits in 32 bits
 
 # Work is counted in rough nanoseconds, and never by a clock, so that results repeat to the bit.
-SEARCH, SEARCH_A_CELL = 200_000, 20  # past their sum a search gives way to a wave
-INDEX, INDEX_A_CELL = 2_000_000_000, 2_000  # past their sum a plane goes without an index
-EDGES, EDGES_A_CELL = 1 << 20, 1  # and so it does past theirs
-INDEX_BYTES, INDEX_BYTES_A_CELL = 1 << 24, 16
+# Each pair is a fixed allowance, and one for each cell of the plane.
+SEARCH, SEARCH_A_CELL = 200_000, 20  # the work after which a search gives way to a wave
+INDEX, INDEX_A_CELL = 2_000_000_000, 2_000  # the work after which a step of preparing is given up
+EDGES, EDGES_A_CELL = 1 << 22, 2  # the most edges of the visibility graph
+INDEX_BYTES, INDEX_BYTES_A_CELL = 1 << 24, 16  # the memory of a hierarchy's labels
+
+SPARSE = 30  # the most edges for each corner with which a hierarchy is worth trying
 
 
 class Plane:
@@ -40,12 +44,13 @@ class Plane:
         times: NDArray[np.float64],
         ranks: NDArray[np.uint32] | None,
         limit: float,
+        workers: int,
         progress: Progress | None = None,
         total: int = 0,
     ) -> Wave:
-        return Wave(self._walls, seeds, times, ranks, limit, progress, total)
+        return Wave(self._walls, seeds, times, ranks, limit, workers, progress, total)
 
-    def route(self, start: int, goal: int, limit: float) -> Way | None:
+    def route(self, start: int, goal: int, limit: float, workers: int) -> Way | None:
         """A search trims no cone, so among many specks a whole wave can be quicker."""
         try:
             search = self._idle.pop()
@@ -57,15 +62,21 @@ class Plane:
             return way
         del search  # it has grown large
         times = np.empty(self._size)
-        wave = self.spread(np.array([start], np.int64), times, None, limit)
+        wave = self.spread(np.array([start], np.int64), times, None, limit, workers)
         return (wave.trace(goal), float(times[goal])) if times[goal] < np.inf else None
 
     def prepare(self, progress: Progress | None) -> Callable[[], CornerSearch] | None:
         """What makes a thread's memory for queries, or None if the corners see too many of each other."""
         corners, effort = self._walls.corners(), INDEX + INDEX_A_CELL * self._size
         edges = find_edges(self._walls, corners, EDGES + EDGES_A_CELL * self._size, effort)
-        hierarchy = edges and contract(len(corners), *edges, effort, progress)
-        if hierarchy is None:
+        if edges is None:
             return None
+        hierarchy = (
+            contract(len(corners), *edges, effort, progress)
+            if len(edges[1]) <= SPARSE * len(corners)
+            else None
+        )
+        if hierarchy is None:
+            return partial(GuidedSearch, self._walls, corners, CornerGraph(len(corners), *edges))
         hierarchy.label(INDEX_BYTES + INDEX_BYTES_A_CELL * self._size)
-        return partial(CornerSearch, self._walls, corners, hierarchy)
+        return partial(HierarchySearch, self._walls, corners, hierarchy)

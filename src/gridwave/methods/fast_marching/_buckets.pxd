@@ -1,127 +1,101 @@
-# A monotone priority queue: multi-level buckets (Denardo and Fox, 1979), a radix heap in base 256.
+# One thread's queue of rays during one tile's turn: Dial's buckets, each a list in order of arrival.
 #
-# An item waits at the level of the highest byte in which its key differs from the current one. When the
-# lower levels are empty, the next bucket of a level is dealt out among them. Items of equal keys leave in
-# the order of their coming. A bucket is a list of chunks, and spent chunks are used again, so memory follows
-# the number of items that wait.
+# The buckets divide the time of the turn evenly, and one more takes all that is later. A bucket is a small
+# part of a step wide, which is order enough for fast marching (Yatziv, Bartesaghi and Sapiro, 2006). The
+# shared heap would cost more than all the rest of a cell in open ground.
 
-from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from gridwave.grid.intrinsics cimport lowest_bit
+from gridwave.methods._queues cimport enlarge
+from gridwave.methods.fast_marching._medium cimport MAX_AXES, Axes, Medium, count_axes
+from gridwave.methods.fast_marching._rays cimport Ray
+from gridwave.methods.fast_marching._tiles cimport Rays
 
 
 cdef enum:
-    CHUNK = 32  # items
-    BUCKETS = 8 * 256
-    WORDS = 8 * 4  # with a bit for each bucket
+    BUCKETS = 512
 
 
-cdef struct Chunk:
-    Chunk *next
-    int64_t count  # the items follow; each begins with its time, a double
+cdef struct Queue:
+    # A ray's `link` is the place in the pool of the next in its list. Place 0 is not used, and ends a list.
+    Rays pool
+    int32_t vacant  # the list of free places
+    int32_t first[BUCKETS + 1]
+    int32_t last[BUCKETS + 1]
+    int current    # the bucket that is being emptied
+    double start   # the time at which bucket 0 begins
+    double scale   # buckets in a unit of time
+    bint is_out_of_memory
+    bint is_rough  # the tile, or one that touches it, has a wall or a jump of cost
+    uint8_t *is_joined  # room for a flag for each move
+    int *moves          # room for a list of moves
 
 
-cdef struct Buckets:  # all zeros but for `item_size` and `offset` is an empty queue
-    size_t item_size
-    double offset     # 2^52 times the width of a bucket
-    uint64_t current
-    Chunk *spare
-    Chunk *first[BUCKETS]
-    Chunk *last[BUCKETS]
-    uint64_t used[WORDS]
+cdef inline size_t ray_size(Axes *axes, const Medium *medium) noexcept nogil:
+    return sizeof(Ray) - (MAX_AXES - count_axes(axes, medium)) * sizeof(double)
 
 
-cdef inline uint64_t key_of(const Buckets *queue, double time) noexcept nogil:
-    """The sum rounds the time to whole buckets, and its bits are in the order of its value."""
-    cdef uint64_t key
-    time += queue.offset
-    memcpy(&key, &time, 8)
-    return key
+cdef inline Ray *ray_at(Axes *axes, const Medium *medium, const Rays *rays, int64_t place) noexcept nogil:
+    return <Ray *>(rays.items + place * ray_size(axes, medium))
 
 
-cdef inline void *item_at(const Buckets *queue, Chunk *chunk, int64_t index) noexcept nogil:
-    return <char *>(chunk + 1) + index * queue.item_size
+cdef inline void copy_ray(Axes *axes, const Medium *medium, Ray *copy, const Ray *ray) noexcept nogil:
+    cdef int axis
+    copy.time, copy.cell, copy.origin, copy.link = ray.time, ray.cell, ray.origin, ray.link
+    copy.kind, copy.edge, copy.via, copy.length = ray.kind, ray.edge, ray.via, ray.length
+    copy.was_turned, copy.hinge = ray.was_turned, ray.hinge
+    for axis in range(count_axes(axes, medium)):
+        copy.vector[axis] = ray.vector[axis]
 
 
-cdef inline void *make_room(Buckets *queue, double time) noexcept nogil:
-    """The place of a new item, or NULL if memory ran out. A time in the past counts as now."""
-    cdef uint64_t key = max(key_of(queue, time), queue.current), rest = (key ^ queue.current) >> 8
-    cdef int bucket = 0
-    while rest:
-        rest, key, bucket = rest >> 8, key >> 8, bucket + 256
-    bucket += key & 255
-    cdef Chunk *last = queue.last[bucket]
-    cdef Chunk *chunk = last
-    if not last or last.count == CHUNK:
-        chunk = queue.spare
-        if chunk:
-            queue.spare = chunk.next
-        else:
-            chunk = <Chunk *>malloc(sizeof(Chunk) + CHUNK * queue.item_size)
-            if not chunk:
-                return NULL
-        chunk.next, chunk.count = NULL, 0
-        if last:
-            last.next = chunk
-        else:
-            queue.first[bucket] = chunk
-            queue.used[bucket >> 6] |= <uint64_t>1 << (bucket & 63)
-        queue.last[bucket] = chunk
-    chunk.count += 1
-    return item_at(queue, chunk, chunk.count - 1)
+cdef inline bint append_ray(Axes *axes, const Medium *medium, Rays *rays, const Ray *ray) noexcept nogil:
+    """False means that memory ran out."""
+    if rays.count >= rays.room:
+        if not enlarge(<void **>&rays.items, &rays.room, rays.count + 128, ray_size(axes, medium)):
+            return False
+    copy_ray(axes, medium, ray_at(axes, medium, rays, rays.count), ray)
+    rays.count += 1
+    return True
 
 
-cdef inline void give_back(Buckets *queue, Chunk *chunk) noexcept nogil:
-    chunk.next = queue.spare
-    queue.spare = chunk
+cdef inline void begin(Queue *queue, double start, double span) noexcept nogil:
+    """Set an empty queue for a turn that lasts `span` from `start`."""
+    queue.pool.count, queue.vacant, queue.current, queue.start, queue.scale = 1, 0, 0, start, BUCKETS / span
 
 
-cdef inline bint take(Buckets *queue, Chunk **taken) noexcept nogil:
-    """Take a chunk of the earliest items, to be given back, or NULL. False if memory ran out."""
-    cdef int word, bucket, shift
-    cdef int64_t i
-    cdef Chunk *chunk
-    cdef void *place
-    cdef bint is_left
-    taken[0] = NULL
-    while True:
-        word = 0
-        while not queue.used[word]:
-            word += 1
-            if word == WORDS:
-                return True
-        bucket = 64 * word + lowest_bit(queue.used[word])
-        shift = 8 * (bucket >> 8)
-        queue.current = ((queue.current >> shift) & ~<uint64_t>255 | bucket & 255) << shift
-        is_left = True
-        while is_left:
-            chunk = queue.first[bucket]
-            queue.first[bucket] = chunk.next
-            is_left = chunk.next != NULL
-            if not is_left:
-                queue.last[bucket] = NULL
-                queue.used[word] &= ~(<uint64_t>1 << (bucket & 63))
-            if not shift:
-                taken[0] = chunk
-                return True
-            for i in range(chunk.count):
-                place = make_room(queue, (<double *>item_at(queue, chunk, i))[0])
-                if not place:
-                    give_back(queue, chunk)
-                    return False
-                memcpy(place, item_at(queue, chunk, i), queue.item_size)
-            give_back(queue, chunk)
+cdef inline void enqueue(Axes *axes, const Medium *medium, Queue *queue, const Ray *ray) noexcept nogil:
+    """A ray that is overdue joins the current bucket."""
+    cdef int32_t place = queue.vacant
+    cdef double ahead = min((ray.time - queue.start) * queue.scale, <double>BUCKETS)
+    cdef int bucket = <int>max(ahead, <double>queue.current)
+    if place:
+        queue.vacant = ray_at(axes, medium, &queue.pool, place).link
+        copy_ray(axes, medium, ray_at(axes, medium, &queue.pool, place), ray)
+    elif append_ray(axes, medium, &queue.pool, ray):
+        place = queue.pool.count - 1
+    else:
+        queue.is_out_of_memory = True
+        return
+    ray_at(axes, medium, &queue.pool, place).link = 0
+    ray_at(axes, medium, &queue.pool, queue.last[bucket]).link = place
+    queue.first[bucket] = queue.first[bucket] if queue.first[bucket] else place
+    queue.last[bucket] = place
 
 
-cdef inline void release(Buckets *queue) noexcept nogil:
-    cdef int bucket
-    cdef Chunk *chunk
-    for bucket in range(BUCKETS):
-        if queue.last[bucket]:
-            queue.last[bucket].next = queue.spare
-            queue.spare, queue.last[bucket] = queue.first[bucket], NULL
-    while queue.spare:
-        chunk, queue.spare = queue.spare, queue.spare.next
-        free(chunk)
+cdef inline bint find_bucket(Queue *queue) noexcept nogil:
+    """Make the first bucket that has a ray the current one. False if there is none."""
+    while not queue.first[queue.current]:
+        if queue.current == BUCKETS:
+            return False
+        queue.current += 1
+    return True
+
+
+cdef inline void dequeue(Axes *axes, const Medium *medium, Queue *queue, Ray *ray) noexcept nogil:
+    """Take the first ray of the current bucket."""
+    cdef int32_t place = queue.first[queue.current]
+    cdef Ray *stored = ray_at(axes, medium, &queue.pool, place)
+    copy_ray(axes, medium, ray, stored)
+    queue.first[queue.current] = stored.link
+    queue.last[queue.current] *= stored.link != 0
+    stored.link, queue.vacant = queue.vacant, place

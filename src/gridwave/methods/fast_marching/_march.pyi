@@ -1,21 +1,13 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from gridwave.grid._lattice import Lattice
 from gridwave.grid.options import Progress
-from gridwave.methods.terrain import Terrain
+from gridwave.methods.fast_marching.wave import Field, Plan, Starts
 
 def fill(
-    terrain: Terrain,
-    lattice: Lattice,
-    changes: NDArray[np.int8],
-    seeds: NDArray[np.int64],
-    times: NDArray[np.float64],
-    arrivals: NDArray[np.uint16],
-    origins: NDArray[np.uint32] | None,
-    width: float,
+    plan: Plan,
+    starts: Starts,
+    field: Field,
     limit: float,
     horizon: float,
     goal: int,
+    workers: int,
     progress: Progress | None,
 ) -> bool: ...

@@ -1,10 +1,11 @@
-# What a wave crosses: boxes of one cost each, and a walk along a straight line through them.
+# The grid as the march sees it, where each cell is a box of one cost, and a walk along a line through it.
 
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._lattice cimport Lattice, Move, move_target
 
 
 cdef extern from *:
@@ -27,9 +28,21 @@ cdef struct Medium:
     int64_t shape[MAX_AXES]
     int64_t stride[MAX_AXES]
     double side[MAX_AXES]
+    bint wraps[MAX_AXES]
     const uint8_t *passable
     const void *cost
-    int cost_size  # the bytes of one cost, which tell its type; 0 where every cost is 1
+    int cost_size      # the bytes of one cost, which tell its type; 0 where every cost is 1
+    double least_cost
+    void *lattice      # a Lattice with a move for each gate: a face, edge or corner that two cells share
+    const Move *moves  # the faces come first: move 2 * axis goes down, and the next one goes up
+    int move_count
+    int squeeze        # the most axes that a move between walls may change
+
+
+cdef struct Place:
+    int64_t cell
+    uint64_t edges  # the edges of the grid that it lies on, as a Lattice counts them
+    int64_t index[MAX_AXES]
 
 
 # A function that takes Axes is compiled once for each, so that its loops unroll in two and three dimensions.
@@ -57,17 +70,19 @@ cdef inline int count_axes(Axes *axes, const Medium *medium) noexcept nogil:
         return medium.ndim
 
 
-cdef inline int describe(Medium *medium, object terrain) except -1:
-    """The caller keeps the terrain alive."""
+cdef inline int describe(Medium *medium, object terrain, Lattice gates) except -1:
+    """Fill a Medium. The caller keeps the terrain and the lattice alive."""
     medium.ndim, medium.size = len(terrain.hood.shape), 1
     for axis in reversed(range(medium.ndim)):
         medium.shape[axis], medium.side[axis] = terrain.hood.shape[axis], terrain.spacing[axis]
-        medium.stride[axis] = medium.size
+        medium.stride[axis], medium.wraps[axis] = medium.size, terrain.hood.periodic[axis]
         medium.size *= medium.shape[axis]
     medium.passable = <const uint8_t *>address_of(terrain.passable)
-    medium.cost, medium.cost_size = NULL, 0
+    medium.cost, medium.cost_size, medium.least_cost = NULL, 0, terrain.least_cost
     if terrain.cost is not None:
         medium.cost, medium.cost_size = address_of(terrain.cost), terrain.cost.itemsize
+    medium.lattice, medium.moves, medium.move_count = <void *>gates, gates.moves, gates.count
+    medium.squeeze = terrain.hood.connectivity if terrain.hood.cut_corners else 1
     return 0
 
 
@@ -84,8 +99,8 @@ cdef inline double cost_of(const Medium *medium, int64_t cell) noexcept nogil:
 
 
 cdef inline double jump_from(double cost) noexcept nogil:
-    """Up to this, a neighbour's cost is the same ground, changing gradually."""
-    return 1.1 * cost
+    """A neighbour that costs up to this much is the same ground, changing gradually. More is a jump."""
+    return 1.2 * cost
 
 
 cdef inline bint is_jump(double cost, double other) noexcept nogil:
@@ -109,13 +124,57 @@ cdef inline double finite(double time) noexcept nogil:
     return time if time < DBL_MAX else DBL_MAX
 
 
-cdef inline void locate(Axes *axes, const Medium *medium, int64_t cell, int64_t *index) noexcept nogil:
+cdef inline void locate(Axes *axes, const Medium *medium, int64_t cell, Place *place) noexcept nogil:
     cdef int axis
-    cdef uint64_t rest = cell
-    for axis in range(count_axes(axes, medium) - 1, 0, -1):
-        index[axis] = rest % <uint64_t>medium.shape[axis]
-        rest //= <uint64_t>medium.shape[axis]
-    index[0] = rest
+    cdef uint64_t rest = cell, edges = 0, side, x
+    for axis in range(count_axes(axes, medium) - 1, -1, -1):
+        side = medium.shape[axis]
+        x = rest % side if axis else rest
+        rest //= side
+        place.index[axis] = x
+        edges = edges << 2 | (x == 0) | (x + 1 == side) << 1
+    place.cell, place.edges = cell, edges
+
+
+cdef inline int64_t neighbour(const Medium *medium, const Place *place, int move) noexcept nogil:
+    """The cell that a move leads to, or -1 if it leaves the grid."""
+    if not place.edges:
+        return place.cell + medium.moves[move].offset
+    return move_target(<Lattice>medium.lattice, place.cell, place.edges, move)
+
+
+cdef inline int64_t joined_neighbour(
+    const Medium *medium, const Place *place, int move, uint8_t *is_joined
+) noexcept nogil:
+    """The cell that a move leads to if a way may pass their gate, or else -1.
+
+    A way may pass if it may squeeze through, or if a chain of moves goes round the gate. `is_joined` holds
+    the answers for the move's shorter moves, and takes this one's.
+    """
+    cdef const Move *step = medium.moves + move
+    cdef int64_t cell = neighbour(medium, place, move)
+    cdef bint passes = step.axes <= medium.squeeze
+    cdef int i
+    for i in range(0 if passes else step.axes):
+        passes |= is_joined[step.shorter[i]]
+    is_joined[move] = passes and cell >= 0 and medium.passable[cell]
+    return cell if is_joined[move] else -1
+
+
+cdef inline int64_t shifted(
+    const Medium *medium, int64_t cell, int axis, int64_t index, int64_t count
+) noexcept nogil:
+    """The cell `count` places along an axis from the one at `index`, or -1 if that is off the grid.
+
+    On an axis that wraps, an index goes on counting past the ends.
+    """
+    cdef int64_t side = medium.shape[axis]
+    if (<uint64_t>index < <uint64_t>side) & (<uint64_t>(index + count) < <uint64_t>side):
+        return cell + count * medium.stride[axis]
+    if not medium.wraps[axis]:
+        return -1
+    index = (index % side + side) % side
+    return cell + (((index + count) % side + side) % side - index) * medium.stride[axis]
 
 
 # The cells along a segment, a face at a time (Amanatides and Woo, 1987). Times are shares of the segment.
@@ -145,19 +204,17 @@ cdef inline int next_axis(Axes *axes, const Medium *medium, const Walk *walk) no
 
 cdef inline int64_t cell_ahead(const Medium *medium, const Walk *walk, int axis) noexcept nogil:
     """The cell beyond the next face of an axis, or -1 off the grid."""
-    if <uint64_t>(walk.index[axis] + walk.sign[axis]) >= <uint64_t>medium.shape[axis]:
-        return -1
-    return walk.cell + walk.sign[axis] * medium.stride[axis]
+    return shifted(medium, walk.cell, axis, walk.index[axis], walk.sign[axis])
 
 
-cdef inline void cross(const Medium *medium, Walk *walk, int axis) noexcept nogil:
-    walk.cell += walk.sign[axis] * medium.stride[axis]
+cdef inline void cross(Walk *walk, int axis, int64_t ahead) noexcept nogil:
+    walk.cell = ahead
     walk.index[axis] += walk.sign[axis]
     walk.due[axis] += walk.period[axis]
 
 
 cdef inline bint is_clear(const Medium *medium, int64_t cell, double dearest) noexcept nogil:
-    return medium.passable[cell] and cost_of(medium, cell) <= dearest
+    return cell >= 0 and medium.passable[cell] and cost_of(medium, cell) <= dearest
 
 
 cdef inline int clear_axis(
@@ -165,10 +222,8 @@ cdef inline int clear_axis(
 ) noexcept nogil:
     """An axis that is due with `first` and leads to a clear cell, or -1: a line may graze a wall's edge."""
     cdef int axis
-    cdef int64_t ahead
     for axis in range(count_axes(axes, medium)):
         if walk.due[axis] <= walk.due[first] + 1e-12:
-            ahead = cell_ahead(medium, walk, axis)
-            if ahead >= 0 and is_clear(medium, ahead, dearest):
+            if is_clear(medium, cell_ahead(medium, walk, axis), dearest):
                 return axis
     return -1

@@ -1,133 +1,127 @@
-# The passes over the whole grid: before the wave, to mark the cells that need care, and after it.
+# Before the wave enters a tile, a survey marks what lies round each of its cells.
 
-from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, sqrt
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
 
-from gridwave.grid._watch cimport Watch
-from gridwave.methods.fast_marching._medium cimport MAX_AXES, Many, Medium, is_jump, locate
+from gridwave.methods.fast_marching._medium cimport Medium, Place, cost_of, jump_from, neighbour, shifted
+from gridwave.methods.fast_marching._tiles cimport Box, first_row, next_row
 
 
-cdef enum:  # a cell's flags
-    DONE = 1    # its time is final, or it is a wall
-    BORDER = 2  # it is on the border of the grid
-    ROUGH = 4   # it touches a wall, or its cost jumps at a face
-    GRADED = 8  # its cost changes at a face, by less than a jump
+cdef enum:  # a cell's flags, which are 0 before the survey
+    OPEN = 1        # it is passable
+    WALLED = 2      # it touches a wall
+    GRADED = 4      # the cost changes round it, but gradually
+    HAS_POINTS = 8  # it has Steiner points, since the cost jumps round it. A wall may have them too
+    IS_SURE = 16    # its time needs no correction
+    PASSED = 32     # it has passed a ray on
+    SOURCE = 64     # the wave starts in it, so no other label may take it
 
 cdef enum:
-    STRETCH = 4096  # cells that are surveyed together
-
-ctypedef fused Cost:
-    uint8_t
-    uint16_t
-    float
-    double
+    STRETCH = 128  # the most cells of a row that are surveyed together
 
 
-cdef inline void compare_costs(
-    const Cost *cost, const uint8_t *passable, uint8_t *flags, int64_t count, int64_t stride
+# For a stretch of a row, with one more place at each end: what the row and the rows beside it hold there.
+cdef struct Summary:
+    uint8_t all_open[STRETCH + 2]
+    double least[STRETCH + 2]  # cost
+    double most[STRETCH + 2]
+
+
+cdef inline void add_cells(
+    const Medium *medium, Summary *summary, int64_t at, int64_t cell, int64_t count
 ) noexcept nogil:
+    cdef const uint8_t *passable = medium.passable + cell
     cdef int64_t i
-    cdef uint8_t changes[STRETCH]
+    cdef double cost
     for i in range(count):
-        changes[i] = ROUGH if is_jump(cost[i], cost[i + stride]) else GRADED * (cost[i] != cost[i + stride])
-    for i in range(count):
-        changes[i] *= (passable[i] != 0) & (passable[i + stride] != 0)
-        flags[i] |= changes[i]
-    for i in range(count):
-        flags[i + stride] |= changes[i]
+        summary.all_open[at + i] &= passable[i] != 0
+    for i in range(count if medium.cost else 0):
+        cost = cost_of(medium, cell + i)
+        summary.least[at + i] = min(summary.least[at + i], cost if passable[i] else INFINITY)
+        summary.most[at + i] = max(summary.most[at + i], cost if passable[i] else 0)
 
 
-cdef inline void mark_costs(
-    const Medium *medium, uint8_t *flags, int64_t at, int64_t count, int64_t stride
+cdef inline void add_row(
+    const Medium *medium, Summary *summary, int64_t cell, int64_t column, int64_t count
 ) noexcept nogil:
-    cdef const uint8_t *passable = medium.passable + at
-    if medium.cost_size == 8:
-        compare_costs(<const double *>medium.cost + at, passable, flags + at, count, stride)
-    elif medium.cost_size == 4:
-        compare_costs(<const float *>medium.cost + at, passable, flags + at, count, stride)
-    elif medium.cost_size == 2:
-        compare_costs(<const uint16_t *>medium.cost + at, passable, flags + at, count, stride)
-    else:
-        compare_costs(<const uint8_t *>medium.cost + at, passable, flags + at, count, stride)
+    cdef int last = medium.ndim - 1
+    cdef int64_t end, other
+    if 0 < column and column + count < medium.shape[last]:
+        add_cells(medium, summary, 0, cell - 1, count + 2)
+        return
+    add_cells(medium, summary, 1, cell, count)
+    for end in range(2):
+        other = shifted(medium, cell, last, column, count if end else -1)
+        if other >= 0:
+            add_cells(medium, summary, end * (count + 1), other, 1)
 
 
-cdef inline void survey(const Medium *medium, uint8_t *flags, double *times, Watch watch) noexcept nogil:
-    """Set every flag, and every time to infinity."""
-    cdef int axis
-    cdef int64_t i, stride, block, pairs, start, at, size = medium.size
-    cdef const uint8_t *passable = medium.passable
-    cdef uint8_t *line
-    for at in range(size // STRETCH + 1):
-        for i in range(at * STRETCH, min((at + 1) * STRETCH, size)):
-            flags[i], times[i] = 0 if passable[i] else DONE | ROUGH, INFINITY
-        if watch.must_stop(4 * STRETCH, 0):
-            return
-    # Along an axis the grid is blocks, in which a neighbour is `stride` on. ROUGH grows by one each way.
-    for axis in range(medium.ndim):
-        stride = medium.stride[axis]
-        block = stride * medium.shape[axis]
-        for start in range(size // block):
-            line, pairs = flags + start * block, block - stride
-            for i in range(pairs):
-                line[i] |= line[i + stride] & ROUGH
-            for i in range(pairs - 1, -1, -1):
-                line[i + stride] |= line[i] & ROUGH
-            for i in range(stride):
-                line[i] |= BORDER
-                line[pairs + i] |= BORDER
-            if watch.must_stop(block, 0):
-                return
-    for axis in range(medium.ndim if medium.cost else 0):
-        stride = medium.stride[axis]
-        block = stride * medium.shape[axis]
-        for start in range(size // block):
-            for at in range((block - stride) // STRETCH + 1):
-                pairs = min(<int64_t>STRETCH, block - stride - at * STRETCH)
-                mark_costs(medium, flags, start * block + at * STRETCH, pairs, stride)
-                if watch.must_stop(2 * pairs, 0):
-                    return
-
-
-cdef inline bint finish(
-    const Medium *medium, const uint8_t *flags, double *times, uint32_t *origins, const int64_t *seeds,
-    double least_cost, double limit, Watch watch,
+cdef inline void survey_stretch(
+    const Medium *medium, const Place *row, int64_t start, int64_t count, uint8_t *flags
 ) noexcept nogil:
-    """Hold each time to the straight line at the least cost, and clear what is not final or is past `limit`.
+    cdef Summary summary
+    cdef int move, last = medium.ndim - 1
+    cdef int64_t i, other
+    cdef const uint8_t *passable = medium.passable + row.cell + start
+    cdef uint8_t is_walled, any_open = medium.cost != NULL
+    cdef double least, most
+    for i in range(count):
+        any_open |= passable[i]
+    if not any_open:
+        return
+    flags += row.cell + start
+    memset(summary.all_open, 1, count + 2)
+    for i in range(count + 2 if medium.cost else 0):
+        summary.least[i], summary.most[i] = INFINITY, 0
+    add_row(medium, &summary, row.cell + start, row.index[last] + start, count)
+    for move in range(medium.move_count):
+        other = -1 if medium.moves[move].change[last] else neighbour(medium, row, move)
+        if other >= 0:
+            add_row(medium, &summary, other + start, row.index[last] + start, count)
+    for i in range(count):
+        is_walled = 1 ^ summary.all_open[i] & summary.all_open[i + 1] & summary.all_open[i + 2]
+        flags[i] = OPEN * (passable[i] != 0) | WALLED * is_walled
+    for i in range(count if medium.cost else 0):
+        least = min(summary.least[i], summary.least[i + 1], summary.least[i + 2])
+        most = max(summary.most[i], summary.most[i + 1], summary.most[i + 2])
+        flags[i] |= HAS_POINTS if most > jump_from(least) else GRADED * (most > least)
 
-    False if a time has overflowed.
-    """
-    cdef int axis, last = medium.ndim - 1
-    cdef int64_t row, column, cell, seed, placed = -1, width = medium.shape[last]
-    cdef int64_t index[MAX_AXES]
-    cdef int64_t source[MAX_AXES]
-    cdef double aside = 0, along, time
-    cdef bint fits = True
-    for row in range(medium.size // width):
-        locate(<Many *>NULL, medium, row * width, index)
-        placed = -1
-        for column in range(width):
-            cell = row * width + column
-            time = times[cell]
-            if time == INFINITY:
-                continue
-            seed = seeds[origins[cell] - 1 if origins else 0]
-            if seed != placed:
-                placed, aside = seed, 0
-                locate(<Many *>NULL, medium, seed, source)
-                for axis in range(last):
-                    along = (index[axis] - source[axis]) * medium.side[axis]
-                    aside += along * along
-            along = (column - source[last]) * medium.side[last]
-            along = least_cost * sqrt(aside + along * along)
-            time = along if time <= along * (1 + 1e-12) else time
-            if not flags[cell] & DONE or time > limit:
-                time = INFINITY
-                if origins:
-                    origins[cell] = 0
-            elif time >= DBL_MAX:
-                fits = False
-            times[cell] = time
-        if watch.must_stop(3 * width, 0):
-            break
-    return fits
+
+cdef inline int64_t survey(
+    const Medium *medium, const Box *box, uint8_t *flags, double *times, uint8_t *is_rough
+) noexcept nogil:
+    """Set the flags of a box, and its times to infinity. Returns how many of its cells have points."""
+    cdef Place row
+    cdef int64_t i, start, count = 0, width = box.high[medium.ndim - 1] - box.low[medium.ndim - 1]
+    cdef uint8_t all_open = OPEN
+    first_row(medium, box, &row)
+    while True:
+        for i in range((width - 1) // STRETCH + 1):
+            start = i * STRETCH
+            survey_stretch(medium, &row, start, min(<int64_t>STRETCH, width - start), flags)
+        for i in range(row.cell, row.cell + width):
+            times[i] = INFINITY
+        for i in range(row.cell, row.cell + width):
+            all_open &= flags[i]
+            count += flags[i] & HAS_POINTS != 0
+        if not next_row(medium, box, &row):
+            is_rough[0] = count or not all_open
+            return count
+
+
+cdef inline double typical_cost(const Medium *medium, const Box *box) noexcept nogil:
+    """The harmonic mean of a sample of a box's positive costs, or 0. A wave goes by the cheap cells."""
+    cdef Place row
+    cdef int64_t i, cell, count = 0, width = box.high[medium.ndim - 1] - box.low[medium.ndim - 1]
+    cdef double speeds = 0
+    if not medium.cost:
+        return 1
+    first_row(medium, box, &row)
+    while True:
+        for i in range((width + 2) // 3):
+            cell = row.cell + 3 * i
+            if medium.passable[cell] and cost_of(medium, cell) > 0:
+                speeds, count = speeds + 1 / cost_of(medium, cell), count + 1
+        if not next_row(medium, box, &row):
+            return count / speeds if count else 0

@@ -1,13 +1,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.grid._lattice import Lattice
+from gridwave.methods.fast_marching.points import Points
+from gridwave.methods.fast_marching.wave import Field
 from gridwave.methods.terrain import Terrain
 
-def trace(
-    terrain: Terrain,
-    cell: int,
-    times: NDArray[np.float64],
-    origins: NDArray[np.uint32] | None,
-    arrivals: NDArray[np.uint16],
-    offsets: NDArray[np.int64],
-) -> tuple[NDArray[np.float64], NDArray[np.int64]]: ...
+def search(
+    terrain: Terrain, gates: Lattice, points: Points, sources: NDArray[np.int64], field: Field, goal: int
+) -> NDArray[np.int64]: ...

@@ -1,247 +1,201 @@
-"""The way back through a field of times at any angle: steepest descent, then pulled taut like a string.
+"""The way back from a cell to a source: a search by weighted A* (Pohl, 1970) over the cells' Steiner points.
 
-A trail is a chain of cells, each joined to the one before, with one point in each: the first centre, then a
-point of the gate from the cell before, and lastly the last centre, for which the last cell stands twice. So
-each segment lies in one passable box, and no step here can take it out of the free space.
+A node is a point and the cell that was crossed to get there. The field tells how long the rest of the way is,
+so the search keeps close to the best way. A way over the points is a little longer than the field says, and
+the estimate is weighted by as much, or else the search would spread wide.
 """
 
 cimport cython
-from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int64_t, uint16_t, uint32_t
-from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._watch cimport Watch
-from gridwave.methods._queues cimport enlarge
+from gridwave.methods._queues cimport Heap, Keyed, pop, push
+from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, free_pages, page_of
 from gridwave.methods.fast_marching._medium cimport (
-    MAX_AXES, Many, Medium, Walk, aim, clamp, clear_axis, cost_of, cross, describe, is_jump, locate, next_axis
+    MAX_AXES, Many, Medium, Place, cost_of, describe, finite, is_jump, joined_neighbour, locate, neighbour,
+    shifted
 )
+from gridwave.methods.fast_marching._points cimport Link, Points, describe_points, lengths_from
 
 import numpy as np
-
-
-cdef enum:
-    ROUNDS = 12
 
 cdef Many *axes = NULL
 
 
-cdef struct Knot:
-    int64_t cell
-    int64_t is_bend         # else `pull` has put it on the line between two that are
-    double point[MAX_AXES]  # in cells; a trail keeps only the axes that there are
-
-
-cdef struct Trail:
-    char *knots
-    int64_t count
-    int64_t room
+cdef enum:
+    EXPANDED = 0x10000  # a flag above a node's move
 
 
 @cython.final
-cdef class Tracer:
+cdef class Search:
     cdef Medium medium
+    cdef Points points
     cdef Watch watch
-    cdef Trail trail, pulled
-    cdef size_t knot_size
+    cdef const double *times
+    cdef const uint32_t *ranks  # or NULL
+    cdef const int64_t[::1] sources
+    cdef int64_t goal
+    cdef double weight, least_side
+    # A node's number is cell * (points.count + 1) + point, where the last point is the centre. Its page holds
+    # its time from the goal; as `steps`, the move into its cell; and as `move`, the
+    # point that the way passed before.
+    cdef Pages pages
+    cdef Heap heap
+    cdef uint8_t *is_joined
 
     def __dealloc__(self):
-        free(self.trail.knots)
-        free(self.pulled.knots)
+        free_pages(&self.pages)
+        free(self.heap.items)
+        free(self.is_joined)
 
-    cdef inline Knot *knot(self, int64_t number) noexcept nogil:
-        return <Knot *>(self.trail.knots + number * self.knot_size)
+    cdef bint is_source(self, int64_t cell) noexcept nogil:
+        cdef int64_t low = 0, high = self.sources.shape[0] - 1, middle
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if self.sources[middle] < cell else (low, middle)
+        return self.sources[low] == cell
 
-    cdef void add(self, Trail *trail, int64_t cell, const double *point, bint is_bend) noexcept nogil:
-        if trail.count == trail.room:
-            if not enlarge(<void **>&trail.knots, &trail.room, trail.count + 64, self.knot_size):
+    cdef bint is_known(self, int64_t cell) noexcept nogil:
+        """Whether the field has a time for a cell, from a source with the goal's label."""
+        if cell < 0 or not self.medium.passable[cell] or self.times[cell] == INFINITY:
+            return False
+        if self.ranks and self.ranks[cell] != self.ranks[self.goal]:
+            return False
+        return self.times[cell] > 0 or cost_of(&self.medium, cell) == 0 or self.is_source(cell)
+
+    cdef void find_rises(self, int64_t cell, double *rises) noexcept nogil:
+        """How much the time grows over one cell toward each face. Beside a jump, assume the steepest fall."""
+        cdef double cost = cost_of(&self.medium, cell)
+        cdef int face, side
+        cdef int64_t other
+        cdef Place place
+        cdef bint is_even = True
+        locate(axes, &self.medium, cell, &place)
+        for face in range(self.medium.move_count if self.medium.cost else 0):
+            other = neighbour(&self.medium, &place, face)
+            if other >= 0 and self.medium.passable[other]:
+                is_even &= not is_jump(cost, cost_of(&self.medium, other))
+        for face in range(2 * self.medium.ndim):
+            rises[face] = -cost * self.medium.side[face >> 1]
+            for side in range(2 * is_even):
+                other = neighbour(&self.medium, &place, face ^ side)
+                if self.is_known(other):
+                    rises[face] = (1 - 2 * side) * (self.times[other] - self.times[cell])
+                    break
+                if other >= 0 and self.medium.passable[other]:
+                    break
+
+    cdef void cross(
+        self, int64_t cell, int entry, double time, double rest, int move, int last
+    ) noexcept nogil:
+        """Offer a way from a point of a cell to its other points. `rest` is the estimate at that point."""
+        cdef const Points *points = &self.points
+        cdef const double *lengths = lengths_from(points, entry)
+        cdef double cost = cost_of(&self.medium, cell), offer, best, estimate = rest, offset
+        cdef double rises[2 * MAX_AXES]
+        cdef bint is_known = self.is_known(cell)
+        cdef bint is_end = is_known and self.times[cell] == 0 and self.is_source(cell)
+        cdef int64_t node, point
+        cdef int axis
+        cdef Page *page
+        self.find_rises(cell, rises)
+        for point in range(points.count + is_end):
+            node, offer = cell * (points.count + 1) + point, finite(time + cost * lengths[point])
+            page = page_of(&self.pages, node)
+            if not page:
                 self.watch.out_of_memory()
                 return
-        cdef Knot *knot = <Knot *>(trail.knots + trail.count * self.knot_size)
-        knot.cell, knot.is_bend = cell, is_bend
-        memcpy(knot.point, point, 8 * self.medium.ndim)
-        trail.count += 1
+            best = page.time[node % PAGE_CELLS]
+            if best < INFINITY and page.steps[node % PAGE_CELLS] & EXPANDED:  # It needs a real gain.
+                best = best * (1 - 1e-9) - 0.1 * cost * self.least_side
+            if not offer < best:
+                continue
+            if is_known:
+                estimate = 0
+                for axis in range(self.medium.ndim if point < points.count else 0):
+                    offset = points.offsets[point * self.medium.ndim + axis]
+                    estimate += fabs(offset) * rises[2 * axis + (offset > 0)]
+                estimate = self.times[cell] + max(estimate, -cost * lengths_from(points, point)[points.count])
+                estimate = max(estimate, 0)
+            page.time[node % PAGE_CELLS] = offer
+            page.steps[node % PAGE_CELLS], page.move[node % PAGE_CELLS] = move, last
+            if not push(&self.heap, finite(offer + self.weight * estimate), node):
+                self.watch.out_of_memory()
 
-    cdef double length(self, const double *start, const double *end) noexcept nogil:
-        cdef double square = 0, part
-        cdef int axis
-        for axis in range(self.medium.ndim):
-            part = (end[axis] - start[axis]) * self.medium.side[axis]
-            square += part * part
-        return sqrt(square)
+    cdef int64_t run(self) noexcept nogil:
+        """The node of the source's centre, or -1 if the search was stopped."""
+        cdef const Points *points = &self.points
+        cdef int64_t other
+        cdef int point, number
+        cdef double time, rest
+        cdef Keyed item
+        cdef Page *page
+        cdef Place place
+        cdef Link link
+        self.cross(self.goal, points.count, 0, 0, 0, points.count)
+        while self.heap.count and not self.watch.must_stop(30 * points.count, 0):
+            item = pop(&self.heap)
+            page, point = page_of(&self.pages, item.cell), item.cell % (points.count + 1)
+            if point == points.count:
+                return item.cell
+            if not page or page.steps[item.cell % PAGE_CELLS] & EXPANDED:
+                continue
+            time = page.time[item.cell % PAGE_CELLS]
+            page.steps[item.cell % PAGE_CELLS] |= EXPANDED
+            rest = max(item.key - time, 0) / self.weight
+            locate(axes, &self.medium, item.cell // (points.count + 1), &place)
+            for number in range(points.first_links[point], points.first_links[point + 1]):
+                link = points.links[number]
+                other = joined_neighbour(&self.medium, &place, link.move, self.is_joined)
+                if other >= 0:
+                    self.cross(other, link.point, time, rest, link.move, point)
+        return -1
 
-    cdef void put_on_gate(self, double *point, int64_t cell, int64_t other) noexcept nogil:
-        cdef int64_t one[MAX_AXES]
-        cdef int64_t two[MAX_AXES]
-        cdef int axis
-        locate(axes, &self.medium, cell, one)
-        locate(axes, &self.medium, other, two)
-        for axis in range(self.medium.ndim):
-            point[axis] = clamp(point[axis], max(one[axis], two[axis]) - 0.5, min(one[axis], two[axis]) + 0.5)
-
-    cdef void descend(
-        self, int64_t cell, const double *times, const uint32_t *origins, const uint16_t *arrivals,
-        const int64_t *offsets,
-    ) noexcept nogil:
-        """Go down to a seed. Each step is to a time below all so far, or back the way the wave came."""
-        cdef const Medium *medium = &self.medium
-        cdef int64_t index[MAX_AXES]
-        cdef double point[MAX_AXES]
-        cdef double slope[MAX_AXES]
-        cdef int64_t other, after
-        cdef int axis, sign
-        cdef double lowest = INFINITY, due, soonest, drop, cost
-        cdef bint is_bent
-        locate(axes, medium, cell, index)
-        for axis in range(medium.ndim):
-            point[axis] = index[axis]
-        self.add(&self.trail, cell, point, True)
-        while arrivals[cell] and not self.watch.must_stop(100, 0):
-            lowest, soonest, cost = min(lowest, times[cell]), INFINITY, cost_of(medium, cell)
-            after = cell - offsets[arrivals[cell] - 1]
-            is_bent = arrivals[cell] > 2 * medium.ndim or is_jump(cost, cost_of(medium, after))
-            for axis in range(0 if is_bent else medium.ndim):
-                slope[axis] = 0
-                for sign in range(-1, 2, 2):
-                    other = cell + sign * medium.stride[axis]
-                    if not 0 <= index[axis] + sign < medium.shape[axis] or not times[other] < lowest:
-                        continue
-                    if is_jump(cost, cost_of(medium, other)) or origins and origins[other] != origins[cell]:
-                        continue
-                    drop = (1 - times[other] / times[cell]) / (medium.side[axis] * medium.side[axis])
-                    if drop > fabs(slope[axis]):
-                        slope[axis] = sign * drop
-                if slope[axis]:
-                    sign = 1 if slope[axis] > 0 else -1
-                    due = (index[axis] + 0.5 * sign - point[axis]) / slope[axis]
-                    if due < soonest:
-                        soonest, after = due, cell + sign * medium.stride[axis]
-            for axis in range(medium.ndim):
-                if is_bent:  # by the gate's middle, since knots that meet at a corner could not slide apart
-                    point[axis] = index[axis]
-                elif soonest < INFINITY:
-                    point[axis] += soonest * slope[axis]
-            self.put_on_gate(point, cell, after)
-            cell = after
-            self.add(&self.trail, cell, point, True)
-            locate(axes, medium, cell, index)
-        for axis in range(medium.ndim):
-            point[axis] = index[axis]
-        self.add(&self.trail, cell, point, True)
-
-    cdef double go_straight(self, int64_t first, int64_t last, Trail *out) noexcept nogil:
-        """The time of the line between two knots, or infinity. `out`, if any, gets the knots between."""
-        cdef const Medium *medium = &self.medium
-        cdef const double *start = self.knot(first).point
-        cdef const double *end = self.knot(last).point
-        cdef int64_t goal = self.knot(last - 1).cell, before
-        cdef int64_t goal_index[MAX_AXES]
-        cdef double point[MAX_AXES]
-        cdef double time = 0, done = 0, due
-        cdef int axis, other
-        cdef Walk walk
-        walk.cell = self.knot(first).cell
-        locate(axes, medium, walk.cell, walk.index)
-        locate(axes, medium, goal, goal_index)
-        for axis in range(medium.ndim):
-            aim(&walk, axis, start[axis] - walk.index[axis], end[axis] - start[axis])
+    cdef list chain(self, int64_t node):
+        cdef int64_t cell = node // (self.points.count + 1)
+        cdef int axis, change, move, point = node % (self.points.count + 1), last
+        cdef Page *page
+        cdef Place place
+        rows = []
         while True:
-            axis = next_axis(axes, medium, &walk)
-            due = clamp(walk.due[axis], done, 1) if walk.due[axis] < 1 - 1e-11 else 1
-            time, done = time + (due - done) * cost_of(medium, walk.cell), due
-            if done == 1:  # the end is on this box; it must also be reached from the box that it was
-                if walk.cell == goal:
-                    return time * self.length(start, end)
-                for axis in range(medium.ndim):
-                    walk.sign[axis] = 1 if goal_index[axis] > walk.index[axis] else -1
-                    walk.due[axis] = INFINITY if goal_index[axis] == walk.index[axis] else 1
-                axis = next_axis(axes, medium, &walk)
-            axis, before = clear_axis(axes, medium, &walk, axis, INFINITY), walk.cell
-            if axis < 0:
-                return INFINITY
-            cross(medium, &walk, axis)
-            if out:
-                for other in range(medium.ndim):
-                    point[other] = start[other] + done * (end[other] - start[other])
-                self.put_on_gate(point, before, walk.cell)
-                self.add(out, walk.cell, point, False)
-
-    cdef bint is_shortcut(self, int64_t first, int64_t last) noexcept nogil:
-        cdef double time = 0, cost
-        cdef int64_t i
-        for i in range(first, last):
-            cost = cost_of(&self.medium, self.knot(i).cell)
-            time += cost * self.length(self.knot(i).point, self.knot(i + 1).point)
-        return self.go_straight(first, last, NULL) <= time * (1 + 1e-11)
-
-    cdef void pull(self) noexcept nogil:
-        """From each knot go straight to a far one, where that is no slower. It is found by doubling."""
-        cdef int64_t first = 0, last, step, end = self.trail.count - 1
-        self.pulled.count = 0
-        while first < end:
-            last, step = first + 1, 1
-            while last < end and self.is_shortcut(first, min(last + step, end)):
-                last, step = min(last + step, end), 2 * step
-            while step > 1:
-                step //= 2
-                if last + step <= end and self.is_shortcut(first, last + step):
-                    last += step
-            self.add(&self.pulled, self.knot(first).cell, self.knot(first).point, True)
-            if last > first + 1:
-                self.go_straight(first, last, &self.pulled)
-            if self.watch.must_stop(500 * (last - first), 0):
-                return
-            first = last
-        self.add(&self.pulled, self.knot(end).cell, self.knot(end).point, True)
-        self.trail, self.pulled = self.pulled, self.trail
-
-    cdef void relax(self) noexcept nogil:
-        """Slide each point on its gate toward the least time, by a step of Weiszfeld's iteration."""
-        cdef Knot *before
-        cdef Knot *knot
-        cdef Knot *after
-        cdef double back, on, share
-        cdef int64_t i
-        cdef int axis
-        for i in range(1, self.trail.count - 1):
-            before, knot, after = self.knot(i - 1), self.knot(i), self.knot(i + 1)
-            back = cost_of(&self.medium, before.cell) * self.length(knot.point, after.point)
-            on = cost_of(&self.medium, knot.cell) * self.length(before.point, knot.point)
-            if 0 < back + on < INFINITY:
-                share = on / (back + on)
-                for axis in range(self.medium.ndim):
-                    knot.point[axis] = before.point[axis] + share * (after.point[axis] - before.point[axis])
-                self.put_on_gate(knot.point, before.cell, knot.cell)
-
-    cdef void turn_round(self) noexcept nogil:
-        cdef int64_t i
-        self.pulled.count = 0
-        for i in range(self.trail.count - 1, -1, -1):
-            self.add(&self.pulled, self.knot(max(i - 1, 0)).cell, self.knot(i).point, True)
-        self.trail, self.pulled = self.pulled, self.trail
+            node = cell * (self.points.count + 1) + point
+            page = page_of(&self.pages, node)
+            if not page:
+                raise MemoryError
+            move, last = page.steps[node % PAGE_CELLS] & ~EXPANDED, page.move[node % PAGE_CELLS]
+            rows.append((cell, move, point % self.points.count))
+            if last == self.points.count:
+                return rows
+            locate(axes, &self.medium, cell, &place)
+            for axis in range(self.medium.ndim):
+                change = self.medium.moves[move].change[axis]
+                cell = shifted(&self.medium, cell, axis, place.index[axis], -change)
+            point = last
 
 
-def trace(terrain, int64_t cell, times, origins, arrivals, offsets):
-    """The bends and the flat cells of the way from a seed to a reached cell. `offsets` are the moves'."""
-    cdef Tracer tracer = Tracer()
-    describe(&tracer.medium, terrain)
-    tracer.watch, tracer.knot_size = Watch(None), 16 + 8 * tracer.medium.ndim
-    cdef const double *field = <const double *>address_of(times)
-    cdef uint32_t *seeds = NULL if origins is None else <uint32_t *>address_of(origins)
-    cdef const uint16_t *moves = <const uint16_t *>address_of(arrivals)
-    cdef const int64_t *steps = <const int64_t *>address_of(offsets)
-    cdef int _
+def search(terrain, Lattice gates, points, sources, field, int64_t goal):
+    """A row for each cell of the way from a source to a reached cell, `goal`.
+
+    It holds the cell, the move to it from the next, and the number of the point where the way enters it.
+    """
+    cdef Search search = Search()
+    describe(&search.medium, terrain, gates)
+    describe_points(&search.points, points)
+    search.watch, search.sources, search.goal = Watch(None), sources, goal
+    search.weight, search.least_side = points.stretch + 0.01, min(terrain.spacing)
+    search.times = <double *>address_of(field.times)
+    search.ranks = NULL if field.ranks is None else <uint32_t *>address_of(field.ranks)
+    search.is_joined = <uint8_t *>malloc(gates.count)
+    if not search.is_joined:
+        raise MemoryError
+    cdef int64_t end
     with nogil:
-        tracer.descend(cell, field, seeds, moves, steps)
-        for _ in range(ROUNDS):
-            if tracer.watch.must_stop(0, 0):
-                break
-            tracer.relax()
-            tracer.relax()
-            tracer.turn_round()
-            tracer.pull()
-    tracer.watch.check()
-    knots = np.frombuffer(tracer.trail.knots[: tracer.trail.count * tracer.knot_size], np.float64)
-    knots = knots.reshape(tracer.trail.count, -1)[::-1]
-    return knots[knots.view(np.int64)[:, 1] != 0, 2:], knots.view(np.int64)[:, 0]
+        end = search.run()
+    search.watch.check()
+    if end < 0:
+        raise RuntimeError("a cell that the wave reached has no way back")
+    return np.array(search.chain(end), np.int64)

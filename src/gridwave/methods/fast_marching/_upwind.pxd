@@ -7,18 +7,20 @@
 # (Qi and Vladimirsky, 2019).
 
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
-from gridwave.methods.fast_marching._medium cimport MAX_AXES, Axes, Medium, cost_of, count_axes, is_jump
-from gridwave.methods.fast_marching._rays cimport Ray
+from gridwave.methods.fast_marching._medium cimport (
+    MAX_AXES, Axes, Medium, Place, cost_of, count_axes, is_jump, neighbour
+)
+from gridwave.methods.fast_marching._rays cimport VIRTUAL, Ray
 
 
 cdef inline double above_zero(double value) noexcept nogil:
-    return 0.5 * (value + fabs(value))  # with no branch to foresee
+    return 0.5 * (value + fabs(value))  # This takes no branch.
 
 
 cdef inline bint is_shaded(
-    Axes *axes, const Medium *medium, const double *times, const Ray *ray, uint64_t edges, double margin
+    Axes *axes, const Medium *medium, const double *times, const Place *place, const Ray *ray, double margin
 ) noexcept nogil:
     """Whether a neighbour toward the anchor is later than the ray says: then something casts a shadow."""
     cdef int axis, end
@@ -29,8 +31,8 @@ cdef inline bint is_shaded(
     cdef double speed = 1 / cost, square = ray.length * ray.length
     for axis in range(count_axes(axes, medium)):
         side, end = medium.side[axis], ray.vector[axis] < 0
-        other = ray.cell + (2 * end - 1) * medium.stride[axis]
-        if not edges >> (2 * axis + end) & 1:
+        other = neighbour(medium, place, 2 * axis + end)
+        if other >= 0:
             reach = ray.length - margin + (times[other] - ray.time) * speed
             shorter = side * (2 * fabs(ray.vector[axis]) - side)
             if reach * fabs(reach) > square - shorter and shorter > 0 and medium.passable[other]:
@@ -38,13 +40,8 @@ cdef inline bint is_shaded(
     return False
 
 
-cdef inline bint is_same_ground(
-    const Medium *medium, int64_t cell, uint64_t edges, int axis, int end, double cost
-) noexcept nogil:
-    cell += (2 * end - 1) * medium.stride[axis]
-    if edges >> (2 * axis + end) & 1 or not medium.passable[cell]:
-        return False
-    return not is_jump(cost, cost_of(medium, cell))
+cdef inline bint is_same_ground(const Medium *medium, int64_t cell, double cost) noexcept nogil:
+    return cell >= 0 and medium.passable[cell] and not is_jump(cost, cost_of(medium, cell))
 
 
 cdef inline double solve(Axes *axes, const Medium *medium, double *cosine, double *rate) noexcept nogil:
@@ -72,12 +69,15 @@ cdef inline double solve(Axes *axes, const Medium *medium, double *cosine, doubl
 
 
 cdef inline void correct(
-    Axes *axes, const Medium *medium, const double *times, Ray *ray, int64_t parent, uint64_t edges,
-    bint is_plain, bint is_seen,
+    Axes *axes, const Medium *medium, const double *times, const Place *place, Ray *ray, int64_t parent,
+    bint is_plain, bint is_seen, bint may_turn,
 ) noexcept nogil:
-    """Correct a ray that came from `parent`. A plain cell has all its neighbours, and on the same ground."""
+    """Correct the time of a ray that came from `parent` and, if it `may_turn`, its direction too.
+
+    A plain cell has all its face neighbours, and no jump to any. A ray that `is_seen` is in no shadow.
+    """
     cdef int axis, end
-    cdef int64_t step, other
+    cdef int64_t back, front, other
     cdef double cost = cost_of(medium, ray.cell), curvature = 1 / ray.length
     cdef double side, near, plain, time, x, along = 0, slack = 0
     cdef double cosine[MAX_AXES]
@@ -87,16 +87,16 @@ cdef inline void correct(
     cdef bint has_back = True, has_front = True
     for axis in range(count_axes(axes, medium)):
         side, end = medium.side[axis], ray.vector[axis] < 0
-        step = (2 * end - 1) * medium.stride[axis]
+        back, front = neighbour(medium, place, 2 * axis + end), neighbour(medium, place, 2 * axis + 1 - end)
         if not is_plain:
-            has_back = is_same_ground(medium, ray.cell, edges, axis, end, cost)
-            has_front = is_same_ground(medium, ray.cell, edges, axis, 1 - end, cost)
-        other, sign[axis] = ray.cell + step, 1 - 2 * end
-        if has_front and times[ray.cell - step] < (times[other] if has_back else ray.time):
-            other, sign[axis] = ray.cell - step, -sign[axis]
-        elif not has_back:  # nothing to measure by, so the ray keeps its own cosine
+            has_back = is_same_ground(medium, back, cost)
+            has_front = is_same_ground(medium, front, cost)
+        other, sign[axis] = back, 1 - 2 * end
+        if has_front and times[front] < (times[other] if has_back else ray.time):
+            other, sign[axis] = front, -sign[axis]
+        elif not has_back:  # There is nothing to measure by, so the ray keeps its own cosine.
             near = fabs(ray.vector[axis])
-            cosine[axis] = curvature * (min(near, 0.5 * side) if edges >> (2 * axis + end) & 1 else near)
+            cosine[axis] = curvature * (min(near, 0.5 * side) if back < 0 else near)
             rate[axis] = grade[axis] = 0
             continue
         near = cost_of(medium, other)
@@ -111,12 +111,15 @@ cdef inline void correct(
             cosine[axis] += 0.5 * medium.side[axis] * cosine[axis] * (grade[axis] - cosine[axis] * along)
     x = solve(axes, medium, cosine, rate)
     time = ray.time + cost * x
-    # Only a change of cost can make a cell earlier than its best ray; more than that is two waves that meet.
-    # And only a shadow can make it later by more.
+    # A change of cost can move the time by `slack` at most. If the equation makes it earlier still, it has
+    # mixed two waves that meet, and is ignored. Only a shadow can make it later by more.
     if not time >= max(ray.time - min(slack, 0.125 * ray.time), times[parent]):
         return
     if time < (ray.time + slack if is_seen else INFINITY):
         ray.time = time
-        ray.length *= cost / cost_of(medium, parent)  # refraction moves the anchor, as it does a pool's floor
+        if not may_turn:
+            return
+        ray.edge, ray.was_turned = VIRTUAL, True
+        ray.length *= cost / cost_of(medium, parent)  # Refraction moves the apparent anchor.
         for axis in range(count_axes(axes, medium)):
             ray.vector[axis] = sign[axis] * ray.length * (cosine[axis] + x * rate[axis])

@@ -1,85 +1,164 @@
 """One wave of fast marching, and the ways back through it."""
 
 import math
+import mmap
+import sys
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.grid._lattice import Lattice
 from gridwave.grid.neighbourhood import Neighbourhood, lattice_of
 from gridwave.grid.options import Progress
-from gridwave.methods.fast_marching import _march, _trace
+from gridwave.methods.fast_marching import _march, _taut, _trace
+from gridwave.methods.fast_marching.points import Points, points_of
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
 
-BUCKETS_A_STEP = 4  # more would be a little closer, and would scatter each over more of the memory
+TILE_SHIFTS = {1: (13,), 2: (6, 6), 3: (4, 4, 5)}  # the sides of a tile as powers of two, by the axes cut
+LONG = 1.5  # A cell is long if its sides differ by more than this ratio.
+NEAR = 32  # A cell is near the source if its time is less than that of so many of its longest sides.
+
+
+class Care(NamedTuple):
+    """How hard a ray beside a wall is mended."""
+
+    look_back: int  # the cells that it is followed back. A further wall is left to the upwind equation
+    bends: int  # the most that are added
+    has_hinges: bool  # whether its anchor may then slide along an edge
+    gains: float  # the hundredths of a step that an offer must gain to be looked at
+
+
+class Starts(NamedTuple):
+    """The distinct flat cells where a wave starts. Without `times` and `vectors` they are sources."""
+
+    cells: NDArray[np.int64]
+    ranks: NDArray[np.uint32] | None = None
+    times: NDArray[np.float64] | None = None
+    vectors: NDArray[np.float32] | None = None  # a row for each: the vector of its ray
+
+
+class Field(NamedTuple):
+    """The arrays that a wave fills. `times` may hold anything before, and the others hold zeros."""
+
+    times: NDArray[np.float64]
+    ranks: NDArray[np.uint32] | None = None
+    vectors: NDArray[np.float32] | None = None
+
+
+class Plan(NamedTuple):
+    """What the kernels need to know of a terrain."""
+
+    terrain: Terrain
+    gates: Lattice  # a move for each face, edge and corner of a cell
+    halves: NDArray[np.float64]  # half of each move's length
+    cuts: list[tuple[int, int]]  # for each axis, the side of a tile as a power of two, and the count of tiles
+    diagonal: float  # of a tile
+    points: Points | None  # None if no cell has any
+    has_long_cells: bool
+    near: float  # as a length
+    care_near: Care
+    care_far: Care
+
+
+class Way(NamedTuple):
+    """On an axis that wraps, its coordinates go on counting past the ends."""
+
+    bends: NDArray[np.float64]
+    centres: NDArray[np.float64]  # of the cells that hold it
+    time: float
 
 
 @dataclass(frozen=True, eq=False)
 class Wave:
     terrain: Terrain
-    times: NDArray[np.float64]
-    origins: NDArray[np.uint32] | None  # flat: 1 + the seed's place in the list, or 0. None with one seed
-    arrivals: NDArray[np.uint16]  # flat: 1 + the move by which the wave came, or 0 at a seed
-    offsets: NDArray[np.int64]  # of each move
+    sources: NDArray[np.int64]  # flat and ascending
+    field: Field
 
-    def trace(self, cell: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """From a seed to a reached flat cell: the way's bends, and the centres of the cells that hold it."""
-        bends, cells = _trace.trace(self.terrain, cell, self.times, self.origins, self.arrivals, self.offsets)
-        centres = np.stack(np.unravel_index(cells, self.terrain.hood.shape), axis=1).astype(np.float64)
-        return bends[np.append(True, np.diff(bends, axis=0).any(axis=1))], centres
+    def trace(self, cell: int) -> Way:
+        """The way from a source to a flat cell that was reached."""
+        terrain, gates = self.terrain, _gates(self.terrain)
+        lattice, points = lattice_of(gates), points_of(gates, terrain.spacing)
+        cells, moves, exits = _trace.search(terrain, lattice, points, self.sources, self.field, cell).T
+        start = np.unravel_index(cells[0], gates.shape)
+        centres = np.cumsum([start, *-gates.moves()[moves[:-1]]], axis=0, dtype=np.float64)
+        knots = np.vstack([centres[:1], (centres + points.offsets[exits])[1:], centres[-1:]])
+        bends, centres = _taut.pull_taut(
+            terrain, lattice, np.append(cells, cell), np.vstack([centres, centres[-1:]]), knots
+        )
+        bends = bends[np.append(True, np.diff(bends, axis=0).any(axis=1))]
+        return Way(bends, centres, self.field.times.item(cell))
 
 
 def spread(
-    terrain: Terrain,
-    seeds: NDArray[np.int64],
-    times: NDArray[np.float64],
-    limit: float,
-    progress: Progress | None = None,
-    goal: int | None = None,
+    terrain: Terrain, starts: Starts, field: Field, limit: float, workers: int, progress: Progress | None
 ) -> Wave:
-    """Fill `times` from distinct flat seeds, of which the first wins a tie. It may stop at a flat `goal`."""
-    gates = _gates(terrain)
-    arrivals = np.empty(times.size, np.uint16)
-    origins = np.zeros(times.size, np.uint32) if len(seeds) > 1 else None
-    # The upwind equation may lower a time, but by less than either of these allows.
-    horizon = min(1.25 * limit, limit + 0.25 * terrain.greatest_cost * sum(terrain.spacing))
-    fits = _march.fill(
-        terrain,
-        lattice_of(gates),
-        gates.moves(),
-        np.ascontiguousarray(seeds, np.int64),
-        times,
-        arrivals,
-        origins,
-        _bucket_width(terrain),
-        limit,
-        horizon,
-        -1 if goal is None else goal,
-        progress,
-    )
-    if not fits:
+    _march.fill(_plan(terrain), starts, field, limit, _horizon(terrain, limit), -1, workers, progress)
+    if _may_overflow(terrain):
+        for part in slices(field.times.size):
+            if (field.times.reshape(-1)[part] == sys.float_info.max).any():
+                raise overflow(field.times.dtype)
+    return Wave(terrain, starts.cells, field)
+
+
+def spread_to(terrain: Terrain, start: int, goal: int, limit: float, workers: int) -> Wave | None:
+    """A wave that goes only as far as the goal, or None if it does not get there within the limit."""
+    # NumPy would ask for huge pages, and clearing those takes longer than a short route does.
+    times = np.frombuffer(mmap.mmap(-1, 8 * terrain.passable.size), np.float64)
+    starts, field = Starts(np.array([start], np.int64)), Field(times)
+    if not _march.fill(_plan(terrain), starts, field, limit, _horizon(terrain, limit), goal, workers, None):
+        return None
+    if times[goal] == math.inf or times[goal] > limit:
+        return None
+    if times[goal] == sys.float_info.max:
         raise overflow(times.dtype)
-    strides = np.cumprod((1, *gates.shape[:0:-1]), dtype=np.int64)[::-1]
-    return Wave(terrain, times, origins, arrivals, gates.moves() @ strides)
+    return Wave(terrain, starts.cells, field)
+
+
+def _horizon(terrain: Terrain, limit: float) -> float:
+    """How far a wave must go to find all times up to a limit, since a correction may lower a time."""
+    return min(1.25 * limit, limit + 0.25 * terrain.greatest_cost * sum(terrain.spacing))
+
+
+def _may_overflow(terrain: Terrain) -> bool:
+    return not terrain.greatest_cost * sum(terrain.spacing) * terrain.passable.size < 1e307
 
 
 def _gates(terrain: Terrain) -> Neighbourhood:
-    """The moves that a ray may take: faces, those that squeeze, and those past another cost's corner."""
+    """All neighbours. Past five axes they are too many, and a move changes two axes unless it may squeeze."""
     hood = terrain.hood
-    axes = hood.connectivity if hood.cut_corners else 1
-    if terrain.least_cost < terrain.greatest_cost:
-        axes = max(axes, len(hood.shape) if len(hood.shape) <= 4 else 2)
+    squeeze = hood.connectivity if hood.cut_corners else 1
+    axes = len(hood.shape) if len(hood.shape) <= 5 else max(squeeze, 2)
     return hood._replace(connectivity=axes, cut_corners=True)
 
 
-def _bucket_width(terrain: Terrain) -> float:
-    """A power of two, near a part of the quickest step that takes any time."""
-    cost = terrain.least_cost
-    if cost == 0 and terrain.cost is not None:
-        cost = terrain.greatest_cost
-        costs, passable = terrain.cost.reshape(-1), terrain.passable.reshape(-1)
-        for part in slices(costs.size):
-            cost = float(costs[part].min(where=passable[part] & (costs[part] > 0), initial=cost))
-    step = min(max(cost * min(terrain.spacing), 1e-300), 1e280)
-    return math.ldexp(1 / BUCKETS_A_STEP, round(math.log2(step)))
+def _plan(terrain: Terrain) -> Plan:
+    gates, spacing, shape = _gates(terrain), terrain.spacing, terrain.hood.shape
+    halves = np.linalg.norm(gates.moves() * np.array(spacing), axis=1) / 2
+
+    cut_axes = sorted(sorted(range(len(shape)), key=lambda axis: -shape[axis])[:3])
+    shifts = dict(zip(cut_axes, TILE_SHIFTS[len(cut_axes)], strict=True))
+    cuts, sides = [], []
+    for axis, side in enumerate(shape):
+        shift = shifts.get(axis, side.bit_length())
+        cuts.append((shift, max(1, (side + 2**shift - 4) >> shift)))  # the last tile is at least four thick
+        sides.append(min(side, 2**shift) * spacing[axis])
+
+    points = points_of(gates, spacing) if terrain.least_cost < terrain.greatest_cost else None
+    aspect = max(spacing) / min(spacing)
+    near = Care(int(24 * min(aspect, 3)), 3, True, 0)
+    far = near._replace(bends=2, gains=1) if aspect > LONG else Care(12, 1, False, 3)
+    return Plan(
+        terrain,
+        lattice_of(gates),
+        halves,
+        cuts,
+        math.hypot(*sides),
+        points,
+        aspect > LONG,
+        NEAR * max(spacing),
+        near,
+        far,
+    )
