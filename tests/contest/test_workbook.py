@@ -1,6 +1,7 @@
 """The workbook's programs, run in this process. ``make workbook`` runs them through the judge."""
 
 import io
+import json
 import py_compile
 import re
 import runpy
@@ -13,6 +14,7 @@ import pytest
 
 from gridwave.contest.judge.folders.contents import read_contents
 from gridwave.contest.judge.folders.shelves import WORKBOOK
+from gridwave.contest.judge.folders.task import LARGEST
 from gridwave.contest.workbook.reference import run_changed
 
 FOLDERS = sorted(WORKBOOK.glob("[0-9]*"))
@@ -38,7 +40,15 @@ def test_there_are_sixteen_whole_folders():
     for contents in map(read_contents, FOLDERS):
         assert contents.references and contents.validator and contents.generators and contents.metadata.title
         assert not contents.strays and not contents.metadata.unknown_keys
+        assert any(LARGEST in path.name for path in (*contents.inputs, *contents.singles))
         assert len(list(contents.folder.glob("rejected_*"))) >= 4
+
+
+def test_a_folder_with_its_own_largest_case_is_not_grown(invoke):
+    arguments = ["check", "23291", WORKBOOK / "23291/correct.py", "--budget", 0.01, "--json"]
+    with patch("gridwave.contest.judge.folders.task.grown_inputs") as grow:
+        result = json.loads(invoke(*arguments).stdout)
+    assert result["verdict"] == "AC" and not grow.called
 
 
 def test_the_bytecode_that_pip_leaves_is_no_stray(tmp_path):

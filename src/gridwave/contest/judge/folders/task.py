@@ -28,6 +28,7 @@ from gridwave.formats.text import Note, plain_text, quoted
 from gridwave.language import N_, _
 
 SPARE_OUTPUT = 8 * 2**20  # bytes that a program may print beyond twice the answer
+LARGEST = "largest"  # in a fixed input's name, it says that the folder reaches its limits without growing
 ORDER = ("sample", "fixed", "random", "largest")
 STRAYS_SHOWN = 8
 EARLY_STRIDE = 10
@@ -81,12 +82,13 @@ class FolderTask(Task):
         with self._bar(N_("Making cases")) as advance:
             unmade = drawing.draw(seed, seconds, advance)
         drawing.note_faults()
+        has_largest = any(LARGEST in one.name for one in fixed)
         with self._bar(N_("Growing cases")):
-            grown = grown_inputs(contents, jury, fixed)
+            grown = [] if has_largest else grown_inputs(contents, jury, fixed)
         self._planned = [FolderCase(jury, one) for one in _in_order([*fixed, *drawing.inputs], grown)]
         if not any(case.expected.strip() for case in self._planned):
             raise jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
-        return Plan(self._planned, unmade, may_be_small=not contents.metadata.output_only)
+        return Plan(self._planned, unmade, may_be_small=not (has_largest or contents.metadata.output_only))
 
     def example(self) -> FolderCase:
         inputs = fixed_inputs(replace(self._contents, singles=[]), self._jury)
