@@ -1,4 +1,4 @@
-"""Exact steps and travel times through grids larger than memory, on Dask and Zarr.
+"""Steps, travel times and catchments in grids larger than memory, on Dask and Zarr.
 
 The two calls here are clients of `Map.spread`, whose back end is the rest of this package.
 """
@@ -71,9 +71,9 @@ def distance(
 
     Notes
     -----
-    The whole input is read once, to identify it. Each block that the wave enters is solved a few times,
-    and written once. A thread needs about 20 bytes for each cell of one block, a process up to 300 MB for
-    the blocks that it solved last, and the caller about 35 bytes for each block.
+    The whole input is read once, and copied beside the unfinished field. Each block that the wave enters is
+    solved a few times, and written once. A thread needs about 20 bytes for each cell of one block, a process
+    48 MB for the blocks that it solved last, and the caller about 50 bytes for each block.
 
     Examples
     --------
@@ -115,7 +115,8 @@ def travel_time(
 ) -> "zarr.Array[Any]":
     """The least time from any source to each cell, found block by block and stored in Zarr.
 
-    The field equals that of `gridwave.Map.spread`. If the call is interrupted, the same call resumes.
+    The field equals that of `gridwave.Map.spread`, and at any angle comes within 2% of it. If the call is
+    interrupted, the same call resumes.
 
     Parameters
     ----------

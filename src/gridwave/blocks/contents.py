@@ -35,19 +35,25 @@ class Contents(NamedTuple):
 
 
 class Arrivals(NamedTuple):
-    """When the wave reached some cells, and from which source.
+    """When the wave reached some cells, and from where.
 
     Values are floats or unsigned integers, and a cell that is blocked or not reached has the largest one.
     """
 
     values: NDArray[Any]
-    ranks: NDArray[np.uint32] | None
+    ranks: NDArray[np.uint32] | None  # of the sources' labels
+    rays: NDArray[np.void] | None = None  # at any angle; as raw bytes, so that a cell has one item
 
     def map(self, change: Change) -> "Arrivals":
-        return Arrivals(change(self.values), None if self.ranks is None else change(self.ranks))
+        return Arrivals(change(self.values), *(None if part is None else change(part) for part in self[1:]))
 
     def reached(self) -> Mask:
         return self.values < (np.inf if self.values.dtype.kind == "f" else np.iinfo(self.values.dtype).max)
+
+    def span(self) -> float:
+        """From the least value that is reached to the greatest."""
+        values = self.values[self.reached()]
+        return float(np.ptp(values)) if values.size else 0
 
     def beats(self, other: "Arrivals | None") -> Mask:
         """The cells that have a lower value, or the same value and a lower rank."""
@@ -57,6 +63,14 @@ class Arrivals(NamedTuple):
         if self.ranks is not None and other.ranks is not None:
             better |= (self.values == other.values) & (self.ranks < other.ranks) & self.reached()
         return better
+
+    def least(self, other: "Arrivals") -> "Arrivals":
+        """Each cell from whichever of the two reaches it first."""
+        better = self.beats(other)
+        parts: list[Any] = [
+            a if a is None or b is None else np.where(better, a, b) for a, b in zip(self, other, strict=True)
+        ]
+        return Arrivals(*parts)
 
 
 def cell_in(corner: Shape, chosen: Mask) -> Cell:

@@ -69,10 +69,8 @@ class Driver:
         self, run: tasks.Run, field: Chunks, labels: Chunks | None, rim_digests: NDArray[np.uint64]
     ) -> Summary | None:
         """Write each block that the wave entered. Return a summary, or None if a rim was not as reported."""
-        farthest: float = -1
-        reached, cell = 0, None
-        is_whole = True
-        found: tasks.Written | None
+        total, is_whole = Summary(0, -1, None), True
+        found: Summary | None
         for _, found in self._each(
             np.flatnonzero(rim_digests),
             tasks.write,
@@ -80,11 +78,10 @@ class Driver:
         ):
             if found is None:
                 is_whole = False
-                continue
-            reached += found.reached
-            if cell is None or (-found.farthest, found.farthest_cell) < (-farthest, cell):
-                farthest, cell = found.farthest, found.farthest_cell
-        return Summary(reached, farthest, cell) if is_whole else None
+            elif found.reached:
+                farther = min(total, found, key=lambda part: (-part.farthest, part.farthest_cell))
+                total = farther._replace(reached=total.reached + found.reached)
+        return total if is_whole else None
 
     def copy(self, target: Chunks, grid: Any) -> None:  # noqa: ANN401
         """Store a grid that this process holds."""

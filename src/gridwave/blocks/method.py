@@ -1,14 +1,15 @@
-"""What a run must know of its kind of field. `steps.py` and `times.py` each hold one kind."""
+"""What a run must know of its kind of field. `steps.py`, `times.py` and `marching.py` each hold one."""
 
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.blocks.contents import Layers
+from gridwave.blocks.contents import Arrivals, Layers
 from gridwave.blocks.layout import Reach
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Shape
+from gridwave.methods.terrain import Terrain
 
 
 class TooFarError(InputError):
@@ -16,11 +17,10 @@ class TooFarError(InputError):
 
 
 class Seeds(NamedTuple):
-    """Flat cells at which the wave enters a window, when it does, and with which rank."""
+    """Distinct flat cells at which the wave enters a window, and how it arrives there."""
 
     cells: NDArray[np.int64]
-    values: NDArray[Any]
-    ranks: NDArray[np.uint32] | None
+    arrivals: Arrivals
 
 
 class Frame(NamedTuple):
@@ -34,11 +34,8 @@ class Frame(NamedTuple):
 class Solver(Protocol):
     """The wave in one window."""
 
-    field: NDArray[Any]  # in the kernel's own form, which `Method.values` reads
-    ranks: NDArray[np.uint32] | None
-
-    @property
-    def nbytes(self) -> int: ...
+    terrain: Terrain
+    found: Arrivals  # in the window's shape, with the kernel's own values, which `Method.values` reads
 
     def solve(self, seeds: Seeds) -> None:
         """Start afresh from all the seeds."""

@@ -11,7 +11,7 @@ NO_RANK = np.uint32(2**32 - 1)
 class Ranking(NamedTuple):
     """A label is its own rank, unless some label is too large for that."""
 
-    labels: NDArray[Any] | None  # then all of them, ascending
+    labels: NDArray[Any] | None  # then all of them, ascending, after a 0: the kernels take no rank of 0
 
     def ranks_of(self, labels: NDArray[Any]) -> NDArray[np.uint32]:
         return (labels if self.labels is None else np.searchsorted(self.labels, labels)).astype(np.uint32)
@@ -23,4 +23,4 @@ class Ranking(NamedTuple):
 
 def ranking_of(labels: NDArray[Any]) -> Ranking:
     """For these distinct, ascending labels."""
-    return Ranking(labels if len(labels) and int(labels[-1]) >= NO_RANK else None)
+    return Ranking(np.insert(labels, 0, 0) if len(labels) and int(labels[-1]) >= NO_RANK else None)

@@ -19,6 +19,10 @@ class Face(NamedTuple):
     shape: Shape
     span: slice  # in the row
 
+    def of(self, row: NDArray[Any]) -> NDArray[Any]:
+        """A view of its cells."""
+        return row[self.span].reshape(self.shape)
+
 
 def faces(layout: Layout, extent: Shape) -> tuple[Face, ...]:
     return _faces(layout.cut_axes, layout.reach.depth, extent)
@@ -29,14 +33,13 @@ def rim_of(layout: Layout, cells: NDArray[Any]) -> NDArray[Any]:
     found = faces(layout, cells.shape)
     row = np.empty(found[-1].span.stop if found else 0, cells.dtype)
     for face in found:
-        row[face.span].reshape(face.shape)[...] = cells[face.box]
+        face.of(row)[...] = cells[face.box]
     return row
 
 
 def halo_part(layout: Layout, near: Neighbour, row: NDArray[Any]) -> NDArray[Any]:
     """A view of the cells that a neighbour's rim gives to the halo."""
-    face = faces(layout, near.extent)[near.face]
-    return row[face.span].reshape(face.shape)[near.part]
+    return faces(layout, near.extent)[near.face].of(row)[near.part]
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.blocks._repair import flood_ranks, repair
-from gridwave.blocks.contents import Layers, cell_in
+from gridwave.blocks.contents import Arrivals, Layers, cell_in
 from gridwave.blocks.layout import Reach
 from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
 from gridwave.blocks.moves import Moves
@@ -55,7 +55,8 @@ class Steps:
         return replace(self, limit=min(self.limit, passable))
 
     def solver(self, layers: Layers, frame: Frame) -> Solver:
-        return _StepSolver(self, as_terrain(layers.passable, **self.moves.within(frame)))
+        terrain = as_terrain(layers.passable, **self.moves.within(frame))
+        return _StepSolver(terrain, whole_steps(self.limit), self.signed_type)
 
     def values(self, part: NDArray[Any]) -> NDArray[Any]:
         return part.view(self.working_type)
@@ -71,37 +72,33 @@ class Steps:
 
 
 class _StepSolver:
-    field: NDArray[Any]
-    ranks: NDArray[np.uint32] | None = None
+    found: Arrivals
 
-    def __init__(self, steps: Steps, terrain: Terrain) -> None:
-        self._steps, self._terrain, self._limit = steps, terrain, whole_steps(steps.limit)
+    def __init__(self, terrain: Terrain, limit: int, dtype: np.dtype[Any]) -> None:
+        self.terrain, self._limit, self._dtype = terrain, limit, dtype
         self._grid = lattice_of(terrain.hood), terrain.passable.reshape(-1).view(np.uint8)
 
-    @property
-    def nbytes(self) -> int:
-        return sum(a.nbytes for a in (self._terrain.passable, self.field, self.ranks) if a is not None)
-
     def solve(self, seeds: Seeds) -> None:
-        terrain, values, dtype = self._terrain, seeds.values.astype(np.int64), self._steps.signed_type
-        self.field = seeded_distance(
-            terrain.passable, seeds.cells, values, terrain.hood, limit=self._limit, dtype=dtype
+        passable, hood, steps = (
+            self.terrain.passable,
+            self.terrain.hood,
+            seeds.arrivals.values.astype(np.int64),
         )
-        if seeds.ranks is not None:
-            self.ranks = np.full(self.field.shape, NO_RANK)
+        field = seeded_distance(passable, seeds.cells, steps, hood, limit=self._limit, dtype=self._dtype)
+        self.found = Arrivals(field, None if seeds.arrivals.ranks is None else np.full(field.shape, NO_RANK))
         self._lower_ranks(seeds)
 
     def repair(self, seeds: Seeds) -> bool:
-        order = seeds.values.argsort()
-        cells, values = seeds.cells[order], seeds.values[order].astype(np.int64)
-        most = self.field.size // REPAIR_SHARE + sum(self.field.shape)
-        if not repair(*self._grid, self.field.reshape(-1), cells, values, self._limit, most):
+        field, order = self.found.values, seeds.arrivals.values.argsort()
+        cells, steps = seeds.cells[order], seeds.arrivals.values[order].astype(np.int64)
+        most = field.size // REPAIR_SHARE + sum(field.shape)
+        if not repair(*self._grid, field.reshape(-1), cells, steps, self._limit, most):
             return False
         self._lower_ranks(seeds)
         return True
 
     def _lower_ranks(self, seeds: Seeds) -> None:
-        if self.ranks is not None and seeds.ranks is not None:
-            order = seeds.ranks.argsort(kind="stable")
-            field, ranks = self.field.reshape(-1), self.ranks.reshape(-1)
-            flood_ranks(*self._grid, field, ranks, seeds.cells[order], seeds.ranks[order])
+        (field, ranks, _), offers = self.found, seeds.arrivals.ranks
+        if ranks is not None and offers is not None:
+            order = offers.argsort(kind="stable")
+            flood_ranks(*self._grid, field.reshape(-1), ranks.reshape(-1), seeds.cells[order], offers[order])

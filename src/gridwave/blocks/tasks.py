@@ -19,10 +19,10 @@ from gridwave.blocks.inputs import Piece, read_piece
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.method import Frame, Method
 from gridwave.blocks.ranks import Ranking
+from gridwave.blocks.record import Summary
 from gridwave.blocks.rims import rim_of
 from gridwave.blocks.window import Window
 from gridwave.blocks.work import Work
-from gridwave.grid.arrays import Cell
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,6 @@ class Survey(NamedTuple):
     labels: NDArray[np.uint64]  # the distinct ones, if labels are wanted
 
 
-class Written(NamedTuple):
-    reached: int
-    farthest: float
-    farthest_cell: Cell
-
-
 def survey(layout: Layout, method: Method, work: Work | None, block: int, piece: Piece) -> Survey:
     """Read and check a block of the input, and copy it to `work` if that is given."""
     contents, labels = read_piece(piece)
@@ -66,19 +60,23 @@ def survey(layout: Layout, method: Method, work: Work | None, block: int, piece:
     return Survey(int(np.count_nonzero(layers.passable)), digests, labels)
 
 
-def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest: int) -> Written | None:
+def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest: int) -> Summary | None:
     """Fill a block from its final rim, and store it in the field, unless that rim has been overwritten."""
     layout, work = run.layout, run.work
     window, rim = cache.take(work.owner, block, rim_digest), work.read_rim(block)
     if rim is None or digest(*rim) != rim_digest:
         work.check_owner()
         return None  # by a late task: of a dead run, or on a worker that was given up for dead
-    if window is None:
+    if window is None and run.method.is_exact:
         window = run.window(block, has_halo=False)
         window.fill(rim)
+    elif window is None:  # marching needs the cells behind the rim too
+        window = run.window(block)
+        window.spread(work.read_rim(near.block) for near in window.neighbours)
     cells = window.cells()
     del window
-    reached = cells.reached()
+    if not (reached := cells.reached()).any():  # at any angle, its last cell may now be just past the limit
+        return Summary(0, -1, None)
     corner = tuple(part.start for part in layout.box(block))
     stored = run.method.stored(cells.values, corner)
     farthest = stored.max(where=reached, initial=0)
@@ -88,7 +86,7 @@ def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest
     if labels is not None:
         assert run.ranking is not None and cells.ranks is not None
         labels[layout.position(block)] = run.ranking.labels_of(cells.ranks) * reached
-    return Written(int(np.count_nonzero(reached)), farthest.item(), cell)
+    return Summary(int(np.count_nonzero(reached)), farthest.item(), cell)
 
 
 def copy(layout: Layout, target: Chunks, grid: Any, block: int) -> None:  # noqa: ANN401

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.blocks.contents import Layers, cell_in, digest
+from gridwave.blocks.contents import Arrivals, Layers, cell_in, digest
 from gridwave.blocks.layout import Reach
 from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
 from gridwave.blocks.moves import Moves
@@ -64,7 +64,7 @@ class Times:
     def among(self, passable: int) -> "Times":
         return self
 
-    def terrain(self, layers: Layers, frame: Frame) -> Terrain:
+    def terrain(self, layers: Layers, frame: Frame, any_angle: bool = False) -> Terrain:
         terrain = as_terrain(
             layers.passable,
             cost=layers.cost,
@@ -72,6 +72,7 @@ class Times:
             slope_cost=self.slope_cost,
             spacing=self.spacing,
             geometry=self.geometry,
+            any_angle=any_angle,
             **self.moves.within(frame),
         )
         return terrain.reversed() if self.is_reversed else terrain
@@ -96,25 +97,17 @@ class Times:
 
 
 class _TimeSolver:
-    ranks: NDArray[np.uint32] | None = None
-
     def __init__(self, terrain: Terrain, limit: float) -> None:
-        self._terrain, self._limit = terrain, limit
-        self.field = blank(terrain)
-
-    @property
-    def nbytes(self) -> int:
-        terrain = self._terrain
-        factors = None if terrain.slopes is None else terrain.slopes.factors
-        arrays = terrain.passable, terrain.cost, terrain.elevation, factors, self.field, self.ranks
-        return sum(array.nbytes for array in arrays if array is not None)
+        self.terrain, self._limit = terrain, limit
+        self.found = Arrivals(blank(terrain), None)
 
     def solve(self, seeds: Seeds) -> None:
-        lower(self._terrain, self.field, seeds.cells, seeds.values, self._limit)
-        if seeds.ranks is not None:
-            if self.ranks is None:
-                self.ranks = np.full(self.field.shape, NO_RANK)
-            lower_ranks(self._terrain, self.field, self.ranks, seeds.cells, seeds.ranks, self._limit)
+        (field, ranks, _), (times, offers, _) = self.found, seeds.arrivals
+        lower(self.terrain, field, seeds.cells, times, self._limit)
+        if offers is not None:
+            ranks = np.full(field.shape, NO_RANK) if ranks is None else ranks
+            lower_ranks(self.terrain, field, ranks, seeds.cells, offers, self._limit)
+            self.found = Arrivals(field, ranks)
 
     def repair(self, seeds: Seeds) -> bool:
         self.solve(seeds)

@@ -83,18 +83,21 @@ class _Tour:
         known = self._visited[block].rim_digest if block in self._visited else stop.rim_digest
         window = cache.take(run.work.owner, block, known) or run.window(block)
         before = window.rim or (self._rim(block) if known else None)
-        rim = window.spread([self._rim(near.block) for near in window.neighbours])
+        rim = window.spread((self._rim(near.block) for near in window.neighbours), before)
         if not window.is_entered():
             return
         self._rims[block] = rim
+        window.is_recrossed |= block in self._visited
         is_thin = int(np.count_nonzero(rim.beats(before))) <= FEW_CHANGES
-        self._visited[block] = visited = Visited(digest(*rim), is_thin, 0 if known else _crossing(rim))
+        self._visited[block] = visited = Visited(digest(*rim), is_thin, 0 if known else rim.span())
         if visited.rim_digest != known:
             self._wake_neighbours(stop, window)
         if is_thin or run.method.is_repaired_quickly or run.ranking is not None:
-            cache.keep(run.work.owner, block, visited.rim_digest, window, is_thin and len(self._stops) > 1)
+            cache.keep(run.work.owner, block, visited.rim_digest, window, is_thin and window.is_recrossed)
 
     def _rim(self, block: int) -> Arrivals | None:
+        if len(self._stops) == 1 and block not in self._stops:
+            return self._run.work.read_rim(block)  # one visit needs it once, and in space all 26 are large
         if block not in self._rims:
             self._rims[block] = rim = self._run.work.read_rim(block)
             if block in self._stops and self._stops[block].rim_digest not in (0, digest(*rim or ())):
@@ -115,8 +118,3 @@ class _Tour:
                 self._waiting.wake(near.block, value)
             else:
                 self._woken[near.block] = min(value, self._woken.get(near.block, value))
-
-
-def _crossing(rim: Arrivals) -> float:
-    values = rim.values[rim.reached()]
-    return float(np.ptp(values)) if values.size else 0

@@ -1,5 +1,6 @@
 """A block with its halo, and the wave in it."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,8 @@ from gridwave.blocks.ranks import NO_RANK, Ranking
 from gridwave.blocks.rims import faces, halo_part, rim_of
 from gridwave.formats.lazy import Box, box_shape
 from gridwave.grid.arrays import Mask
+
+TOLERANCE = 1e-3  # at any angle, the share of a cell's time or of a block's crossing that counts as a gain
 
 
 class Window:
@@ -38,14 +41,19 @@ class Window:
         self.neighbours = [near for near, _ in borders]
         self._halo: list[Arrivals | None] = [None] * len(borders)  # what each neighbour last gave
         self.rim: Arrivals | None = None  # until it is solved
+        self.is_recrossed = False  # whether one tour has come to it twice, as in a maze
 
     @property
     def nbytes(self) -> int:
-        parts = *self._sources, *filter(None, (*self._halo, self.rim))
-        return self._solver.nbytes + sum(a.nbytes for part in parts for a in part if a is not None)
+        terrain = self._solver.terrain
+        factors = None if terrain.slopes is None else terrain.slopes.factors
+        arrays = [terrain.passable, terrain.cost, terrain.elevation, factors, self._sources.cells]
+        for arrivals in (self._solver.found, self._sources.arrivals, self.rim, *self._halo):
+            arrays += arrivals or ()
+        return sum(array.nbytes for array in arrays if array is not None)
 
-    def spread(self, rims: list[Arrivals | None]) -> Arrivals:
-        """Lower the field from the neighbours' rims, and return the block's own."""
+    def spread(self, rims: Iterable[Arrivals | None], before: Arrivals | None = None) -> Arrivals:
+        """Lower the field from the neighbours' rims, and return the block's own, which was `before`."""
         news = []
         for number, (near, rim) in enumerate(zip(self.neighbours, rims, strict=True)):
             if rim is not None:
@@ -53,37 +61,42 @@ class Window:
                 if (better := given.beats(self._halo[number])).any():
                     news.append(self._seeds(near.halo, better, given))
                     self._halo[number] = given.map(np.copy)  # a view would keep the whole rim alive
-        if self.rim is None or (news and not self._solver.repair(self._joined(news))):
-            given_so_far = [
-                self._seeds(near.halo, part.reached(), part)
-                for near, part in zip(self.neighbours, self._halo, strict=True)
-                if part is not None
-            ]
-            self._solver.solve(self._joined([*self._sources, *given_so_far]))
-        field, ranks = self._raw(self._inner).map(partial(rim_of, self._layout))
-        self.rim = Arrivals(self._method.values(field), ranks)
+        if self.rim is None or (news and not self._solver.repair(_joined(news))):
+            self._solve(zip((near.halo for near in self.neighbours), self._halo, strict=True))
+        self.rim = self._tidy(self._solver.found.map(lambda part: rim_of(self._layout, part[self._inner])))
+        if before is not None and not self._method.is_exact:
+            self.rim = self.rim.least(before) if self._gains(self.rim, before).any() else before
         return self.rim
 
     def fill(self, rim: Arrivals) -> None:
         """Solve the block from its own final rim."""
-        seeds = self._sources.copy()
-        for face in faces(self._layout, self._shape):
-            part = rim.map(lambda row, face=face: row[face.span].reshape(face.shape))  # type: ignore[misc]
-            seeds.append(self._seeds(face.box, part.reached(), part))
-        self._solver.solve(self._joined(seeds))
+        self._solve((face.box, rim.map(face.of)) for face in faces(self._layout, self._shape))
 
     def cells(self) -> Arrivals:
         """Those of the block."""
         return self._arrivals(self._inner)
 
     def is_entered(self) -> bool:
-        return bool(self._sources) or (self.rim is not None and bool(self.rim.reached().any()))
+        return bool(len(self._sources.cells) or (self.rim is not None and self.rim.reached().any()))
 
     def gain(self, number: int, over_its_rim: bool) -> float | None:
         """The least value that the wave has in a neighbour's cells, among those that beat its rim or all."""
         found = self._arrivals(self.neighbours[number].halo)
-        values = found.values[found.beats(self._halo[number] if over_its_rim else None)]
+        values = found.values[self._gains(found, self._halo[number] if over_its_rim else None)]
         return float(values.min()) if values.size else None
+
+    def _gains(self, found: Arrivals, known: Arrivals | None) -> Mask:
+        """Where a method is not exact, a gain must exceed what it may vary by from visit to visit."""
+        if known is None or self._method.is_exact:
+            return found.beats(known)
+        assert self.rim is not None
+        gains: Mask = found.values + TOLERANCE * np.minimum(found.values, self.rim.span()) < known.values
+        return gains
+
+    def _solve(self, parts: Iterable[tuple[Box, Arrivals | None]]) -> None:
+        """Start afresh from the sources, and from what has reached these boxes."""
+        seeds = [self._seeds(box, part.reached(), part) for box, part in parts if part is not None]
+        self._solver.solve(_joined([self._sources, *seeds]))
 
     def _with_halo(self, layers: Layers, borders: list[tuple[Neighbour, Layers]]) -> Layers:
         """A corner of the window that no move can enter stays blocked."""
@@ -97,32 +110,28 @@ class Window:
                     target[box] = layer
         return widened
 
-    def _source_seeds(self, contents: Contents) -> list[Seeds]:
-        if contents.sources is None:
-            return []
-        cells = self._flat(self._inner, contents.sources)
-        ranks = None
-        if self._ranking is not None and contents.labels is not None:
-            ranks = self._ranking.ranks_of(contents.labels)
-        return [Seeds(cells, np.zeros(len(cells), self._method.working_type), ranks)]
+    def _source_seeds(self, contents: Contents) -> Seeds:
+        _, sources, labels = contents
+        cells = np.empty(0, np.int64) if sources is None else self._flat(self._inner, sources)
+        labels = np.empty(0, np.uint64) if labels is None else labels
+        ranks = None if self._ranking is None else self._ranking.ranks_of(labels)
+        return Seeds(cells, Arrivals(np.zeros(len(cells), self._method.working_type), ranks))
 
     def _with_ranks(self, part: Arrivals) -> Arrivals:
         """A rim that was stored in the other pass may have ranks where this one has none, or lack them."""
         if self._ranking is None:
-            return Arrivals(part.values, None)
-        if part.ranks is None:
-            return Arrivals(part.values, np.full(part.values.shape, NO_RANK))
-        return part
-
-    def _raw(self, box: Box) -> Arrivals:
-        return Arrivals(self._solver.field, self._solver.ranks).map(lambda array: array[box])
+            return part._replace(ranks=None)
+        return part._replace(ranks=np.full(part.values.shape, NO_RANK)) if part.ranks is None else part
 
     def _arrivals(self, box: Box) -> Arrivals:
-        field, ranks = self._raw(box)
-        return Arrivals(self._method.values(field), ranks)
+        return self._tidy(self._solver.found.map(lambda part: part[box]))
+
+    def _tidy(self, found: Arrivals) -> Arrivals:
+        """With the kernel's values in the form that rims have."""
+        return found._replace(values=self._method.values(found.values))
 
     def _seeds(self, box: Box, chosen: Mask, part: Arrivals) -> Seeds:
-        return Seeds(self._flat(box, chosen), *part.map(lambda array: array[chosen]))
+        return Seeds(self._flat(box, chosen), part.map(lambda array: array[chosen]))
 
     def _flat(self, box: Box, chosen: Mask) -> NDArray[np.int64]:
         """Where the `chosen` cells of a box lie in the flattened window."""
@@ -130,12 +139,17 @@ class Window:
         coordinates = tuple(x + part.start for x, part in zip(within, box, strict=True))
         return np.asarray(np.ravel_multi_index(coordinates, self._shape), np.int64)
 
-    def _joined(self, seeds: list[Seeds]) -> Seeds:
-        def joined(column: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-            return np.concatenate([np.empty(0, dtype), *(part[column] for part in seeds)])
 
-        ranks = None if self._ranking is None else joined(2, np.dtype(np.uint32))
-        return Seeds(joined(0, np.dtype(np.int64)), joined(1, self._method.working_type), ranks)
+def _joined(seeds: list[Seeds]) -> Seeds:
+    """Sources have no rays, and get zeros if the others have some."""
+    columns: list[Any] = []
+    for parts in zip(*(part.arrivals for part in seeds), strict=True):
+        dtype = next((part.dtype for part in parts if part is not None), None)
+        filled = (
+            np.zeros(len(a.cells), dtype) if b is None else b for a, b in zip(seeds, parts, strict=True)
+        )
+        columns.append(None if dtype is None else np.concatenate(list(filled)))
+    return Seeds(np.concatenate([part.cells for part in seeds]), Arrivals(*columns))
 
 
 def _shifted(box: Box, offsets: list[int]) -> Box:

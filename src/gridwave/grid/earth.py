@@ -107,22 +107,23 @@ def move_lengths(
     Each pair of rows is measured once and in one order, so a move is as long as the move back, to the bit.
     A move that leaves the rows gets the length of the nearest one that does not.
     """
-    axis, cells = lines.latitude_axis, np.zeros((len(rows), 2))
-    cells[:, axis] = rows
-    latitudes = _degrees(geometry, geometry.point(cells))[1].tolist()
-
-    @cache
-    def geodesics(down: int, columns: int) -> NDArray[np.float64]:
-        down = min(down, len(rows) - 1)
-        count = len(rows) - down
-        west, east = [0.0] * count, [columns * lines.width] * count
-        return np.array(_ellipsoid(geometry).inv(west, latitudes[:count], east, latitudes[down:])[2])
-
-    lengths = np.empty((len(rows), len(moves)))
+    axis, lengths = lines.latitude_axis, np.empty((len(rows), len(moves)))
     for number, (down, columns) in enumerate(moves[:, [axis, 1 - axis]].tolist()):
         upper_rows = np.arange(len(rows)) + min(down, 0)
-        lengths[:, number] = geodesics(abs(down), abs(columns)).take(upper_rows, mode="clip")
+        found = _geodesics(geometry, lines, rows, min(abs(down), len(rows) - 1), abs(columns))
+        lengths[:, number] = found.take(upper_rows, mode="clip")
     return lengths
+
+
+@lru_cache(maxsize=512)  # Blocks that lie side by side ask for the same rows.
+def _geodesics(
+    geometry: Geometry, lines: Graticule, rows: range, down: int, columns: int
+) -> NDArray[np.float64]:
+    cells = np.zeros((len(rows), 2))
+    cells[:, lines.latitude_axis] = rows
+    latitudes, count = _degrees(geometry, geometry.point(cells))[1].tolist(), len(rows) - down
+    west, east = [0.0] * count, [columns * lines.width] * count
+    return np.array(_ellipsoid(geometry).inv(west, latitudes[:count], east, latitudes[down:])[2])
 
 
 def _is_on_earth(geometry: Geometry) -> bool:
