@@ -30,6 +30,7 @@ lint-script: node_modules/.installed
 	node_modules/.bin/tsc
 endif
 
+# The linters, the type checkers and the tests.
 test: build lint
 	$(BIN)/python -m pytest -q -rsfE -n auto
 
@@ -65,7 +66,7 @@ sanitize: .venv/tools
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
 		PYTHONPATH=build/sanitize/lib $(BIN)/python -m pytest -q -n auto --capture=sys $(KERNEL_TESTS)
 
-# ONLY=waves runs one benchmark.
+# The figures of docs/performance.md. ONLY=waves runs one benchmark.
 bench: build .venv/peers
 	$(BIN)/python -m benchmarks $(ONLY)
 
@@ -81,6 +82,7 @@ mutants: build .venv/tools
 workbook: build
 	$(BIN)/python -m scripts.check_workbook $(ONLY)
 
+# Draw the docs' pictures again.
 screenshots: build .venv/tools
 	$(BIN)/python -m docs.images.replay
 	$(BIN)/python -m docs.images.masks
@@ -91,7 +93,8 @@ node_modules/.installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund
 	@touch $@
 
-# Needs Linux. ONLY=table fuzzes one parser, and EACH=600 gives each so many seconds.
+# Run atheris on each parser of fuzz/targets.py for 20 seconds, or EACH=600. ONLY=table does one. Needs Linux.
+# A finding is a crash, an exception that is not gridwave's own, or an input of 256 KiB that takes 10 seconds.
 fuzz: build .venv/fuzzer
 	$(BIN)/python -m fuzz $(if $(EACH),--seconds $(EACH)) $(ONLY)
 
