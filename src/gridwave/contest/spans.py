@@ -1,4 +1,4 @@
-"""The stretches that a shrinker tries to drop, the boldest first, as in delta debugging."""
+"""The stretches that a shrinker tries to drop, longest first, as in delta debugging."""
 
 from collections.abc import Iterator
 

@@ -45,7 +45,7 @@ class Neighbourhood(NamedTuple):
         return _moves(len(self.shape), self.connectivity, self.is_sixteen)
 
     def reversed(self) -> "Neighbourhood":
-        """Each of its moves is the way back of one of these."""
+        """Return the neighbourhood whose moves are the opposites of these."""
         return self._replace(listed=self.listed.reversed()) if self.listed else self
 
 

@@ -61,7 +61,7 @@ def check_progress(progress: object) -> None:
 
 
 def result_dtype(dtype: DTypeLike | None, out: NDArray[Any] | None, default: DTypeLike) -> np.dtype[Any]:
-    """`dtype`, else that of `out`, else the default."""
+    """Return the result's type: `dtype` if given, else that of `out`, else the default."""
     if dtype is None:
         return np.dtype(default) if out is None else out.dtype
     if out is not None and out.dtype != np.dtype(dtype):

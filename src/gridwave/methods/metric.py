@@ -59,7 +59,7 @@ def as_metric(
     any_angle: bool = False,
     whole: tuple[int, ...] | None = None,
 ) -> Metric:
-    """`whole` is the shape of the grid that the geometry describes, if this is only a block of it."""
+    """Check the moves and the cell size. For a block, `whole` is the shape that the geometry describes."""
     hood, graticule = as_neighbourhood(shape, connectivity, cut_corners, periodic, moves), None
     if geometry is None:
         sides = _as_spacing(spacing, len(shape))
@@ -79,7 +79,7 @@ def as_metric(
 
 
 def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
-    """`origin` is where the first cell lies in the grid that the geometry describes."""
+    """Measure each move. `origin` is where the first cell lies in the grid that the geometry describes."""
     if metric.hood.listed:
         return _listed_lengths(metric.hood.listed)
     if metric.graticule is None:
@@ -102,7 +102,7 @@ def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
 
 
 def unit_lengths(hood: Neighbourhood) -> Lengths:
-    """For counting steps, where a diagonal move is no longer than one to a face neighbour."""
+    """Give every move a length of 1, diagonal or not, for counting steps."""
     if hood.listed:
         return _listed_lengths(hood.listed)
     flat = _flat_lengths(hood, (1.0,) * len(hood.shape))

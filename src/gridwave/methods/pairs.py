@@ -16,8 +16,8 @@ from gridwave.methods.seeds import of_cells
 from gridwave.methods.terrain import Terrain
 
 Cells: TypeAlias = NDArray[np.int64]
-Places: TypeAlias = NDArray[np.intp]  # of some pairs, among all
-Job: TypeAlias = Callable[[Places, Progress], NDArray[np.float64]]
+Positions: TypeAlias = NDArray[np.intp]  # of some pairs, among all
+Job: TypeAlias = Callable[[Positions, Progress], NDArray[np.float64]]
 
 BATCH = 256  # pairs in one job of searches, roughly
 DETOUR = 3  # a search at any angle gives way to a wave at so many times the straight line
@@ -47,7 +47,7 @@ def measure_pairs(
     workers: int,
     progress: Progress | None,
 ) -> NDArray[np.float64]:
-    """The choice of method rests on counted work and never on a clock, so that results repeat to the bit."""
+    """Return each pair's length. Methods are chosen by counted work, not time, so results repeat exactly."""
     if len(starts) == 0 or (index is not None and len(starts) * index.effort <= routes.wave_effort(terrain)):
         return np.empty(0) if index is None else index.lengths(starts, goals, workers, progress)
     table = _Table(terrain, starts, goals, workers, progress)
@@ -64,7 +64,7 @@ def measure_pairs(
 
 
 class _Table:
-    """Pairs, turned round if fewer of their goals differ than of their starts."""
+    """The pairs, grouped by start. They are reversed first if that leaves fewer distinct starts."""
 
     def __init__(
         self, terrain: Terrain, starts: Cells, goals: Cells, workers: int, progress: Progress | None
@@ -85,9 +85,9 @@ class _Table:
     def search(self) -> None:
         """Search for the pairs of each start, for as long as that is less work than a wave."""
 
-        def job(places: Places, pulse: Progress) -> NDArray[np.float64]:
+        def job(positions: Positions, pulse: Progress) -> NDArray[np.float64]:
             measure = _near_lengths if self.terrain.metric.any_angle else routes.lengths
-            return measure(self.terrain, self.starts[places], self.goals[places], pulse)
+            return measure(self.terrain, self.starts[positions], self.goals[positions], pulse)
 
         batch = min(BATCH, len(self.order) // (4 * self.workers) + 1)
         cuts = self.firsts[_firsts(self.firsts // batch)]
@@ -101,15 +101,15 @@ class _Table:
         groups = np.split(left, _firsts(self.starts[left])[1:])
         threads = max(1, min(self.workers, len(groups), MAX_FIELDS // self.terrain.passable.size))
 
-        def job(places: Places, pulse: Progress) -> NDArray[np.float64]:
-            start = int(self.starts[places[0]])
-            return _from_one(self.terrain, start, self.goals[places], self.workers // threads, pulse)
+        def job(positions: Positions, pulse: Progress) -> NDArray[np.float64]:
+            start = int(self.starts[positions[0]])
+            return _from_one(self.terrain, start, self.goals[positions], self.workers // threads, pulse)
 
         self._run(job, groups, threads)
 
-    def _run(self, job: Job, parts: list[Places], threads: int) -> None:
-        def store(places: Places, pulse: Progress) -> int:
-            self.lengths[places] = lengths = job(places, pulse)
+    def _run(self, job: Job, parts: list[Positions], threads: int) -> None:
+        def store(positions: Positions, pulse: Progress) -> int:
+            self.lengths[positions] = lengths = job(positions, pulse)
             return int(np.count_nonzero(lengths >= 0))
 
         run_jobs(store, parts, threads, self.report)
@@ -148,6 +148,6 @@ def _from_one(
     return times.reshape(-1)[goals]
 
 
-def _firsts(ascending: NDArray[np.integer]) -> Places:
+def _firsts(ascending: NDArray[np.integer]) -> Positions:
     """Where each run of equal values begins."""
     return np.flatnonzero(np.diff(ascending, prepend=-1))

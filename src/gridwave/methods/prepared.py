@@ -30,11 +30,11 @@ MAX_CELLS = 2**31 - 1  # the kernels number cells in 32 bits
 WAVE_CELL = 10  # the work of a wave on one cell
 BATCH = 2_000_000  # the work that a thread takes on at a time
 CONTRACTION, CONTRACTION_A_CELL = 300_000_000, 1500  # past their sum a plane gets landmarks instead
-TRIALS = 16  # queries by which the work of one is judged
+TRIALS = 16  # the sample queries from which the work of a query is estimated
 
 LABEL_BYTES, LABEL_BYTES_A_CELL = 1 << 22, 4  # hub labels take at most their sum
-FEWEST_TURNS = 2048  # that a search with landmarks may take before it gives way to a wave
-WAVE_SHARE = 6  # or one for so many passable cells
+# A search with landmarks gives way to a wave after FEWEST_TURNS, plus one for every WAVE_SHARE cells.
+FEWEST_TURNS, WAVE_SHARE = 2048, 6
 
 
 class Search(Protocol):
@@ -46,13 +46,13 @@ class Search(Protocol):
     def lengths(self, starts: Cells, goals: Cells, out: Times) -> None: ...
 
     def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[Any] | None, float]:
-        """The coordinates of its cells, or at any angle those of its bends; and its length."""
+        """Return the coordinates of the route's cells, or at any angle of its bends, and its length."""
 
 
 class Prepared:
     def __init__(self, terrain: Terrain, new_search: Callable[[], Search]) -> None:
         self._terrain, self._new_search = terrain, new_search
-        self._idle = [new_search()]  # one that is in use is not here, nor one that was interrupted
+        self._idle = [new_search()]  # a search that is interrupted is not put back
         self._drops_axes = len(terrain.hood.shape) < terrain.passable.ndim
 
         starts, goals = _some_cells(terrain.passable, 2 * TRIALS).reshape(2, -1)
@@ -108,7 +108,7 @@ class Prepared:
 
 
 def prepare(terrain: Terrain, progress: Progress | None, workers: int = 1) -> Prepared | None:
-    """None where no index applies. Progress counts shares of the passable cells."""
+    """Build the index that suits a terrain, or return None. Progress is scaled to its passable cells."""
     total, done = int(np.count_nonzero(terrain.passable)), 0
 
     def stage(end: int) -> Progress:
@@ -139,7 +139,7 @@ def prepare(terrain: Terrain, progress: Progress | None, workers: int = 1) -> Pr
 
 
 def _some_cells(passable: Mask, count: int) -> Cells:
-    """Passable cells at random, with no list of them all."""
+    """Draw passable cells at random, without listing them all unless they are scarce."""
     rng, flat = np.random.default_rng(0), passable.reshape(-1)
     cells = rng.integers(flat.size, size=100 * count)
     cells = cells[flat[cells]]
@@ -147,7 +147,7 @@ def _some_cells(passable: Mask, count: int) -> Cells:
 
 
 def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
-    """For a plane on which a move takes the same time everywhere, unless it is mostly specks."""
+    """Index a plane of one cost. Return None for any other terrain, or if contraction would take too long."""
     hood, cells = terrain.hood, terrain.passable.size
     sides = [side * terrain.least_cost for side in terrain.spacing]
     is_even = terrain.is_regular and terrain.least_cost == terrain.greatest_cost
@@ -173,6 +173,6 @@ def _with_landmarks(terrain: Terrain, progress: Progress, workers: int) -> Prepa
     if not index.gives_up:
         return index
     # Landmarks say little of this terrain, so only a short search is worth trying.
-    hasty = Prepared(terrain, partial(searcher, FEWEST_TURNS))
-    hasty.effort = index.effort
-    return hasty
+    short_search = Prepared(terrain, partial(searcher, FEWEST_TURNS))
+    short_search.effort = index.effort
+    return short_search

@@ -11,10 +11,10 @@ ERASED = 2**32 - 1  # the kernels keep this rank for themselves
 
 @dataclass(frozen=True, eq=False)
 class Seeds:
-    """A wave carries a rank, which is 32 bits wide and in the order of the labels, with 0 for none."""
+    """The cells where a wave starts. Kernels carry each label as a 32-bit *rank*, in the labels' order."""
 
     cells: NDArray[np.int64]  # flat, passable and strictly ascending
-    ranks: NDArray[np.uint32] | None  # None if all have rank 1
+    ranks: NDArray[np.uint32] | None  # None if all have rank 1; rank 0 means no label
     names: NDArray[Any] | None  # the label of each rank from 0, or None if each is its own label
     dtype: np.dtype[Any]  # of the labels
 

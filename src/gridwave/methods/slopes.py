@@ -26,14 +26,14 @@ class Slopes(NamedTuple):
 
 
 def toblers_walk(elevation: NDArray[Any]) -> Slopes:
-    """The kernels work its factors out as they go, up to the slope at which step.h stops."""
+    """Bound the factors of Tobler's hiking function. The kernels compute each one themselves, in step.h."""
     return Slopes(elevation, None, 0.6, 1e259)
 
 
 def tabulate(
     slope_cost: SlopeCost, elevation: NDArray[Any], passable: Mask, hood: Neighbourhood, lengths: Lengths
 ) -> Slopes:
-    """A kernel cannot call Python, so the function is asked about every step beforehand."""
+    """Tabulate `slope_cost` for every step, since a kernel cannot call Python."""
     heights, is_open, moves = elevation.reshape(-1), passable.reshape(-1), hood.moves()
     factors = np.full((heights.size, len(moves)), np.nan)
     least, greatest = math.inf, 0.0
@@ -66,7 +66,7 @@ def _crossed(move: list[int]) -> list[list[int]]:
 
 
 def _factors(slope_cost: SlopeCost, first: Reals, between: list[Reals], last: Reals, runs: Reals) -> Reals:
-    """A knight's move climbs in two halves, as in step.h."""
+    """Return the factor of each step. That of a knight's move is the mean of its halves, as in step.h."""
     if not between:
         return _ask(slope_cost, (last - first) / runs)
     middle = (between[0] + between[1]) / 2

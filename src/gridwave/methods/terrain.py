@@ -22,7 +22,7 @@ from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """The arrays are C-contiguous, and finite wherever a cell is passable."""
+    """A grid with its moves, costs and heights. The arrays are C-contiguous, and finite where passable."""
 
     metric: Metric
     lengths: Lengths
@@ -69,7 +69,7 @@ class Terrain:
         return Graph(self)
 
     def reversed(self) -> "Terrain":
-        """Each of its steps takes the time of the step back."""
+        """Return the terrain in which each step takes the time of this one's step back."""
         if not self.is_directed:
             return self
         metric = self.metric._replace(hood=self.hood.reversed())
@@ -112,7 +112,9 @@ def as_terrain(
     origin: tuple[int, ...] | None = None,
     whole: tuple[int, ...] | None = None,
 ) -> Terrain:
-    """With `copy` it shares no memory with the arguments. With `steps`, every move has length 1.
+    """Check the arguments, and make their Terrain.
+
+    With `copy` it shares no memory with the arguments. With `steps`, every move has length 1.
 
     For a block of a larger grid, `origin` is its first cell, and `whole` and `geometry` are the shape and the
     geometry of that grid.

@@ -27,6 +27,7 @@ cdef inline unsigned order_of(const uint8_t *preference) noexcept nogil:
 
 
 cdef inline void lay_out(Plane *plane, const int64_t *sides, const bint *wraps) noexcept nogil:
+    """Fill the tables: each neighbour's offset, and the preferred direction of each set in each order."""
     cdef int direction, axis, edges, order, rank, choices
     cdef int64_t offset
     cdef uint8_t preference[4]
@@ -61,8 +62,9 @@ cdef inline void move_on_plane(
     int64_t table_step,
     int64_t fresh,
     int64_t owner_mask,
-    bint vast,
+    bint looks_ahead,
 ) noexcept nogil:
+    """The first pass of a step. A word below `fresh` is a cell whose scent has faded."""
     cdef const int64_t *here
     cdef const int64_t *offsets
     cdef Agent *agent
@@ -71,7 +73,7 @@ cdef inline void move_on_plane(
     cdef int direction
     for i in range(living):
         agent = agents + i
-        if vast and i + AHEAD < living:
+        if looks_ahead and i + AHEAD < living:
             for direction in range(4):
                 prefetch(board + agent[AHEAD].cell + plane.offsets[agent[AHEAD].edges][direction])
         here = board + agent.cell

@@ -1,7 +1,10 @@
 """How a swarm lies in memory.
 
-A cell is one word. From the top: the stamp of the clock when its scent was laid, the scent's owner, and
-four bits that say which edges of a plane the cell lies on. Scent is never wiped: it has faded once its
+A cell is one 64-bit word, with the highest bits on the left:
+
+    | stamp: the clock when its scent was laid | owner: that agent's index | edges: 4 bits |
+
+The last field says which edges of a plane the cell lies on. Scent is never wiped: it has faded once its
 stamp is old enough, so a step touches only the cells around the living agents. A cell that was never
 scented has stamp 0. A wall is INT64_MAX: a stamp that never fades, and an owner that is no agent.
 """

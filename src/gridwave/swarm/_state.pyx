@@ -17,7 +17,7 @@ import numpy as np
 
 cdef enum:
     MAX_AXES = 32  # as in grid.neighbourhood
-    CACHED_CELLS = 1 << 17  # a larger grid is vast: it does not fit a core's cache
+    CACHED_CELLS = 1 << 17  # a larger grid does not fit a core's cache, so its cells are prefetched
     STAY = -1
 
 cdef enum Sight:  # as in moves.py
@@ -32,10 +32,10 @@ DEPARTURE = np.dtype([("time", "i8"), ("place", "i8"), ("loser", "u4"), ("winner
 
 @cython.final
 cdef class State:
-    """Not safe for two threads at once. The arguments are trusted.
+    """The cells and agents of a swarm at one time. It trusts its arguments, and is not thread-safe.
 
-    Stamps come from `clock`, which is 1 at time 0 and is set back before it outgrows its bits. `epoch`
-    makes up the difference, so the time goes on.
+    Stamps come from `clock`, which is 1 at time 0 and is set back before it outgrows its bits. The time is
+    always `epoch + clock`.
     """
 
     cdef readonly object shape, periodic, priorities, words, agents, departures
@@ -43,12 +43,12 @@ cdef class State:
     cdef readonly int directions, stamp_shift
     cdef int64_t count, cells, owner_mask, last_stamp
     cdef int64_t table_step  # from one agent's priorities to the next: 0 if they share a table
-    cdef int64_t witness  # the cell that last told two states apart
+    cdef int64_t last_difference  # the cell that last told two states apart
     cdef int64_t sides[MAX_AXES]
     cdef int64_t strides[MAX_AXES]
     cdef bint wraps[MAX_AXES]
     cdef int64_t *board
-    cdef Agent *lineup
+    cdef Agent *lineup  # the memory of `agents`, with the living ones first
     cdef Departure *gone
     cdef const uint8_t *tables
     cdef Plane plane
@@ -124,7 +124,7 @@ cdef class State:
         return WALL if word == INT64_MAX else OTHER
 
     cdef inline int choose(self, Agent *agent, int64_t *target) noexcept nogil:
-        """The rank of the first clean neighbour, else of the first with its own scent, else STAY."""
+        """Return the rank of the first clean direction, else of the first with its own scent, else STAY."""
         cdef const uint8_t *preference = self.preference(agent)
         cdef int rank, retreat = STAY
         cdef int64_t cell = 0
@@ -139,7 +139,7 @@ cdef class State:
         return retreat
 
     cdef void move(self) noexcept nogil:
-        """The first pass, in any number of dimensions."""
+        """The first pass, in any number of dimensions: each agent chooses and moves, and writes no cell."""
         cdef int64_t i, target = 0
         cdef int rank
         cdef Agent *agent
@@ -151,15 +151,15 @@ cdef class State:
             if rank != STAY:
                 agent.cell, agent.facing = target, self.preference(agent)[rank]
 
-    cdef inline void commit(self, bint vast) noexcept nogil:
-        """The second pass, which ends the step."""
+    cdef inline void commit(self, bint looks_ahead) noexcept nogil:
+        """The second pass: each agent scents its cell, or leaves if a smaller index has just done so."""
         cdef int64_t now = (self.clock + 1) << self.stamp_shift, living = self.living, kept = 0, i, word
         cdef int64_t *board = self.board
         cdef Agent *lineup = self.lineup
         cdef Agent agent
         self.clock += 1
         for i in range(living):
-            if vast and i + AHEAD < living:
+            if looks_ahead and i + AHEAD < living:
                 prefetch(board + lineup[i + AHEAD].cell)
             agent = lineup[i]
             word = board[agent.cell]
@@ -193,15 +193,15 @@ cdef class State:
         self.epoch += back
         return 0
 
-    cdef inline void both_passes(self, bint vast) noexcept nogil:
+    cdef inline void both_passes(self, bint looks_ahead) noexcept nogil:
         if self.directions == 4:
             move_on_plane(
                 &self.plane, self.board, self.lineup, self.living,
-                self.tables, self.table_step, self.fresh(), self.owner_mask, vast,
+                self.tables, self.table_step, self.fresh(), self.owner_mask, looks_ahead,
             )
         else:
             self.move()
-        self.commit(vast)
+        self.commit(looks_ahead)
 
     cdef int step(self) except -1 nogil:
         if self.clock == self.last_stamp:
@@ -225,7 +225,7 @@ cdef class State:
         The cells are compared from the last one that differed. An old scent that alone tells two states
         apart does so for many steps, and is then found at once.
         """
-        cdef int64_t i, cell = self.witness, mine, theirs
+        cdef int64_t i, cell = self.last_difference, mine, theirs
         cdef int64_t lead = (self.clock - other.clock) * (<int64_t>1 << self.stamp_shift)
         cdef int64_t fresh = self.fresh(), other_fresh = other.fresh()
         if self.living != other.living:  # equally many are the same agents, since none comes back
@@ -238,7 +238,7 @@ cdef class State:
             mine, theirs = self.board[cell], other.board[cell]
             if mine != INT64_MAX and (mine >= fresh or theirs >= other_fresh):
                 if mine < fresh or theirs < other_fresh or mine - theirs != lead:
-                    self.witness = cell
+                    self.last_difference = cell
                     return False
             cell = cell + 1 if cell + 1 < self.cells else 0
         return True

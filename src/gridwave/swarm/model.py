@@ -1,4 +1,4 @@
-"""The public face of a swarm."""
+"""The class `Swarm`, which checks its arguments, and runs the kernel in slices under a lock."""
 
 from threading import RLock, active_count
 from time import sleep
@@ -22,7 +22,7 @@ def slice_of(state: State) -> int:
 
 
 def _let_others_in() -> None:
-    """Locks are not fair: with no pause between slices, no other thread would get a look at a long run."""
+    """Pause between slices. Locks are not fair, so a long run would otherwise starve the other threads."""
     if active_count() > 1:
         sleep(1e-4)
 

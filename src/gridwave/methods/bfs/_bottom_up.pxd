@@ -38,11 +38,11 @@ cdef class BottomUp:
     cdef int64_t guard
     cdef Bundle *bundles
     cdef uint64_t *memory
-    cdef uint64_t *front         # a word a tile
+    cdef uint64_t *front         # one word for each tile
     cdef uint64_t *following
     cdef int parts
-    cdef int64_t value           # of the step in hand,
-    cdef int64_t patches, cells  # and what it has reached
+    cdef int64_t value           # the number of the current step
+    cdef int64_t patches, cells  # how many that step has reached
 
     cdef bint pays(self, int64_t patches) noexcept nogil
     cdef bint allocate(self) noexcept nogil

@@ -26,7 +26,7 @@ cdef enum:
 @cython.final
 cdef class BottomUp:
     def __cinit__(self, TiledMask tiled, Recorder recorder):
-        cdef const Tables *tables = tiled.ground.tables
+        cdef const Tables *tables = tiled.bitmap.tables
         cdef const Link *link
         cdef int direction, at_edge
         self.tiled = tiled
@@ -48,11 +48,12 @@ cdef class BottomUp:
         free(self.bundles)
 
     cdef bint pays(self, int64_t patches) noexcept nogil:
-        return self.pull_bundle != NULL and patches * SHARE >= self.tiled.ground.tables.tiles
+        """Whether a front of so many patches is dense enough for a bottom-up step."""
+        return self.pull_bundle != NULL and patches * SHARE >= self.tiled.bitmap.tables.tiles
 
     cdef bint allocate(self) noexcept nogil:
-        cdef int64_t tile, tiles = self.tiled.ground.tables.tiles, span = self.guard + tiles + BUNDLE
-        cdef const uint64_t *edges = self.tiled.ground.edges
+        cdef int64_t tile, tiles = self.tiled.bitmap.tables.tiles, span = self.guard + tiles + BUNDLE
+        cdef const uint64_t *edges = self.tiled.bitmap.edges
         self.memory = <uint64_t *>calloc(2 * span + self.guard, sizeof(uint64_t))
         self.bundles = <Bundle *>calloc(tiles // BUNDLE + 1, sizeof(Bundle))
         if not self.memory or not self.bundles:
@@ -67,7 +68,7 @@ cdef class BottomUp:
         return True
 
     cdef bint take(self, const Patches *front) noexcept nogil:
-        """Lay out a front that has been claimed. False if memory runs out."""
+        """Copy a claimed front from its list to one word a tile. Return False if memory runs out."""
         cdef int64_t i
         if not self.front and not self.allocate():
             return False
@@ -85,17 +86,17 @@ cdef class BottomUp:
         return self.patches
 
     cdef void give(self, Patches *front) noexcept nogil:
-        """List the front again, with what is left of earlier ones."""
+        """Turn the front back into a list. Harmless words of earlier fronts may come with it."""
         cdef int64_t tile
         front.count = 0
-        for tile in range(self.tiled.ground.tables.tiles):
+        for tile in range(self.tiled.bitmap.tables.tiles):
             if self.front[tile] and reserve(self.tiled, front, 1):
                 front.items[front.count] = Patch(tile, self.front[tile])
                 front.count += 1
 
 
 cdef Pull reverse(const Link *link, uint64_t edge, bint at_edge) noexcept:
-    """What a link takes away, its reverse brings in. A link moves one layer, so its rotation is a shift."""
+    """Turn a link that pushes cells out into one that pulls them in. Its rotation becomes a plain shift."""
     cdef int here = lowest_bit(link.mask), there = (here + link.turn) % 64
     return Pull(link.mask, edge, edge * at_edge, link.offset, max(here - there, 0), max(there - here, 0))
 
@@ -105,7 +106,7 @@ cdef void pull_part(void *context, int part) noexcept nogil:
 
 
 cdef inline void pull_runs(BottomUp bottom_up, int part) noexcept nogil:
-    cdef int64_t bundles = (bottom_up.tiled.ground.tables.tiles + BUNDLE - 1) // BUNDLE
+    cdef int64_t bundles = (bottom_up.tiled.bitmap.tables.tiles + BUNDLE - 1) // BUNDLE
     cdef int64_t bundle, first = part * BUNDLES_IN_A_RUN, count, patches = 0, cells = 0
     cdef Patch[BUNDLES_IN_A_RUN * BUNDLE] reached
     while first < bundles and not bottom_up.tiled.watch.must_stop(10 * BUNDLE * BUNDLES_IN_A_RUN, part):
@@ -124,15 +125,15 @@ cdef inline void pull_runs(BottomUp bottom_up, int part) noexcept nogil:
 
 cdef inline int step_bundle(BottomUp bottom_up, int64_t bundle, Patch *reached) noexcept nogil:
     """Take the step in one bundle of tiles. List the patches that it reaches, and return their number."""
-    cdef const Tables *tables = bottom_up.tiled.ground.tables
+    cdef const Tables *tables = bottom_up.tiled.bitmap.tables
     cdef int64_t tile, first = bundle * BUNDLE
-    cdef Tile *tiles = bottom_up.tiled.ground.tiles
+    cdef Tile *tiles = bottom_up.tiled.bitmap.tiles
     cdef uint64_t *following = bottom_up.following
     cdef uint64_t[BUNDLE] offers
     cdef uint64_t bits, still_open = 0
     cdef int count = 0
     bottom_up.pull_bundle(
-        offers, bottom_up.front + first, bottom_up.tiled.ground.edges + first, &bottom_up.bundles[bundle],
+        offers, bottom_up.front + first, bottom_up.tiled.bitmap.edges + first, &bottom_up.bundles[bundle],
         &tables.can_rise[0], bottom_up.pulls, bottom_up.count,
     )
     for tile in range(first, min(first + BUNDLE, tables.tiles)):

@@ -46,8 +46,8 @@ cdef inline bint reserve(TiledMask tiled, Listing *listing, int64_t more) noexce
 cdef inline void list_incoming(TiledMask tiled, Touched *touched) noexcept nogil:
     """List every tile that has incoming cells, in order."""
     cdef int64_t tile
-    for tile in range(tiled.ground.tables.tiles):
-        if tiled.ground.tiles[tile].incoming and reserve(tiled, touched, 1):
+    for tile in range(tiled.bitmap.tables.tiles):
+        if tiled.bitmap.tiles[tile].incoming and reserve(tiled, touched, 1):
             touched.items[touched.count] = tile
             touched.count += 1
 
@@ -60,8 +60,8 @@ cdef inline void enter(TiledMask tiled, const int64_t *cells, int64_t count, Tou
     for i in range(count):
         if tiled.watch.must_stop(20, 0) or not reserve(tiled, touched, 1):
             return
-        patch = patch_of(tiled.ground.tables, cells[i])
-        end = offer(tiled.ground.tiles, patch.tile, patch.bits, touched.items + touched.count)
+        patch = patch_of(tiled.bitmap.tables, cells[i])
+        end = offer(tiled.bitmap.tiles, patch.tile, patch.bits, touched.items + touched.count)
         touched.count = end - touched.items
 
 
@@ -69,7 +69,7 @@ cdef inline void spread(
     TiledMask tiled, const Patch *front, int64_t count, Touched *touched, int part, const Fence *only
 ) noexcept nogil:
     """Offer every neighbour of the front or, unless it is NULL, every one in the range of `only`."""
-    cdef const Tables *tables = tiled.ground.tables
+    cdef const Tables *tables = tiled.bitmap.tables
     cdef Fence fence = only[0] if only else Fence(0, tables.tiles, NULL)
     cdef int64_t batch
     while count:
@@ -78,15 +78,15 @@ cdef inline void spread(
             return
         fence.end = touched.items + touched.count
         if tables.jumps:
-            spread_listed(&tiled.ground, front, batch, &fence)
+            spread_listed(&tiled.bitmap, front, batch, &fence)
         elif tables.connectivity > 1:
-            spread_diagonals(&tiled.ground, front, batch, &fence)
+            spread_diagonals(&tiled.bitmap, front, batch, &fence)
         elif only:
-            spread_faces(&tiled.ground, front, batch, &fence)
+            spread_faces(&tiled.bitmap, front, batch, &fence)
         elif tables.walled and tiled.vector_level >= AVX2:
-            fence.end = spread_in_vectors(tables, tiled.ground.tiles, front, batch, fence.end)
+            fence.end = spread_in_vectors(tables, tiled.bitmap.tiles, front, batch, fence.end)
         else:
-            fence.end = spread_faces(&tiled.ground, front, batch, fence.end)
+            fence.end = spread_faces(&tiled.bitmap, front, batch, fence.end)
         touched.count = fence.end - touched.items
         if tiled.watch.must_stop(batch * tables.work, part):
             return
@@ -96,7 +96,7 @@ cdef inline void spread(
 
 cdef inline void claim(TiledMask tiled, Touched *touched, Patches *front) noexcept nogil:
     """Reach the incoming cells, and append them to the front."""
-    cdef Tile *tiles = tiled.ground.tiles
+    cdef Tile *tiles = tiled.bitmap.tiles
     cdef const int64_t *listed = touched.items
     cdef int64_t i, tile, count = touched.count
     cdef uint64_t bits
@@ -114,7 +114,7 @@ cdef inline void claim(TiledMask tiled, Touched *touched, Patches *front) noexce
 
 
 cdef inline int64_t cells_for_progress(TiledMask tiled, const Patch *front, int64_t count) noexcept nogil:
-    """How many cells a front has. They are counted only if somebody is told."""
+    """Count the cells of a front, or return 0 if progress is not reported."""
     cdef int64_t i, cells = 0
     if tiled.watch.total:
         for i in range(count):

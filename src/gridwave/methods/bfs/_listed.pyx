@@ -25,8 +25,8 @@ cdef struct Bundle:
     bint is_fenced          # whether only some tiles take offers
 
 
-cdef void spread_listed(const Ground *ground, const Patch *front, int64_t count, Fence *to) noexcept nogil:
-    cdef const Tables *tables = ground.tables
+cdef void spread_listed(const Bitmap *bitmap, const Patch *front, int64_t count, Fence *to) noexcept nogil:
+    cdef const Tables *tables = bitmap.tables
     cdef Bundle bundle
     cdef uint64_t from_any, from_all
     cdef int64_t i
@@ -45,7 +45,7 @@ cdef void spread_listed(const Ground *ground, const Patch *front, int64_t count,
             while from_any:
                 number = lowest_bit(from_any)
                 from_any &= from_any - 1
-                take_jump(ground.tiles, &bundle, tables.jumps[64 * word + number], number, to)
+                take_jump(bitmap.tiles, &bundle, tables.jumps[64 * word + number], number, to)
         front += bundle.count
         count -= bundle.count
 

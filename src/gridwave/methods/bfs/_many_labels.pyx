@@ -80,7 +80,7 @@ cdef class ManyLabelsWave:
         self.divide_front()
         while self.front.count and limit and not self.tiled.watch.must_stop(50, 0):
             spread(self.tiled, self.front.items, self.front.count, &self.touched, 0, NULL)
-            if self.touched.count * DENSE > self.tiled.ground.tables.tiles:
+            if self.touched.count * DENSE > self.tiled.bitmap.tables.tiles:
                 self.touched.count = 0
                 list_incoming(self.tiled, &self.touched)
             self.front.count = 0
@@ -152,7 +152,7 @@ cdef inline void choose_or_write(ManyLabelsWave wave, Label *field, int part) no
 
 
 cdef void list_cells(ManyLabelsWave wave, int part) noexcept nogil:
-    cdef const Tables *tables = wave.tiled.ground.tables
+    cdef const Tables *tables = wave.tiled.bitmap.tables
     cdef int64_t *cell = wave.cells + wave.starts[part]
     cdef int64_t i, origin, bit
     cdef uint64_t awkward

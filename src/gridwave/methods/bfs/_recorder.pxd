@@ -15,7 +15,7 @@ cdef class Recorder:
     cdef char *cells
     cdef int itemsize
     cdef int64_t blank    # the value of a cell that is not reached
-    cdef int64_t least    # the value of stamp 0
+    cdef int64_t least    # a stamp is a cell's value less this, in 16 bits
     cdef uint16_t *stamps  # NULL once the array is written
     cdef void *own_stamps  # their memory, if it is not the array's
     cdef Stamper stamper

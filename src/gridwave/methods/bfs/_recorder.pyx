@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport Item, address_of
 from gridwave.grid.intrinsics cimport AVX2, lowest_bit
-from gridwave.methods.bfs._tiled cimport TILES_BETWEEN_CHECKS, Ground
+from gridwave.methods.bfs._tiled cimport TILES_BETWEEN_CHECKS, Bitmap
 from gridwave.methods.bfs._runs cimport read_stamps_avx2, scatter, stamper_for
 from gridwave.methods.bfs._tiling cimport Cursor, Tables, advance, inside, origin_of, seek
 
@@ -44,7 +44,7 @@ cdef class Recorder:
     """
 
     def __cinit__(self, TiledMask tiled, array, int64_t blank, int64_t least):
-        cdef int64_t needed = tiled.ground.tables.tiles * STAMP_BYTES + 64
+        cdef int64_t needed = tiled.bitmap.tables.tiles * STAMP_BYTES + 64
         self.tiled = tiled
         self.array = array
         self.cells = <char *>address_of(array)
@@ -61,7 +61,7 @@ cdef class Recorder:
             self.stamps = aligned(self.own_stamps)
         else:
             with nogil:  # nothing is reached yet, so this reads no stamp and writes only blanks
-                self.write_tiles(0, tiled.ground.tables.tiles)
+                self.write_tiles(0, tiled.bitmap.tables.tiles)
             tiled.watch.check()
 
     def __dealloc__(self):
@@ -76,7 +76,7 @@ cdef class Recorder:
     cdef void record_steps(
         self, const Patch *patches, const int64_t *ends, int steps, int64_t value
     ) noexcept nogil:
-        cdef const Tables *tables = self.tiled.ground.tables
+        cdef const Tables *tables = self.tiled.bitmap.tables
         if self.stamps:
             write_patches(NULL, <int16_t *>self.stamps, patches, ends, steps, value - self.least)
         elif self.itemsize == 4:
@@ -90,7 +90,7 @@ cdef class Recorder:
 
     cdef void write_out(self) noexcept nogil:
         # A band of tiles fills one stretch of the array.
-        cdef const Tables *tables = self.tiled.ground.tables
+        cdef const Tables *tables = self.tiled.bitmap.tables
         cdef int64_t band_tiles = tables.band
         cdef int64_t band_bytes = tables.axes[0].side * tables.axes[0].stride * self.itemsize
         cdef int64_t first, end = tables.axes[0].tiles
@@ -159,7 +159,7 @@ cdef void write_part(void *context, int part) noexcept nogil:
 
 
 cdef void write_rows(Recorder recorder, Item *cells, int64_t first, int64_t end, int part) noexcept nogil:
-    cdef Ground ground = recorder.tiled.ground
+    cdef Bitmap bitmap = recorder.tiled.bitmap
     cdef Item[64] blanks
     cdef Item[64] values
     cdef Cursor cursor
@@ -167,19 +167,19 @@ cdef void write_rows(Recorder recorder, Item *cells, int64_t first, int64_t end,
     cdef int64_t tile
     for tile in range(64):
         blanks[tile] = <Item>recorder.blank
-    seek(ground.tables, &cursor, first)
+    seek(bitmap.tables, &cursor, first)
     for tile in range(first, end):
         if tile % TILES_BETWEEN_CHECKS == 0:
             if recorder.tiled.watch.must_stop(64 * TILES_BETWEEN_CHECKS, part):
                 return
-        reached = ground.passable[tile] ^ ground.tiles[tile].open
+        reached = bitmap.passable[tile] ^ bitmap.tiles[tile].open
         if reached:
             read_stamps(recorder, tile, reached, &values[0])
         scatter(
-            ground.tables, &values[0] if reached else &blanks[0], cells, cursor.origin,
-            inside(ground.tables, cursor.edges),
+            bitmap.tables, &values[0] if reached else &blanks[0], cells, cursor.origin,
+            inside(bitmap.tables, cursor.edges),
         )
-        advance(ground.tables, &cursor)
+        advance(bitmap.tables, &cursor)
 
 
 cdef inline void read_stamps(Recorder recorder, int64_t tile, uint64_t reached, Item *values) noexcept nogil:

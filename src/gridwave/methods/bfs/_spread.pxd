@@ -3,11 +3,11 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from gridwave.grid.intrinsics cimport lowest_bit, rotate_left
-from gridwave.methods.bfs._tiled cimport Ground, Tile
+from gridwave.methods.bfs._tiled cimport Bitmap, Tile
 from gridwave.methods.bfs._tiling cimport Tables, Link, Patch, cross_avx2
 
 
-# The end of a list that takes offers only for the tiles in [first, first + span).
+# A fence keeps a thread to its own tiles, [first, first + span). `end` is the end of its list of offers.
 cdef struct Fence:
     int64_t first
     uint64_t span
@@ -22,7 +22,7 @@ ctypedef fused Entry:
 
 
 cdef inline int64_t *gather_offer(Tile *tiles, int64_t tile, uint64_t bits, int64_t *end) noexcept nogil:
-    """No branch, as none could be predicted: the entry is always written, and kept only if it is new."""
+    """Add to a tile's incoming cells. To avoid a branch, it is always listed, and kept only if it is new."""
     cdef uint64_t before = tiles[tile].incoming, after = before | (bits & tiles[tile].open)
     tiles[tile].incoming = after
     end[0] = tile
@@ -60,7 +60,7 @@ cdef inline uint64_t within_cube(uint64_t bits) noexcept nogil:
 
 
 cdef inline Entry *spread_square(Tile *tiles, int64_t row, Patch patch, Entry *end) noexcept nogil:
-    """A step off the grid lands on the wall that ends the row before, or on a guard."""
+    """Offer the face neighbours of an 8x8 patch. A step off the grid lands on padding or on a guard."""
     cdef uint64_t left = 0x0101010101010101ULL, bits = patch.bits
     end = offer(tiles, patch.tile - row, bits << 56, end)
     end = offer(tiles, patch.tile - 1, (bits & left) << 7, end)
@@ -85,7 +85,7 @@ cdef inline Entry *spread_cube(
 cdef inline int64_t *spread_in_vectors(
     const Tables *tables, Tile *tiles, const Patch *front, int64_t count, int64_t *end
 ) noexcept nogil:
-    """What the last two do, for a whole front."""
+    """Do what `spread_square` or `spread_cube` does, for a whole front and with AVX2."""
     cdef int64_t i
     if tables.ndim == 2:
         for i in range(count):
@@ -104,12 +104,12 @@ cdef inline const Link *exit_of(const Tables *tables, uint64_t edges, int direct
     return &tables.across[direction][edges >> direction & 1]
 
 
-cdef inline Entry *spread_linked(const Ground *ground, Patch patch, Entry *end) noexcept nogil:
-    """Face neighbours in any tiling."""
-    cdef const Tables *tables = ground.tables
-    cdef uint64_t edges = ground.edges[patch.tile], within = 0
+cdef inline Entry *spread_linked(const Bitmap *bitmap, Patch patch, Entry *end) noexcept nogil:
+    """Offer a patch's face neighbours in any tiling, by its tables of links."""
+    cdef const Tables *tables = bitmap.tables
+    cdef uint64_t edges = bitmap.edges[patch.tile], within = 0
     cdef uint64_t directions = tables.directions & ~(edges & tables.closed)
-    cdef Tile *tiles = ground.tiles
+    cdef Tile *tiles = bitmap.tiles
     cdef const Link *link
     cdef int i
     for i in range(6):
@@ -124,14 +124,14 @@ cdef inline Entry *spread_linked(const Ground *ground, Patch patch, Entry *end) 
 
 
 cdef inline Entry *spread_faces(
-    const Ground *ground, const Patch *front, int64_t count, Entry *end
+    const Bitmap *bitmap, const Patch *front, int64_t count, Entry *end
 ) noexcept nogil:
-    cdef const Tables *tables = ground.tables
-    cdef Tile *tiles = ground.tiles
+    cdef const Tables *tables = bitmap.tables
+    cdef Tile *tiles = bitmap.tiles
     cdef int64_t i, first = tables.axes[0].tile_stride, second = tables.axes[1].tile_stride
     if not tables.walled:
         for i in range(count):
-            end = spread_linked(ground, front[i], end)
+            end = spread_linked(bitmap, front[i], end)
     elif tables.ndim == 2:
         for i in range(count):
             end = spread_square(tiles, first, front[i], end)

@@ -1,6 +1,6 @@
 """Level-synchronous BFS, which counts steps.
 
-A thin front runs as a plain queue, a wide one on several threads in lanes, and a dense one bottom-up. All
+A thin front runs as a plain queue, a wide one on several threads in slabs, and a dense one bottom-up. All
 three reach the same cells at each step, so the wave may change between them at any step.
 """
 
@@ -21,7 +21,7 @@ from gridwave.methods.bfs._front cimport (
     reserve,
     spread,
 )
-from gridwave.methods.bfs._lanes cimport Lanes
+from gridwave.methods.bfs._slabs cimport Slabs
 from gridwave.methods.bfs._spread cimport spread_faces
 from gridwave.methods.bfs._bottom_up cimport BottomUp
 from gridwave.methods.bfs._tiling cimport Patch
@@ -51,7 +51,7 @@ def run_steps(TiledMask tiled, field, const int64_t[::1] cells, const int64_t[::
         wave.step = times[0]
     if field is not None:
         wave.recorder = Recorder(tiled, field, -1, wave.step)
-    wave.lanes = Lanes(tiled, wave.recorder)
+    wave.slabs = Slabs(tiled, wave.recorder)
     wave.bottom_up = BottomUp(tiled, wave.recorder)
     with nogil:
         wave.run()
@@ -61,11 +61,11 @@ def run_steps(TiledMask tiled, field, const int64_t[::1] cells, const int64_t[::
 
 @cython.final
 cdef class StepWave:
-    """Between steps, the incoming cells are those that the wave reaches at `step`, but for seeds."""
+    """Between steps, the incoming cells are those that the wave reaches at `step`, apart from new seeds."""
 
     cdef TiledMask tiled
     cdef Recorder recorder
-    cdef Lanes lanes
+    cdef Slabs slabs
     cdef BottomUp bottom_up
     cdef Touched touched
     cdef Patches front
@@ -81,7 +81,7 @@ cdef class StepWave:
         free(self.front.items)
 
     cdef void run(self) noexcept nogil:
-        cdef int lanes
+        cdef int slabs
         if not self.seeds:
             list_incoming(self.tiled, &self.touched)
         while self.step <= self.limit and not self.tiled.watch.must_stop(20, 0):
@@ -94,9 +94,9 @@ cdef class StepWave:
             if self.step > self.last_in_stamps():
                 self.recorder.write_out()
                 continue
-            lanes = self.lanes.worth(self.touched.count)
-            if lanes > 1 and not self.bottom_up.pays(self.touched.count):
-                self.go_in_lanes(lanes)
+            slabs = self.slabs.worth(self.touched.count)
+            if slabs > 1 and not self.bottom_up.pays(self.touched.count):
+                self.go_in_slabs(slabs)
             else:
                 self.go_alone()
         if self.recorder is not None:
@@ -113,21 +113,23 @@ cdef class StepWave:
             self.seeds -= due
 
     cdef inline int64_t last_in_stamps(self) noexcept nogil:
+        """The last step that fits the recorder's 16-bit stamps."""
         if self.recorder is None or not self.recorder.stamps:
             return INT64_MAX
         return self.recorder.least + STAMP_VALUES - 1
 
     cdef inline int64_t last_undisturbed(self) noexcept nogil:
-        """The last step before anything else is due."""
+        """The last step before the limit, the end of the stamps or the next seed needs attention."""
         return min(self.limit, self.last_in_stamps(), self.times[0] - 1 if self.seeds else INT64_MAX)
 
     cdef void go_alone(self) noexcept nogil:
+        """Take a step on one thread, and further steps if the front is thin or dense."""
         self.front.count = 0
         claim(self.tiled, &self.touched, &self.front)
         if self.recorder is not None:
             self.recorder.record(self.front.items, self.front.count, self.step)
         self.tiled.watch.done += cells_for_progress(self.tiled, self.front.items, self.front.count)
-        if 0 < self.front.count <= THIN and self.tiled.ground.tables.connectivity == 1:
+        if 0 < self.front.count <= THIN and self.tiled.bitmap.tables.connectivity == 1:
             self.go_as_queue()
         self.latest = self.step
         if self.bottom_up.pays(self.front.count):
@@ -137,10 +139,10 @@ cdef class StepWave:
         self.step += 1
 
     cdef void go_as_queue(self) noexcept nogil:
-        """Move a thin front on for a while."""
+        """Advance a thin front as a plain queue of patches, until it widens or the queue is full."""
         cdef int64_t last = min(self.step + STEPS_IN_A_QUEUE, self.last_undisturbed())
         cdef int64_t first = self.front.count, head = 0, tail = first, end
-        cdef int64_t room = NO_LONGER_THIN * (STEPS_IN_A_QUEUE + self.tiled.ground.tables.fanout)
+        cdef int64_t room = NO_LONGER_THIN * (STEPS_IN_A_QUEUE + self.tiled.bitmap.tables.fanout)
         cdef int64_t[STEPS_IN_A_QUEUE] ends
         cdef Patch *queue
         cdef int steps = 0
@@ -148,7 +150,7 @@ cdef class StepWave:
             return
         queue = self.front.items
         while self.step + steps < last and tail - head <= NO_LONGER_THIN:
-            end = spread_faces(&self.tiled.ground, queue + head, tail - head, queue + tail) - queue
+            end = spread_faces(&self.tiled.bitmap, queue + head, tail - head, queue + tail) - queue
             head, tail = tail, end
             if head == tail:
                 break
@@ -174,17 +176,17 @@ cdef class StepWave:
                 self.latest = self.step
         self.bottom_up.give(&self.front)
 
-    cdef void go_in_lanes(self, int lanes) noexcept nogil:
-        """Take some steps with one division of the tiles; the front drifts, so it does not last."""
+    cdef void go_in_slabs(self, int slabs) noexcept nogil:
+        """Take a few steps on several threads. The front moves, so the slabs must then be chosen again."""
         cdef int64_t last = min(self.step + STEPS_BETWEEN_DIVISIONS - 1, self.limit, self.last_in_stamps())
         cdef int64_t patches
-        self.lanes.divide(&self.touched, lanes)
+        self.slabs.divide(&self.touched, slabs)
         while self.step <= last and not self.tiled.watch.must_stop(0, 0):
             self.enter_seeds()
-            patches = self.lanes.step(self.step, &self.touched)
+            patches = self.slabs.step(self.step, &self.touched)
             if patches:
                 self.latest = self.step
             self.step += 1
             if self.bottom_up.pays(patches):
                 break
-        self.lanes.collect(&self.touched)
+        self.slabs.collect(&self.touched)

@@ -10,16 +10,16 @@ cdef struct Tile:
     uint64_t incoming  # the open cells that the next step will reach
 
 
-# All that a step needs.
-cdef struct Ground:
+# The grid as bits, which is all that a step reads and writes.
+cdef struct Bitmap:
     const Tables *tables
     Tile *tiles
-    uint64_t *passable  # a word a tile
-    uint64_t *edges     # a word a tile, unless the tiling is walled
+    uint64_t *passable  # one word for each tile
+    uint64_t *edges     # for each tile, the sides of the grid that it lies on; NULL in a walled tiling
 
 
 cdef class TiledMask:
-    cdef Ground ground
+    cdef Bitmap bitmap
     cdef Tiling tiling
     cdef Team team
     cdef readonly Watch watch

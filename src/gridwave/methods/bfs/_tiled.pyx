@@ -41,23 +41,23 @@ cdef class TiledMask:
 
         words = 3 * tables.tiles + (4 * guard if tables.walled else tables.tiles + SPARE_EDGES)
         self.memory = np.empty(words, np.uint64)
-        self.ground.tables = tables
-        self.ground.tiles = <Tile *>address_of(self.memory) + guard
-        self.ground.passable = <uint64_t *>(self.ground.tiles + tables.tiles + guard)
-        self.ground.edges = NULL if tables.walled else self.ground.passable + tables.tiles
+        self.bitmap.tables = tables
+        self.bitmap.tiles = <Tile *>address_of(self.memory) + guard
+        self.bitmap.passable = <uint64_t *>(self.bitmap.tiles + tables.tiles + guard)
+        self.bitmap.edges = NULL if tables.walled else self.bitmap.passable + tables.tiles
 
         packing.tiled = <void *>self
         packing.passable = <uint8_t *>address_of(passable)
         packing.sources = NULL if sources is None else <uint8_t *>address_of(sources)
         packing.parts = self.parts_for(tables.tiles)
         with nogil:
-            memset(self.ground.tiles - guard, 0, guard * sizeof(Tile))
-            memset(self.ground.tiles + tables.tiles, 0, guard * sizeof(Tile))
+            memset(self.bitmap.tiles - guard, 0, guard * sizeof(Tile))
+            memset(self.bitmap.tiles + tables.tiles, 0, guard * sizeof(Tile))
             self.team.run(pack_part, &packing, packing.parts)
         self.watch.check()
         if progress is not None:
             for tile in range(tables.tiles):
-                self.watch.total += count_bits(self.ground.passable[tile])
+                self.watch.total += count_bits(self.bitmap.passable[tile])
 
     cdef int parts_for(self, int64_t tiles) noexcept nogil:
         """Into how many parts to split a pass over this many tiles."""
@@ -65,16 +65,16 @@ cdef class TiledMask:
 
     def all_reached(self):
         cdef int64_t tile
-        for tile in range(self.ground.tables.tiles):
-            if self.ground.tiles[tile].open:
+        for tile in range(self.bitmap.tables.tiles):
+            if self.bitmap.tiles[tile].open:
                 return False
         return True
 
 
 cdef void pack_part(void *context, int part) noexcept nogil:
     cdef const Packing *packing = <Packing *>context
-    cdef Ground ground = (<TiledMask>packing.tiled).ground
-    cdef const Tables *tables = ground.tables
+    cdef Bitmap bitmap = (<TiledMask>packing.tiled).bitmap
+    cdef const Tables *tables = bitmap.tables
     cdef int level = (<TiledMask>packing.tiled).vector_level
     cdef int64_t tile, first = tables.tiles * part // packing.parts
     cdef uint64_t cells, passable, sources = 0
@@ -92,8 +92,8 @@ cdef void pack_part(void *context, int part) noexcept nogil:
         if packing.sources:
             gather(tables, packed, packing.sources, cursor.origin, cells)
             sources = nonzero_bits(packed, level)
-        ground.tiles[tile] = Tile(passable, passable & sources)
-        ground.passable[tile] = passable
-        if ground.edges:
-            ground.edges[tile] = cursor.edges
+        bitmap.tiles[tile] = Tile(passable, passable & sources)
+        bitmap.passable[tile] = passable
+        if bitmap.edges:
+            bitmap.edges[tile] = cursor.edges
         advance(tables, &cursor)

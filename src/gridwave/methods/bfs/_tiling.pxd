@@ -27,7 +27,7 @@ cdef struct Link:
     unsigned turn
 
 
-# These two are described in jumps.py.
+# Gate and Jump serve listed moves, and are described in jumps.py.
 cdef struct Gate:
     const uint64_t *words  # or NULL for no mask
     const Py_ssize_t *places
@@ -70,12 +70,12 @@ cdef struct Tables:
     Link within[64]        # by direction: steps that stay in the tile
     Link across[64][2]     # by direction, and whether the tile is at that edge: steps that leave it
     Exits exits            # the same for vectors, if the tiling is walled
-    uint64_t directions    # all that there are
-    uint64_t closed        # those that do not wrap around
+    uint64_t directions    # a bit for each direction of the grid
+    uint64_t closed        # the directions that do not wrap around
     uint64_t can_rise[6]   # the cells that a shift by 1 << i takes one step up within the tile
     const Jump *jumps      # or NULL, unless the moves are listed
     const uint64_t *open_jumps
-    int jump_words         # of those for each tile
+    int jump_words         # how many words of `open_jumps` each tile has
 
 
 cdef class Tiling:

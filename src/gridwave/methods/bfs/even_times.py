@@ -28,7 +28,7 @@ def fill(
     steps: NDArray[Any] = np.empty(passable.size, np.int32 if passable.size < 2**31 else np.int64)
     fill_steps(steps, passable, cells, hood, with_slack(limit) / step + 1, workers, progress)
     sums = np.cumsum(np.append(0, np.full(max(steps.max(), 0) + 1, step)))
-    sums[sums > limit] = sums[-1] = np.inf  # the last is that of -1
+    sums[sums > limit] = sums[-1] = np.inf  # a cell that is not reached has step -1, the last
     for start in range(0, steps.size, CHUNK):
         sums.take(steps[start : start + CHUNK], out=times.reshape(-1)[start : start + CHUNK], mode="wrap")
     if ranks is not None:

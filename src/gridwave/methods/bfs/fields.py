@@ -89,7 +89,7 @@ def seeded_distance(
 
 
 def _has_many_labels(labels: NDArray[Any], seeded: Mask) -> bool:
-    """There are no more labels than seeds, nor than the largest of them."""
+    """Whether the labels may be many. They are no more than the seeds, and no more than the largest label."""
     few = FEW_LABELS + labels.size // CELLS_TO_A_LABEL
     return int(np.count_nonzero(seeded)) > few and int(labels.max()) > few
 

@@ -1,13 +1,17 @@
 """Build a contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008).
 
-Nodes leave the graph one by one. Two neighbours of the one that leaves get a shortcut, unless a witness,
-a way of at most three arcs that avoids it, is as short. So the lengths between the nodes that stay never
-change, and a missed witness costs only an arc. A node takes time in the cube of its degree.
+Nodes are *contracted*, which takes them out of the graph, one by one. Two neighbours of such a node get a
+*shortcut*, unless a *witness*, a way of at most three arcs that avoids the node, is as short.
 
-The order decides only the speed. A node that leaves shares its weight among its neighbours, so the heavy
-nodes are those that much of the graph lies under. They should stay longest, which keeps the labels short.
-Each round sweeps the nodes in the caller's order, which keeps to the cache, and contracts those whose
-price is under a bound that rises with the rounds.
+    a --2-- m --3-- b      becomes      a ----5---- b
+
+So the lengths between the remaining nodes never change, and a missed witness costs only an arc. A node takes
+time in the cube of its degree.
+
+The order decides only the speed. Each node starts with a weight of 1, and shares its weight among its
+neighbours when it is contracted. A heavy node thus stands for much of the graph, and contracting it late
+keeps the hub labels short. In place of a priority queue, each round sweeps the nodes in the caller's order,
+which suits the cache, and contracts those whose priority is under a bound that rises with the rounds.
 """
 
 cimport cython
@@ -23,19 +27,19 @@ from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, with_rounding
 import numpy as np
 
 
-# A node's price is the doublings of its weight, plus these:
-cdef double DEGREE_PRICE = 0.8  # for each doubling of its arcs
-cdef double LEVEL_PRICE = 0.1   # for each level
-cdef double PRICE_RISE = 0.15   # of the bound, from one round to the next
+# A node's priority is log2 of its weight, plus the first two of these.
+cdef double PER_DEGREE = 0.8   # for each doubling of its arcs
+cdef double PER_LEVEL = 0.1    # for each level
+cdef double BOUND_RISE = 0.15  # from one round to the next
 
 
 cdef struct Node:
-    Arc *arcs  # to the nodes that are still there; once it has left, these are its arcs up
+    Arc *arcs  # to the remaining nodes; once it is contracted, these are its upward arcs
     int64_t room
     int32_t degree
-    int32_t level  # one more than that of any neighbour that has left
+    int32_t level  # one more than that of any contracted neighbour
     float inherited  # its weight, less its own 1
-    float price
+    float priority
 
 
 def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] lengths, double effort, progress):
@@ -44,35 +48,37 @@ def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] length
     Edge k joins the two different nodes `ends[k]`, and has a positive length. It may be given twice.
     """
     cdef Watch watch = Watch(progress)
-    cdef Graph graph = Graph(count, watch)
+    cdef Contraction contraction = Contraction(count, watch)
     cdef int32_t[::1] order = np.arange(count, dtype=np.int32)
     cdef int64_t k
     cdef bint done = False
     watch.total = count
     with nogil:
         for k in range(lengths.shape[0]):
-            graph.join(ends[k, 0], ends[k, 1], -1, lengths[k])
+            contraction.join(ends[k, 0], ends[k, 1], -1, lengths[k])
             if watch.must_stop(50, 0):
                 break
         else:
-            done = graph.contract_all(order, effort)
+            done = contraction.contract_all(order, effort)
     watch.check()
-    return graph.hierarchy(order) if done else None
+    return contraction.hierarchy(order) if done else None
 
 
 @cython.final
-cdef class Graph:
+cdef class Contraction:
+    """The nodes and arcs of a graph while it is contracted."""
+
     cdef int32_t count
     cdef Node *nodes
-    cdef object lengths   # keeps the memory of `near`
-    cdef double *near     # the length from the source of a search for witnesses; infinite between searches
-    cdef Cells shortcuts  # that the node last looked at needs, each as the places of two of its arcs
+    cdef object lengths     # keeps the memory of `tentative`
+    cdef double *tentative  # lengths from the source of a witness search; infinite between searches
+    cdef Cells shortcuts    # those that the current node needs, each as the positions of two of its arcs
     cdef int64_t work
     cdef Watch watch
 
     def __cinit__(self, int32_t count, Watch watch):
         self.watch, self.lengths = watch, np.full(count, INFINITY)
-        self.near = <double *>address_of(self.lengths)
+        self.tentative = <double *>address_of(self.lengths)
         self.nodes = <Node *>calloc(count + 1, sizeof(Node))
         if not self.nodes:
             raise MemoryError()
@@ -86,20 +92,20 @@ cdef class Graph:
         free(self.shortcuts.items)
 
     cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
-        """Leave the nodes in `order` from the top down. False if that is given up or stopped."""
+        """Contract every node, and list them in `order`, last first. Return False if it gives up."""
         cdef int32_t left = self.count, kept, node, i
-        cdef double price = 0, expected = 0
+        cdef double bound = 0, expected = 0
         cdef int64_t work_before
         cdef Cells gone = Cells(NULL, 0, 0)  # in this round
         for node in range(left):
-            set_price(&self.nodes[node])
+            set_priority(&self.nodes[node])
         while left and expected <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
-            price += PRICE_RISE
+            bound += BOUND_RISE
             kept, gone.count, work_before = 0, 0, self.work
             for i in range(left):
                 node = order[i]
-                if self.nodes[node].price <= price and self.find_shortcuts(node):
-                    self.take_out(node)
+                if self.nodes[node].priority <= bound and self.find_shortcuts(node):
+                    self.contract_node(node)
                     if not append(&gone, node):
                         self.watch.out_of_memory()
                 else:
@@ -117,7 +123,7 @@ cdef class Graph:
         return left == 0
 
     cdef bint find_shortcuts(self, int32_t middle) noexcept nogil:
-        """List the shortcuts that a node needs. False if it is time to stop."""
+        """List the shortcuts that a node needs. Return False if it is time to stop."""
         cdef Node *node = &self.nodes[middle]
         cdef int64_t first, kept, k, work_before
         cdef int32_t i, j
@@ -125,14 +131,14 @@ cdef class Graph:
         self.shortcuts.count = 0
         for i in range(node.degree - 1):
             source, first, work_before = node.arcs[i], self.shortcuts.count, self.work
-            self.reach(source.head, 0)
-            self.near[middle] = INFINITY
+            self.relax_arcs(source.head, 0)
+            self.tentative[middle] = INFINITY
             for j in range(i + 1, node.degree):
                 if not self.has_witness(node.arcs[j].head, source.length + node.arcs[j].length):
                     if not append(&self.shortcuts, <int64_t>i << 32 | j):
                         self.watch.out_of_memory()
             if self.shortcuts.count > first:  # only now is it worth a second arc from the source
-                self.reach_further(source.head, middle)
+                self.relax_second_arcs(source.head, middle)
                 kept = first
                 for k in range(first, self.shortcuts.count):
                     j = <int32_t>self.shortcuts.items[k]
@@ -140,48 +146,48 @@ cdef class Graph:
                     kept += not self.has_witness(node.arcs[j].head, source.length + node.arcs[j].length)
                 self.shortcuts.count = kept
                 for j in range(self.nodes[source.head].degree):
-                    self.forget(self.nodes[source.head].arcs[j].head)
-            self.forget(source.head)
+                    self.reset_heads(self.nodes[source.head].arcs[j].head)
+            self.reset_heads(source.head)
             if self.watch.must_stop(self.work - work_before, 0):
                 return False
         return True
 
-    cdef inline void reach(self, int32_t tail, double length) noexcept nogil:
+    cdef inline void relax_arcs(self, int32_t tail, double length) noexcept nogil:
         cdef Arc *arcs = self.nodes[tail].arcs
         cdef int32_t i, degree = self.nodes[tail].degree
-        cdef double *near = self.near
+        cdef double *tentative = self.tentative
         for i in range(degree):
-            near[arcs[i].head] = min(near[arcs[i].head], length + arcs[i].length)
+            tentative[arcs[i].head] = min(tentative[arcs[i].head], length + arcs[i].length)
         self.work += 10 + 2 * degree
 
-    cdef inline void reach_further(self, int32_t source, int32_t middle) noexcept nogil:
+    cdef inline void relax_second_arcs(self, int32_t source, int32_t middle) noexcept nogil:
         cdef Arc *arcs = self.nodes[source].arcs
         cdef int32_t i
         for i in range(self.nodes[source].degree):
             if arcs[i].head != middle:
-                self.reach(arcs[i].head, arcs[i].length)
-        self.near[middle] = INFINITY
+                self.relax_arcs(arcs[i].head, arcs[i].length)
+        self.tentative[middle] = INFINITY
 
-    cdef inline void forget(self, int32_t tail) noexcept nogil:
+    cdef inline void reset_heads(self, int32_t tail) noexcept nogil:
         cdef Arc *arcs = self.nodes[tail].arcs
         cdef int32_t i
         for i in range(self.nodes[tail].degree):
-            self.near[arcs[i].head] = INFINITY
+            self.tentative[arcs[i].head] = INFINITY
 
     cdef inline bint has_witness(self, int32_t target, double length) noexcept nogil:
         """Whether the target is within `length` of the source, by at most one arc more than was searched."""
         cdef Arc *arcs = self.nodes[target].arcs
         cdef int32_t i, degree = self.nodes[target].degree
         length = with_rounding(length)
-        if self.near[target] <= length:
+        if self.tentative[target] <= length:
             return True
         self.work += 10 + degree
         for i in range(degree):
-            if self.near[arcs[i].head] + arcs[i].length <= length:
+            if self.tentative[arcs[i].head] + arcs[i].length <= length:
                 return True
         return False
 
-    cdef void take_out(self, int32_t middle) noexcept nogil:
+    cdef void contract_node(self, int32_t middle) noexcept nogil:
         cdef Node *node = &self.nodes[middle]
         cdef Node *neighbour
         cdef Arc one, other
@@ -196,7 +202,7 @@ cdef class Graph:
             one, other = node.arcs[self.shortcuts.items[k] >> 32], node.arcs[<int32_t>self.shortcuts.items[k]]
             self.join(one.head, other.head, middle, one.length + other.length)
         for k in range(node.degree):
-            set_price(&self.nodes[node.arcs[k].head])
+            set_priority(&self.nodes[node.arcs[k].head])
         self.watch.done += 1
 
     cdef void join(self, int32_t one, int32_t other, int32_t middle, double length) noexcept nogil:
@@ -227,8 +233,8 @@ cdef class Graph:
         return made
 
 
-cdef inline void set_price(Node *node) noexcept nogil:
-    node.price = log2(1 + node.inherited) + DEGREE_PRICE * log2(1 + node.degree) + LEVEL_PRICE * node.level
+cdef inline void set_priority(Node *node) noexcept nogil:
+    node.priority = log2(1 + node.inherited) + PER_DEGREE * log2(1 + node.degree) + PER_LEVEL * node.level
 
 
 cdef inline int32_t place_of(Node *node, int32_t head) noexcept nogil:

@@ -1,10 +1,10 @@
 """A contraction hierarchy's arcs, and hub labels for as many of its top nodes as memory allows.
 
 A node's label lists the nodes that a shortest way can reach from it by going only up, with their lengths.
-Some shortest way between any two nodes goes up and then down, so its top is in both labels. A label is
-the merger of those above it, less each hub that is as near by way of a higher one. That takes time
-(arcs + hubs) * hubs for a node. See Abraham, Delling, Goldberg and Werneck, "Hierarchical hub labelings
-for shortest paths" (2012).
+Some shortest way between any two nodes goes up and then down, so its top is in both labels. The listed nodes
+are its *hubs*. A label is made by merging those of the node's upward neighbours, and pruning each hub that is
+as near by way of a higher one. That takes time (arcs + hubs) * hubs for a node. See Abraham, Delling,
+Goldberg and Werneck, "Hierarchical hub labelings for shortest paths" (2012).
 """
 
 cimport cython
@@ -54,7 +54,10 @@ cdef class Hierarchy:
         self.hubs = <Hub *>address_of(self.memory)
 
     cdef bint add_label(self, Candidate *best, int64_t room, Watch watch) noexcept nogil:
-        """Label the next node, or say to stop. `best` has each node above it at no votes, and is left so."""
+        """Label the next node. Return False if its label may not fit, or if it is time to stop.
+
+        `best` is scratch memory. Each node above this one must be blank there, and is left blank.
+        """
         cdef int32_t node = self.labelled
         cdef int64_t first = self.first_hub[node], end = first, kept = first, needed = first + 1, a, i, k
         cdef Arc arc
@@ -81,7 +84,7 @@ cdef class Hierarchy:
             candidate = &best[hubs[i].node]
             hubs[i].towards, hubs[i].length = candidate.towards, candidate.length
             if candidate.votes == self.first_arc[node + 1] - self.first_arc[node]:
-                continue  # a way past a higher hub would have kept it out of one of those labels
+                continue  # it is in every neighbour's label, so no way by a higher hub is as short
             bound = with_rounding(candidate.length)
             for k in range(self.first_hub[hubs[i].node], self.first_hub[hubs[i].node + 1] - 1):
                 if best[hubs[k].node].length + hubs[k].length <= bound:

@@ -1,8 +1,14 @@
 """The shortest way between two sets of nodes of a hierarchy: `begin`, `offer` each node, `meet`, `trace`.
 
-Some shortest way goes up and then down, so Dijkstra's search climbs from both sides, or A* if the nodes have
-places. It stops at labelled nodes, whose labels hold the rest of the climb. Where all have labels, a query is
-one pass over each label.
+Some shortest way goes up in rank and then down, so Dijkstra's search climbs from both sides, or A* if the
+nodes have coordinates. It stops at *entries*: labelled nodes, whose hub labels hold the rest of the climb.
+Where all nodes have labels, a query is one pass over each label.
+
+                 top               The top is a hub in the labels of both entries.
+               :     :
+           entry     entry         Nodes from here up have labels.
+             |         |
+           start     goal
 """
 
 cimport cython
@@ -76,7 +82,7 @@ cdef class Query:
                 self.add(&self.entries[side], node)
 
     cdef inline double estimate(self, int side, int32_t node) noexcept nogil:
-        """A little under the straight line to the other end, with no square that could overflow."""
+        """A*'s heuristic: a little under the straight line to the other end, with no square to overflow."""
         if self.hierarchy.places is None:
             return 0
         cdef double y = fabs(self.hierarchy.places[node, 0] - self.ends[1 - side][0])
@@ -84,6 +90,7 @@ cdef class Query:
         return max(0.9999 * max(y, x), 0.9238 * max(y, x) + 0.3826 * min(y, x), 0.7071 * (y + x))
 
     cdef inline void climb(self, int side, int32_t node, double key) noexcept nogil:
+        """Settle a node from the heap: see whether the two sides meet there, and relax its upward arcs."""
         cdef Mark *marks = self.marks[side]
         cdef Mark opposite = self.marks[1 - side][node]
         cdef Arc *arcs = self.hierarchy.arcs
@@ -103,7 +110,7 @@ cdef class Query:
                 self.reach(side, arcs[a].head, node, length + arcs[a].length)
 
     cdef bint keep_near_entries(self, int side) noexcept nogil:
-        """Drop those that are too far to improve on the best way. False if none is left."""
+        """Drop the entries that are too far to improve on the best way. Return False if none is left."""
         cdef Cells *entries = &self.entries[side]
         cdef int64_t kept = 0, node, k
         for k in range(entries.count):
@@ -115,7 +122,7 @@ cdef class Query:
         return kept > 0
 
     cdef void join_labels(self) noexcept nogil:
-        """Spread out the labels of the side with fewer, and look up those of the other."""
+        """Find the best common hub: copy one side's labels into `to_hub`, and look the other's up there."""
         cdef const Hub *hubs = self.hierarchy.hubs
         cdef const int64_t *first_hub = &self.hierarchy.first_hub[0]
         cdef double *to_hub = self.to_hub

@@ -5,6 +5,7 @@ from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport Cells
 
 
+# The coordinates of a cell. A "cell" itself is a flat index in the grid with its border.
 cdef struct Spot:
     int32_t y, x
 
@@ -12,18 +13,18 @@ cdef struct Spot:
 # The way across open ground from one cell to another: steps on a quadrant's lead, then along an axis.
 cdef struct Leg:
     int lead, along  # their headings
-    int32_t leads, alongs
+    int32_t leads, alongs  # how many steps of each
 
 
 cdef class SubgoalGraph:
     cdef int64_t width  # with a border of walls, which cells count and spots leave out
     cdef bint diagonal, cuts_corners
-    cdef double down, across, aslant  # the lengths of the steps
+    cdef double down, across, aslant  # the lengths of a vertical, a horizontal and a diagonal step
     cdef Spot headings[8]
     cdef int64_t offsets[8]
     cdef const uint8_t[::1] allowed, forced, grazed  # as in `Corners`
     cdef uint8_t[:, ::1] jumps  # for each cell and heading
-    cdef uint64_t[::1] ranks    # the numbers of the subgoals
+    cdef uint64_t[::1] ranks    # gives a subgoal's number from its cell; see _ranks.pxd
     cdef const int32_t[:, ::1] spots  # of the subgoals
     cdef readonly int32_t count
 

@@ -1,9 +1,19 @@
 """A subgoal graph (Uras, Koenig and Hernandez, 2013), which a query enters by jump points (Harabor and
 Grastien, 2011), read from a table as in JPS+ (2014). None of it depends on the spacing.
 
-A leg crosses open ground into one quadrant, by steps on its lead and then along an axis. All orders of
-these steps fill a parallelogram. A subgoal of a quadrant is a cell beside a corner that a way into that
-quadrant, or the opposite one, can graze: the only place where its two steps cannot change their order.
+A shortest way across open ground needs only two kinds of step: its quadrant's lead (see corners.py), and one
+along an axis. Every order of those steps is as short, and together they fill a parallelogram. The order with
+the leading steps first is a *leg*.
+
+    a o o o . .
+    . * o o o .      * is the leg from a to b, and o is the rest of its parallelogram.
+    . . * * * b
+
+A *subgoal* of a quadrant is a cell beside a corner that a way into that quadrant, or the opposite one, can
+graze. It is the only place where two steps cannot change their order.
+
+    a s .            The way a, s, b cannot take its diagonal step first, which would cut the corner of #.
+    # . b            So s is a subgoal of the quadrant down and to the right.
 
 Edges. Reorder a shortest way wherever that brings it past a subgoal, and cut it there. Each part is a leg
 with no wall or subgoal in its parallelogram, and it either keeps to an axis or is cut at subgoals of its
@@ -64,7 +74,7 @@ cdef class SubgoalGraph:
         watch.check()
 
     cdef void fill_jumps(self, int64_t row, int heading) noexcept nogil:
-        """Each cell's jump is one step more than that of the next. A lead needs the jumps along the axes."""
+        """Fill a row's jumps in one heading, each from the next cell's. The axes go before the leads."""
         cdef const uint8_t *allowed = &self.allowed[0]
         cdef const uint8_t *forced = &self.forced[0]
         cdef uint8_t *jumps = &self.jumps[0, 0]
@@ -83,7 +93,7 @@ cdef class SubgoalGraph:
             cell += sense
 
     cdef bint find_jump_points(self, Spot spot, Cells *found) noexcept nogil:
-        """Add the cells of those that one leg reaches. False if memory ran out.
+        """Add to `found` the jump points that one leg reaches. Return False if memory ran out.
 
         The four leads take turns, so that their cache misses overlap.
         """
@@ -142,10 +152,11 @@ cdef class SubgoalGraph:
         return np.asarray(ends), np.asarray(lengths)
 
     cdef bint find_edges(self, int32_t subgoal, int quadrant, Cells *pairs, Watch watch) noexcept nogil:
-        """Add the edges to later subgoals in a quadrant. False if it is time to stop.
+        """Add the edges to higher-numbered subgoals in a quadrant. Return False if it is time to stop.
 
-        From each cell on the lead a ray goes along each axis. A parallelogram holds the rays before its
-        own, so only a ray that is the shortest yet can end an edge.
+        From each cell on the lead, a scan goes along each axis to the first wall or subgoal. An edge's
+        parallelogram must be empty, and it covers the earlier scans as far as its own goes. So no scan need
+        go farther than the shortest before it, whose length is in `most`.
         """
         cdef int64_t cell = cell_of(self, spot_of(self, subgoal)), work = 0, end, steps
         cdef int[2] along = [horizontal_of(quadrant), vertical_of(quadrant)]
@@ -189,7 +200,7 @@ cdef inline int64_t end_of_jump(SubgoalGraph graph, int64_t cell, int heading) n
 
 
 cdef inline bint go_on(SubgoalGraph graph, int64_t *cell, int heading) noexcept nogil:
-    """Jump, and say whether that found anything."""
+    """Move `cell` to the end of its jump if that has the flag FINDS, and return whether it has."""
     cdef bint finds = graph.jumps[cell[0], heading] >= FINDS
     if finds:
         cell[0] = end_of_jump(graph, cell[0], heading)
@@ -202,6 +213,7 @@ cdef inline bint add_jump_point(SubgoalGraph graph, int64_t cell, int heading, C
 
 
 cdef inline bint can_go(SubgoalGraph graph, int64_t cell, int heading, int64_t steps) noexcept nogil:
+    """Whether so many steps in one heading meet no wall."""
     cdef int64_t jump
     while steps > 0:
         jump = graph.jumps[cell, heading] & FAR

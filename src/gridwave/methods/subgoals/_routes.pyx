@@ -30,8 +30,8 @@ cdef class SubgoalSearch:
     cdef SubgoalGraph graph
     cdef Query query
     cdef Cells found
-    cdef bint has_subgoals  # whether the last way is the query's
-    cdef Spot turn          # else where its two legs meet
+    cdef bint has_subgoals  # whether the last way found came from the hierarchy
+    cdef Spot turn          # if it did not, where its two legs meet
 
     def __cinit__(self, SubgoalGraph graph, Hierarchy hierarchy):
         self.graph, self.query = graph, Query(hierarchy)
@@ -93,6 +93,7 @@ cdef class SubgoalSearch:
         return best if best <= limit else INFINITY
 
     cdef void find_subgoals(self, Spot end) noexcept nogil:
+        """Set `found` to the numbers of the jump points of one end."""
         cdef int64_t k
         self.found.count = 0
         self.query.out_of_memory |= not self.graph.find_jump_points(end, &self.found)
@@ -149,7 +150,7 @@ cdef class SubgoalSearch:
 
 
 cdef inline void go(int64_t *cells, Spot step, int32_t count) noexcept nogil:
-    """After the first of these cells write so many more, each one step on."""
+    """Write the coordinates of `count` more cells after the first, each one step on."""
     cdef int64_t y = cells[0], x = cells[1], i
     for i in range(1, count + 1):
         y, x = y + step.y, x + step.x

@@ -1,7 +1,11 @@
-"""What the walls round a cell mean for a shortest way through it.
+"""Find the subgoals: the cells where a wall's corner may force a shortest way to turn.
 
-There are eight headings. The first four are the leads of the quadrants: the diagonal steps, or with four
-neighbours the vertical ones. Quadrants k and 3 - k are opposite. The others go along an axis.
+A *heading* is the direction of a step, and there are eight. Heading k < 4 is the *lead* of quadrant k: its
+diagonal step, or with four neighbours its vertical one. Quadrants k and 3 - k are opposite.
+
+    3  5  2
+    7  .  6      The headings with eight neighbours; y grows downward.
+    1  4  0
 """
 
 from typing import NamedTuple
@@ -36,7 +40,7 @@ def find_corners(passable: Mask, diagonal: bool, cut_corners: bool) -> Corners:
 
 
 def _fill(around: Mask, all_bits: NDArray[np.uint8], diagonal: bool, cut_corners: bool) -> None:
-    """`around` has one cell more on each side."""
+    """Set the three arrays of bits for some rows. `around` is their mask, with one more cell on each side."""
     allowed, forced, grazed = all_bits
     height, width = allowed.shape
     is_open = {(y, x): around[1 + y :, 1 + x :][:height, :width] for y in (-1, 0, 1) for x in (-1, 0, 1)}
@@ -48,7 +52,7 @@ def _fill(around: Mask, all_bits: NDArray[np.uint8], diagonal: bool, cut_corners
         note(allowed, is_open[step], heading)
     for quadrant, (y, x) in enumerate(QUADRANTS):
         vertical, horizontal = 4 + AXES.index((y, 0)), 4 + AXES.index((0, x))
-        if diagonal and cut_corners:  # the lead passes a wall, along or past which a way may have come
+        if diagonal and cut_corners:  # a way turns where the diagonal step passes a wall that hid its end
             note(allowed, is_open[y, x], quadrant)
             for wall, arrivals in (
                 ((y, 0), {horizontal: (0, -x), quadrant ^ 2: (y, -x)}),

@@ -6,7 +6,7 @@ from gridwave.methods.bfs._front cimport Patches, Touched
 from gridwave.methods.bfs._spread cimport Fence
 
 
-cdef struct Lane:
+cdef struct Slab:
     Fence range  # the tiles that it owns
     Touched touched
     Patches front
@@ -14,13 +14,13 @@ cdef struct Lane:
     Patches seams[2][2]
     int64_t patches  # in the last front
     int64_t cells    # in the last front, for progress
-    char gap[64]     # keeps two lanes out of one cache line
+    char gap[64]     # keeps two slabs out of one cache line
 
 
-cdef class Lanes:
+cdef class Slabs:
     cdef TiledMask tiled
     cdef Recorder recorder
-    cdef Lane *lanes
+    cdef Slab *slabs
     cdef int count  # in use
     cdef int64_t value
 
