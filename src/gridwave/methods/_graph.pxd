@@ -64,7 +64,6 @@ cdef class Graph:
     cdef double pace
     cdef double face  # nor is a listed move quicker than `pace` times this for each face that it crosses
     cdef double cheapest  # no step is quicker
-    cdef double least_factor  # of any slope
 
     cdef bint is_even     # whether a move takes the same time everywhere
     cdef bint is_uniform  # whether ways that take the same time also take as many steps

@@ -49,7 +49,6 @@ cdef class Graph:
             else:
                 self.steps.factors = <const double *>address_of(slopes.factors)
             least, greatest = least * slopes.least, greatest * slopes.greatest
-            self.least_factor = slopes.least
             self.cheapest *= slopes.least
         for axis, side in enumerate(lengths.sides):
             self.sides[axis] = side

@@ -6,7 +6,7 @@
 
    A listed move takes its own cost, times that of the cell entered.
 
-   The arithmetic is in macros, which relax.h applies to vectors, so that both round alike. */
+   The arithmetic is in macros, which the vector code applies too, so that all round alike. */
 #ifndef GRIDWAVE_STEP_H
 #define GRIDWAVE_STEP_H
 
@@ -15,6 +15,7 @@
 #include <string.h>
 
 enum { GW_ONES, GW_UINT8, GW_UINT16, GW_FLOAT32, GW_FLOAT64 };
+#define gw_size_of(type) (1 << (type) >> 1) /* in bytes */
 
 typedef struct {
     const void *values;

@@ -68,7 +68,6 @@ GW_INLINE void gw_prefetch_row(const void *values, int size, int64_t first) {
     gw_prefetch((const char *)values + (first + 3) * size);
 }
 
-#define gw_size_of(type) (1 << (type) >> 1)
 GW_INLINE void gw_prefetch_block(const gw_block *block, int64_t entry, gw_kind kind) {
     const int64_t cell = entry & GW_CELL_MASK;
     GW_UNROLL for (int r = 0; r < kind.rows; r++) {

@@ -102,6 +102,7 @@ cdef class Wave:
         self.tiling = cut_into_tiles(&self.grid)
         cdef int level = vector_level(), part
         self.visit = visit_avx512 if level == AVX512 else visit_avx2 if level == AVX2 else visit_portable
+        # A front of `grain` tiles lasts only in a grid of many more.
         self.team = Team(min(workers, self.tiling.count // (grain * grain * grain)))
         self.lock = PyThread_allocate_lock()
         self.news = <News *>calloc(self.tiling.count, sizeof(News))

@@ -12,7 +12,6 @@ GW_INLINE void gw_prefetch_row(const void *values, size_t size, int64_t first, i
     gw_prefetch((const void *)(start + GW_SIDE(axes) * size - 1));
 }
 
-#define gw_size_of(type) (1 << (type) >> 1)
 /* Ask for one more row, if any is left. */
 GW_INLINE void gw_fetch_ahead(gw_window *window, int axes) {
     if (window->fetched == GW_ROWS(axes)) return;
