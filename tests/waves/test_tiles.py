@@ -121,5 +121,9 @@ def test_a_wave_stops_soon_after_a_near_goal():
 def test_tiles_are_for_grids_with_room(shape, share, expected):
     passable = np.random.default_rng(0).random(shape) < share
     assert fields.suits(as_terrain(passable)) == expected
+    specks = np.random.default_rng(0).random((200, 200)) < 0.7
+    corridors = np.tile([[True], [True], [False]], (67, 200))
+    assert fields.suits(as_terrain(specks, connectivity=2))
+    assert not fields.suits(as_terrain(corridors, connectivity=2))
     island = np.pad(np.ones((100, 100), bool), 100)
     assert fields.suits(as_terrain(island))

@@ -19,7 +19,21 @@ def suits(terrain: Terrain) -> bool:
         return False
     # Delta-stepping has no vector code for 16-way moves, and slows down where costs jump.
     has_jumps = terrain.greatest_cost > 20 * terrain.least_cost
-    return _openness(terrain) >= (0.15 if hood.is_sixteen else 0.55 if has_jumps else 0.8)
+    openness = _openness(terrain)
+    if openness >= (0.15 if hood.is_sixteen else 0.55 if has_jumps else 0.8):
+        return True
+    # Diagonal moves slip between specks of wall, so those make no corridors.
+    return axes == hood.connectivity == 2 and hood.cut_corners and openness >= 0.62 and _has_specks(terrain)
+
+
+def _has_specks(terrain: Terrain) -> bool:
+    """Whether few of a plane's walls go on for four cells along a row or a column, by a sample."""
+    passable = terrain.passable.reshape(-1)
+    cells = (_PLACES * passable.size).astype(np.intp)
+    walls = cells[~passable[cells]]
+    lines = np.outer([1, terrain.hood.shape[1]], [1, 2, 3])
+    is_long = ~passable.take(walls[:, None, None] + lines, mode="wrap").any(axis=2).all(axis=1)
+    return bool(np.count_nonzero(is_long) < len(walls) / 5)
 
 
 def _openness(terrain: Terrain) -> float:
