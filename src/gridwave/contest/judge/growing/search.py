@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from gridwave.contest.judge.growing.fields import Field, Learner, Validator, numbers_named
+from gridwave.contest.judge.growing.fields import Field
 from gridwave.contest.judge.growing.grids import PATTERNS
 from gridwave.contest.judge.growing.layout import infer, read
+from gridwave.contest.judge.growing.learning import Learner, Validator, numbers_named
 from gridwave.contest.judge.growing.values import REPEATED, STYLES
 from gridwave.contest.judge.growing.writing import Grammar, Recipe, TooLargeError, Writer
 
