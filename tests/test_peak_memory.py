@@ -68,7 +68,7 @@ def any_angle(shape, blocked):
     return lambda: gridwave.Map(passable, any_angle=True, connectivity=2).spread(sources, workers=1)
 
 
-@pytest.mark.parametrize(("shape", "blocked"), [((500, 500), 0.3), ((64, 64, 64), 0)])
+@pytest.mark.parametrize(("shape", "blocked"), [((900, 900), 0.3), ((64, 64, 64), 0)])
 def test_any_angle_takes_at_most_16_bytes_a_cell_beyond_the_field(peak, shape, blocked):
     times, labels, mask = 8, 4, 1
     assert times <= peak(any_angle, shape, blocked) / np.prod(shape) <= times + labels + mask + 16

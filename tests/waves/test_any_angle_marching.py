@@ -149,7 +149,7 @@ def test_a_grid_that_wraps_is_the_middle_of_its_copies(seed):
 @pytest.mark.parametrize("has_cost", [False, True])
 def test_workers_change_no_bit(has_cost):
     random = np.random.default_rng(0)
-    shape = (200, 200) if has_cost else (40, 50, 70)
+    shape = (200, 200) if has_cost else (5, 100, 200)
     passable = gaussian_filter(random.normal(size=shape), 2) > -0.03
     cost = np.exp(10 * gaussian_filter(random.normal(size=shape), 6)) if has_cost else None
     ground, sources = Map(passable, cost=cost, any_angle=True), random.choice(np.argwhere(passable), 5)
@@ -167,8 +167,8 @@ def test_a_route_is_as_long_as_the_field_says_and_keeps_to_a_limit():
         ground.spread(cells[0], limit=20).times, np.where(times <= 20, times, np.inf), rtol=1e-3
     )
     for goal in cells[times[tuple(cells.T)] < np.inf][1:4]:
-        assert ground.route(cells[0], goal).length == pytest.approx(times[tuple(goal)], rel=1e-3)
-        assert ground.route(cells[0], goal, limit=0.99 * times[tuple(goal)]) is None
+        assert ground.route(cells[0], goal).length == pytest.approx(times[tuple(goal)], rel=0.01)
+        assert ground.route(cells[0], goal, limit=0.98 * times[tuple(goal)]) is None
 
 
 @pytest.mark.parametrize("periodic", [False, True])

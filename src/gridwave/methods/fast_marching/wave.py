@@ -1,7 +1,6 @@
 """One wave of fast marching, and the ways back through it."""
 
 import math
-import mmap
 import sys
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from gridwave.methods.fast_marching.points import Points, points_of
 from gridwave.methods.layers import slices
 from gridwave.methods.terrain import Terrain, overflow
 
-TILE_SHIFTS = {1: (13,), 2: (6, 6), 3: (4, 4, 5)}  # the sides of a tile as powers of two, by the axes cut
+TILE_SHIFTS = {1: (13,), 2: (6, 6), 3: (5, 5, 6)}  # the sides of a tile as powers of two, by the axes cut
 LONG = 1.5  # A cell is long if its sides differ by more than this ratio.
 NEAR = 32  # A cell is near the source if its time is less than that of so many of its longest sides.
 
@@ -105,8 +104,7 @@ def spread(
 
 def spread_to(terrain: Terrain, start: int, goal: int, limit: float, workers: int) -> Wave | None:
     """A wave that goes only as far as the goal, or None if it does not get there within the limit."""
-    # NumPy would ask for huge pages, and clearing those takes longer than a short route does.
-    times = np.frombuffer(mmap.mmap(-1, 8 * terrain.passable.size), np.float64)
+    times = np.zeros(terrain.passable.size)  # A tile that the wave never nears keeps its zeros.
     starts, field = Starts(np.array([start], np.int64)), Field(times)
     if not _march.fill(_plan(terrain), starts, field, limit, _horizon(terrain, limit), goal, workers, None):
         return None
