@@ -133,6 +133,12 @@ def test_the_command_finds_catchments_over_hills_on_a_cluster(client, invoke, tm
     np.testing.assert_array_equal(np.load(tmp_path / "a.npy"), expected.labels)
 
 
+def test_any_angle_on_a_cluster(client, tmp_path):
+    ground = gridwave.Map(np.ones((12, 9, 14), bool), spacing=1)
+    field = ground.spread((0, 0, 0), store=tmp_path, chunks=(6, 9, 7), client=client)
+    np.testing.assert_allclose(field.times[...], np.linalg.norm(np.indices(ground.shape), axis=0), rtol=0.02)
+
+
 def test_a_cluster_with_no_worker_says_that_it_waits(stored, tmp_path, monkeypatch):
     monkeypatch.setattr(runners, "POLL_SECONDS", 0.05)
     local = {

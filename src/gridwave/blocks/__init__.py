@@ -115,8 +115,8 @@ def travel_time(
 ) -> "zarr.Array[Any]":
     """The least time from any source to each cell, found block by block and stored in Zarr.
 
-    The field equals that of `gridwave.Map.spread`, and at any angle comes within 2% of it. If the call is
-    interrupted, the same call resumes.
+    The field equals that of `gridwave.Map.spread`, and at any angle comes within about 2% of it. If the call
+    is interrupted, the same call resumes.
 
     Parameters
     ----------

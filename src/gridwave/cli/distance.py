@@ -114,6 +114,8 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
     ) as files:
         field = _spread(grid, job, ground, sources, files)
         summary = Summary(ground, flags, field.summary["passable"], is_steps=field.times.dtype.kind == "i")
+        if ground.method == "any-angle" and not isinstance(field.times, np.ndarray):
+            summary.add("", "not exact: blocks are marched, to about 2% of the field in memory", exact=False)
         _add_reach(summary, job, ground, field)
         if flags.goal_face:
             _add_goal_face(summary, field, flags.goal_face, is_timed=not is_tortuous)

@@ -20,7 +20,7 @@ TAKES = {
     | _OF_SLOPES
     | {"moves"},
     "any-angle": _EVERYWHERE - {"curved"} | _OF_THE_MASK | _OF_TIMES | {"any_angle"},
-    "blocks": _EVERYWHERE | _OF_SLOPES | {"cost", "moves"},
+    "blocks": _EVERYWHERE | _OF_SLOPES | {"cost", "moves", "any_angle"},
 }
 
 _NAMES = {

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridwave.blocks.marching import Marching
 from gridwave.blocks.method import Method
 from gridwave.blocks.moves import Moves
 from gridwave.blocks.question import Question
@@ -21,8 +22,6 @@ from gridwave.measure.plan import Plan
 from gridwave.measure.sources import Sources
 from gridwave.methods.layers import as_layer
 from gridwave.methods.seeds import Seeds
-
-_IN_RECORD = choice.TAKES["blocks"] | {"any_angle"}
 
 
 def question_of(
@@ -46,7 +45,7 @@ def question_of(
         plan.geometry,
         plan.method,
         plan.unit,
-        tuple(sorted(plan.given - _IN_RECORD)),
+        tuple(sorted(plan.given - choice.TAKES["blocks"])),
     )
 
 
@@ -95,7 +94,7 @@ def _method(plan: Plan, toward: bool, limit: float, dtype: np.dtype[Any]) -> Met
         return Steps(moves, dtype, limit, math.prod(plan.shape))
     plan.check_metric()
     spacing = None if plan.sizing else plan.ruler.sides
-    return Times(
+    return (Marching if plan.any_angle else Times)(
         moves, dtype, limit, spacing, plan.sizing, plan.slope_cost, toward and "elevation" in plan.given
     )
 

@@ -160,6 +160,14 @@ def test_catchments_over_hills_with_their_table_and_tiled_geotiffs(facts, tiled)
             assert tiles.profile["tiled"]
 
 
+def test_any_angle_takes_blocks_only_when_asked_and_then_says_so(invoke, facts, room):
+    line = "distance room.npy --source 0,0 --spacing 1"
+    assert facts(f"{line} -o a.zarr") == facts(line)
+    assert "not exact" in invoke(*f"{line} --chunks 2".split()).stdout
+    in_blocks = facts(f"{line} --chunks 2")
+    assert (in_blocks["method"], in_blocks["exact"]) == ("any-angle", False)
+
+
 def test_a_late_point_in_a_wall_is_named_by_its_line(refusal, room):
     Path("points.csv").write_text("0,0\n" * 30 + "1,2\n")
     message = refusal("distance room.npy --source-points points.csv -o out.zarr")
@@ -185,7 +193,6 @@ def test_ome_zarr_with_a_time_and_a_channel(facts, refusal, volume):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (f"{SOURCE} --any-angle --chunks 4", "any angle: give --connectivity 3"),
         (f"{SOURCE} --clearance 0 --chunks 4", "--clearance, which needs the grid in memory"),
         (f"{SOURCE} --chunks 4,4", "one for each of 3 axes"),
         (f"{SOURCE} --chunks 0", "from 1 up"),
