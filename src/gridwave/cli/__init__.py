@@ -76,7 +76,7 @@ def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
         for option in order:
             if (
                 isinstance(option, click.Option)
-                and not (option.multiple or option.is_flag)
+                and not (option.multiple or (option.is_flag and not option.secondary_opts))
                 and order.count(option) > 1
             ):
                 ctx.fail(

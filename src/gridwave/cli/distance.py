@@ -28,6 +28,7 @@ from gridwave.cli.progress import progress_bar
 from gridwave.errors import InputError, MethodError, notify
 
 MUCH = 0.1  # of the passable cells
+_OF_A_WAVE = "nearest weights bands isochrones directions goal_face limit chunks scheduler"
 
 
 @click.command(cls=MaskCommand, short_help="Measure how far every cell of a grid file is from the sources.")
@@ -94,6 +95,9 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
     gridwave distance scan.tif --passable 0 --source-face 0:first --goal-face 0:last
     gridwave distance hills.tif --elevation hills.tif --source-points clinics.gpkg -o seconds.tif
     """
+    if not given["sources"] and given["within_labels"] and given["table"]:
+        _list_diameters(Job(grid, given))
+        return
     if not given["sources"]:
         raise InputError(
             "say where to start: --source ROW,COLUMN, --source-face AXIS:first, --source-points FILE "
@@ -103,6 +107,8 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
     flags, sources, weights = job.flags, job.places(given["sources"]), job.raster(given["weights"])
     if flags.isochrones and not flags.bands:
         raise InputError("--isochrones needs --bands, such as 30,60,120")
+    if flags.bands and flags.limit is not None and max(flags.bands) > flags.limit:
+        raise InputError(f"--bands go up to {max(flags.bands):g}, past the --limit of {flags.limit:g}")
     is_tortuous = bool(flags.goal_face) and not (flags.cost or flags.elevation or flags.centred)
     ground = job.map(steps=None, is_place=is_tortuous)
     if flags.goal_face:
@@ -123,8 +129,7 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
             table = field.table(weights, flags.bands or ())
             _add_totals(summary, table.totals)
             if flags.table and flags.within_labels:
-                with progress_bar("Measuring diameters") as progress:
-                    table.update(ground.diameters(workers=flags.workers, progress=progress))
+                table.update(_diameters(job, ground))
             for path in tables:
                 gridwave.write(path, table)
         for what, paths in {"times": flags.outputs, "labels": flags.nearest, **parts}.items():
@@ -132,6 +137,24 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
                 with progress_bar(f"Writing {path}") as progress:
                     field.write(path, what, bands=flags.bands or (), progress=progress)  # type: ignore[arg-type]
     summary.show(flags.as_json)
+
+
+def _list_diameters(job: Job) -> None:
+    """The objects' diameters need no source, so with none the table holds only them."""
+    flags = job.flags
+    given = {f"--{name.replace('_', '-')}": vars(flags)[name] for name in _OF_A_WAVE.split()}
+    refuse({"-o": flags.outputs, **given}, "needs a source")
+    ground = job.map()
+    with Outputs(ground, tables=[flags.table], inputs=job.inputs):
+        gridwave.write(flags.table, table := _diameters(job, ground))
+    summary = Summary(ground, flags, int(np.count_nonzero(ground.passable)), flags.steps)
+    summary.add("objects", f"{len(table['label']):,}", objects=len(table["label"]))
+    summary.show(flags.as_json)
+
+
+def _diameters(job: Job, ground: Map) -> dict[str, Any]:
+    with progress_bar("Measuring diameters") as progress:
+        return ground.diameters(workers=job.flags.workers, progress=progress)
 
 
 def _spread(grid: Path, job: Job, ground: Map, sources: list[Any], files: Outputs) -> Field:
@@ -185,7 +208,7 @@ def _add_reach(summary: Summary, job: Job, ground: Map, field: Field) -> None:
     if is_cut_off and (joined := with_diagonals(ground, job)):
         more = joined.spread(field.times == 0, workers=job.flags.workers).summary["reached"] - reached
         if more > MUCH * passable:
-            note_corners(ground, f"{more:,} passable cells are")
+            note_corners(ground, job, f"{more:,} passable cells are")
 
 
 def _add_goal_face(summary: Summary, field: Field, face: Face, is_timed: bool) -> None:

@@ -108,7 +108,9 @@ def _find_routes(job: Job) -> Summary:
             still = sum(route is None for _, _, route in joined.routes(starts, goals, **options))
             if still < missing:
                 note_corners(
-                    ground, f"{counted(missing - still, 'goal')} {'is' if missing - still == 1 else 'are'}"
+                    ground,
+                    job,
+                    f"{counted(missing - still, 'goal')} {'is' if missing - still == 1 else 'are'}",
                 )
 
         # An output is written even if it holds no path, so that the last run's does not look current.

@@ -186,6 +186,8 @@ def masked_value(cells: NDArray[Any], nodata: float) -> NDArray[Any]:
 
 def boxes(shape: Shape, grain: Shape) -> Iterator[Box]:
     """Cover a shape with boxes of whole grains, of about `BOX_CELLS` cells, the last axes filled first."""
+    if 0 in shape:
+        return iter(())
     steps = [min(unit, side) for unit, side in zip(grain, shape, strict=True)]
     for axis in reversed(range(len(shape))):
         steps[axis] = min(shape[axis], steps[axis] * max(1, BOX_CELLS // math.prod(steps)))

@@ -173,7 +173,7 @@ def tortuosity(
     1.414
     """
     ground = Map(passable, copy=False, **map_arguments)
-    if ground.geometry is None and map_arguments.get("spacing") is None:
+    if ground.geometry is None and map_arguments.get("spacing") is None and not ground._plan.is_listed:
         map_arguments["spacing"] = 1
         ground = Map(passable, copy=False, **map_arguments)
 

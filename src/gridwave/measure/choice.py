@@ -35,7 +35,8 @@ _ARGUMENTS = {
     "curved": "longitude and latitude, or a projection whose scale varies",
     "listed": "listed `moves`",
     "move costs": "`moves` that have a cost",
-    "size": "a size, from `spacing` or `geometry`",
+    "size": "a size for its cells, such as `spacing`",
+    "moves": "16-way `moves`",
     "labels": "labels for the sources",
     "any_angle": "lengths at any angle",
 }
@@ -62,7 +63,7 @@ def check(method: str, given: set[str], long_axes: int) -> None:
     ):
         way_on = f": give `connectivity` {long_axes}, without `any_angle`, to measure on the grid"
     elif method == "blocks":
-        way_on = ", which needs the grid in memory: leave out `chunks`, `store` and the cluster"
+        way_on = ", which needs the grid in memory: leave out `chunks`, and any store or cluster"
     else:
         way_on = ": leave out one of the two"
     raise MethodError(f"{_NAMES[method]} does not take {_ARGUMENTS.get(refused, f'`{refused}`')}{way_on}")

@@ -51,6 +51,7 @@ class Field:
     _toward: bool
     _sources: Sources | None
     _labels: NDArray[Any]  # those of all the sources, which may repeat
+    _limit: float = math.inf
     _store: Path | None = None  # where blocks have written the times
 
     def __init__(self) -> None:
@@ -134,22 +135,37 @@ class Field:
         over all labels, with `weight_blocked` and `weight_not_reached`, so that all the weights add up.
         With `within_labels`, the rows are the objects.
         """
+        bands = self._bands(bands)
         if (objects := self._plan.objects) is not None:
             return tabulate(self._plan, self.times, objects.image, objects.labels, {}, weights, bands)
         return tabulate(
             self._plan, self.times, self.labels, np.unique(self._labels), self.names, weights, bands
         )
 
+    def _bands(self, bands: Iterable[float]) -> list[float]:
+        """In ascending order. One past the wave's limit would lack the cells between the two."""
+        checked = sorted(as_bound(band, "`bands`") for band in bands)
+        if checked and checked[-1] > self._limit:
+            raise InputError(f"`bands` go up to {checked[-1]:g}, past the `limit` of {self._limit:g}")
+        return checked
+
     def tortuosity(self, face: Face) -> float:
         """The mean length to the reached cells of a face, over the straight length from the opposite face.
 
-        All sources must lie on the opposite face. It is ``inf`` if no way crosses the grid.
+        All sources must lie on the opposite face, and the Map must have a size or name its moves. It is
+        ``inf`` if no way crosses the grid.
         """
         plan, times = self._plan, as_lazy(self.times, "times")
-        lengths = times[face.box(plan.shape)]
+        lengths = times[box := face.box(plan.shape)]
         opposite = Face(face.axis, "first" if face.side == "last" else "last")
         if plan.steps or plan.is_timed:
             reason = "it is a ratio of lengths, and the field holds " + ("steps" if plan.steps else "times")
+        elif plan.is_listed:
+            reason = "it is a ratio of lengths, and listed `moves` have none"
+        elif plan.is_plain_board:
+            reason = "a board's face moves overstate lengths: give the Map `spacing`, or name its moves"
+        elif self._limit < math.inf and not is_reached(lengths)[open_cells(plan)[box]].all():
+            reason = f"`limit` may have cut off the longer ways to the face {face}"
         elif plan.periodic[face.axis]:
             reason = f"axis {face.axis} is periodic"
         elif plan.shape[face.axis] < 2:
@@ -182,7 +198,9 @@ class Field:
 
         plan, target = self._plan, Path(path)
         if what == "isochrones":
-            limits = [as_bound(band, "`bands`") for band in bands]
+            limits = self._bands(bands)
+            if not limits:
+                raise InputError("isochrones need `bands`, such as 30, 60 and 120")
             with drafts() as files:
                 files.isochrones(target, as_lazy(self.times, "times"), plan.geometry, limits, plan.unit)
         elif what == "labels":

@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, notify
+from gridwave.formats.text import listed
 from gridwave.grid import earth
 from gridwave.grid.arrays import Mask, as_labels
 from gridwave.methods import engines
@@ -20,6 +22,13 @@ class Loaded(NamedTuple):
     floor: Mask  # the passable cells before the clearance
     terrain: Terrain
     objects: Objects | None
+
+
+def _note_thin_objects(image: NDArray[Any], passable: Mask) -> None:
+    if lost := np.setdiff1d(image[image != 0], image[passable]).tolist():
+        notify(
+            f"`clearance` leaves no cell of these objects, so no table has them: {listed([*map(str, lost)])}"
+        )
 
 
 def load(plan: "Plan", arrays: dict[str, Any], copy: bool) -> Loaded:
@@ -48,6 +57,8 @@ def load(plan: "Plan", arrays: dict[str, Any], copy: bool) -> Loaded:
             cost = centring if cost is None else np.multiply(centring, cost, out=centring, where=floor)
         if plan.clearance is not None:
             passable = clear_of_walls(image, plan.metric, plan.clearance)
+            if "within_labels" in plan.given:
+                _note_thin_objects(image, passable)
             image = image * passable
         terrain = as_terrain(passable, cost=cost, elevation=terrain.elevation, **arguments)
     engines.check(terrain)

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -18,7 +19,7 @@ from gridwave.grid.options import Progress, as_bound, as_flag, as_workers, check
 from gridwave.grid.route import Route, Trip
 from gridwave.measure import choice, seeding, trips
 from gridwave.measure.field import Field, field_of
-from gridwave.measure.places import Located, Point, is_places, locate, places_of
+from gridwave.measure.places import Located, Point, is_places, joined, locate, places_of
 from gridwave.measure.plan import Plan
 from gridwave.measure.steps import as_step_type
 from gridwave.measure.waves import wave_type
@@ -256,7 +257,11 @@ class Map:
 
             size = None if chunks == "auto" else chunks
             asked = sources, labels, reach, skip_outside, (toward, bound, kind)
-            return stored.spread(plan, *asked, store, client, chunks=size, workers=workers, progress=progress)
+            field = stored.spread(
+                plan, *asked, store, client, chunks=size, workers=workers, progress=progress
+            )
+            field._limit = bound
+            return field
 
         each = _STEPS if plan.steps else _ANY_ANGLE if plan.any_angle else _TIMES
         side = 1024 if plan.long_axes < 3 else 128
@@ -270,7 +275,9 @@ class Map:
         wave = wave_type(plan)(plan, seeds, toward, bound, kind, as_workers(workers), progress)
         if listed is not None:
             listed.note_losers(wave.labels_at)
-        return field_of(plan, wave, toward, all_labels, listed)
+        field = field_of(plan, wave, toward, all_labels, listed)
+        field._limit = bound
+        return field
 
     def route(
         self, start: End, goal: End, *, limit: float | None = None, workers: int | None = None
@@ -318,7 +325,8 @@ class Map:
         """For each goal, the route from its nearest start; with `all_pairs`, from each start in turn.
 
         The ends are cells, Points, Places, or lists of these, and the other arguments are those of `spread`.
-        With `toward`, the routes lead from the goals to the starts.
+        With `toward`, the routes lead from the goals to the starts. The places of a file that are one source
+        for `spread`, such as a park's gates with one label, are one end here.
 
         Returns
         -------
@@ -327,7 +335,7 @@ class Map:
         """
         journey = self._journey(as_flag(toward, "toward"), as_bound(limit, "limit"), workers, progress)
         first, last = (
-            self._located(ends, role, snap, skip_outside)
+            self._located(ends, role, snap, skip_outside, is_joined=True)
             for ends, role in ((starts, "start"), (goals, "goal"))
         )
         groups = [[start] for start in first] if as_flag(all_pairs, "all_pairs") else [first]
@@ -348,7 +356,8 @@ class Map:
         starts, goals : array_like of int
             Passable cells, with the coordinates on the last axis. The other axes broadcast: ``(k, ndim)``
             with ``(k, ndim)`` gives k pairs, and ``(k, 1, ndim)`` with ``(m, ndim)`` a table of k by m.
-            If either is Places, or a list of Points, the result is the table of each start by each goal.
+            If either is Places, or a list of Points, the result is the table of each start by each goal,
+            in the order of `Places.names`.
         workers, progress
             As for `spread`, but progress counts pairs.
 
@@ -395,6 +404,8 @@ class Map:
         check_progress(progress)
         if plan.is_listed:
             raise MethodError("diameters need moves that go both ways, which listed `moves` need not")
+        if "centred" in plan.given:
+            raise MethodError("with `centred`, a diameter would be a cost and no length: leave it out")
         terrain = plan.terrain
         if plan.objects is not None:
             return {
@@ -432,12 +443,24 @@ class Map:
         return trips.Journey(self._plan, search, toward, limit, as_workers(workers), progress)
 
     def _located(
-        self, ends: End, role: str, snap: float | None = None, skip_outside: bool = False
+        self,
+        ends: End,
+        role: str,
+        snap: float | None = None,
+        skip_outside: bool = False,
+        is_joined: bool = False,
     ) -> list[Located]:
         plan, reach = self._plan, None if snap is None else as_bound(snap, "snap")
-        places = places_of(plan, ends)
+        items = [
+            places_of(plan, item)
+            for item in (ends if isinstance(ends, list | tuple) and is_places(ends) else [ends])
+        ]
         plan.load()
-        located = [found for found in locate(plan, places, role, reach, skip_outside) if len(found.cells)]
+        located = locate(plan, list(chain(*items)), role, reach, skip_outside)
+        if is_joined:
+            rest = iter(located)
+            located = [end for item in items for end in joined(islice(rest, len(item)))]
+        located = [found for found in located if len(found.cells)]
         if not located:
             raise InputError(f"no {role} lies on the grid")
         return located

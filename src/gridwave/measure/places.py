@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from gridwave.formats.places import Place, Places
 from gridwave.formats.views import OpenGrid, array_of, as_lazy, values_at
 from gridwave.grid.arrays import Cell
 from gridwave.grid.geometry import Geometry
-from gridwave.measure.nearest_open import nearest_open
+from gridwave.measure.nearest_open import Nearest, nearest_open
 from gridwave.measure.plan import Plan
 
 _EXPLAINED = 10  # Only so many places in walls are given their nearest open cell, which takes a search.
@@ -159,6 +159,21 @@ def locate(
     return located
 
 
+def joined(located: Iterable[Located]) -> list[Located]:
+    """Of the places of one file, make one of the parts of each feature, and of those that share a label."""
+    groups: dict[str | int, list[Located]] = {}
+    for number, found in enumerate(located):
+        groups.setdefault(found.place.identity or number, []).append(found)
+    return [
+        Located(
+            first.place._replace(point=None), first.role, np.concatenate([x.cells for x in (first, *rest)])
+        )
+        if rest
+        else first
+        for first, *rest in groups.values()
+    ]
+
+
 def _refuse(plan: Plan, faults: list[str], ways_on: set[str], among: str, is_from_file: bool) -> None:
     notes = []
     if any("`snap`" in way for way in ways_on):
@@ -172,7 +187,7 @@ def _refuse(plan: Plan, faults: list[str], ways_on: set[str], among: str, is_fro
 
 
 def _snapped(plan: Plan, found: Located, passable: LazyGrid, reach: float) -> Cell | None:
-    nearest = nearest_open(found.place.cells, passable, plan.ruler.sides_at(found.place.cells[0]), reach)
+    nearest = _nearest(plan, found.place, passable, reach)
     if nearest is None:
         return None
     moved = f"{nearest.distance:.4g} {plan.distance_unit or ''}".rstrip()
@@ -180,6 +195,10 @@ def _snapped(plan: Plan, found: Located, passable: LazyGrid, reach: float) -> Ce
         f"{found} is not passable, and is moved by {moved} to {_spell_cell(plan, found.place, nearest.cell)}"
     )
     return nearest.cell
+
+
+def _nearest(plan: Plan, place: Place, passable: LazyGrid, reach: float = math.inf) -> Nearest | None:
+    return nearest_open(place.cells, passable, plan.ruler.sides_at(place.cells[0]), plan.periodic, reach)
 
 
 def _spell_cell(plan: Plan, place: Place, cell: Cell) -> str:
@@ -206,7 +225,7 @@ def _blocked(plan: Plan, found: Located, passable: LazyGrid, explain: bool) -> s
     if not explain:
         return f"{found} is {state}"
     advice = "no cell near it is open"
-    if nearest := nearest_open(place.cells, passable, plan.ruler.sides_at(place.cells[0])):
+    if nearest := _nearest(plan, place, passable):
         advice = f"the nearest open cell is {'at ' * place.in_world}{_spell_cell(plan, place, nearest.cell)}"
     geometry = plan.geometry if place.in_world else None
     others = [(other, _cell(other, geometry, plan.shape)) for other in _swaps(place)]

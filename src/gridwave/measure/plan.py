@@ -7,6 +7,7 @@ import math
 from copy import deepcopy
 from functools import cached_property
 from itertools import compress
+from threading import RLock
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
@@ -90,6 +91,7 @@ class Plan:
         copy: bool = False,
     ) -> None:
         self.copy, self.slope_cost, self.is_listed = copy, slope_cost, is_listed(moves)
+        self._loading = RLock()  # Of the threads that share a Map, the first reads its grids.
         self.spacing = deepcopy(spacing) if copy and spacing is not None else spacing
         self.clearance = None if clearance is None else as_bound(clearance, "clearance")
 
@@ -117,20 +119,27 @@ class Plan:
 
         if self.sizing is not None and not self.steps and not earth.is_flat(self.sizing, self.shape):
             given.add("curved")
-        if (
-            is_place
-            and not self.steps
-            and all(x is None for x in (connectivity, cut_corners, any_angle, moves))
-        ):
+        names_no_moves = connectivity is None and cut_corners is None and any_angle is None and moves is None
+        self.is_plain_board = names_no_moves and not is_place and self.long_axes in (2, 3)
+        if is_place and names_no_moves and not self.steps:
             self._pick_method(**choice.default_moves(self.long_axes, given))
         else:
             self._pick_method(connectivity, cut_corners, any_angle, table or moves)
+        if self.steps and spacing is not None:
+            self.check_metric()  # Steps ignore the size, but a route's distance and `snap` do not.
         if self.layers is not None or not self.steps:
             self._settle_unit(cost_unit, is_sized)
         # Whether a move takes other than its length; and whether a route may, as a marched one does.
         self.is_timed = not given.isdisjoint(("cost", "elevation", "centred"))
         is_marched = self.any_angle and (self.long_axes > 2 or "periodic" in given)
         self._has_own_distance = self.steps or self.is_listed or self.is_timed or is_marched
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._loading:
+            return {name: value for name, value in vars(self).items() if name != "_loading"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _loading=RLock())
 
     def _open(self, grids: dict[str, Any], geometry: Geometry | None, cost_unit: str | None) -> None:
         """Find the shape and the geometry, without reading a cell."""
@@ -282,7 +291,9 @@ class Plan:
     def mask(self) -> Mask:
         """The cells that a way may enter."""
         if self._mask is None:
-            self._mask = self._read_mask()
+            with self._loading:
+                if self._mask is None:
+                    self._mask = self._read_mask()
         return self._mask
 
     def _read_mask(self) -> Mask:
@@ -299,14 +310,19 @@ class Plan:
     def terrain(self) -> "Terrain":
         """The arrays as the kernels read them. For steps, each move is of length 1."""
         if self._terrain is None:
-            from gridwave.measure.loading import load
-
-            copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
-            floor, terrain, self.objects = load(self, self._arrays(), copy)
-            arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
-            self._terrain, self.floor = terrain, floor
-            self.grids = {name: array for name, array in arrays.items() if array is not None}
+            with self._loading:
+                if self._terrain is None:
+                    self._terrain = self._read_terrain()
         return self._terrain
+
+    def _read_terrain(self) -> "Terrain":
+        from gridwave.measure.loading import load
+
+        copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
+        self.floor, terrain, self.objects = load(self, self._arrays(), copy)
+        arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
+        self.grids = {name: array for name, array in arrays.items() if array is not None}
+        return terrain
 
     def _arrays(self) -> dict[str, Any]:
         if self.layers is None or self.is_loaded:

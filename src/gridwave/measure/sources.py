@@ -59,7 +59,7 @@ def listed(
     skip_outside: bool,
 ) -> "Sources | None":
     """None for one plain array of booleans or of coordinates, which needs no more than its cells."""
-    is_plain = not (isinstance(sources, _KINDS) or _is_several(sources))
+    is_plain = not (isinstance(sources, _KINDS) or _is_several(sources, plan.shape))
     if is_plain and ((snap is None and not skip_outside) or is_mask(sources)):
         return None
     found = Sources(plan, sources, snap, skip_outside)
@@ -71,10 +71,13 @@ def listed(
 _KINDS = (Raster, Face, Point, Places, str)
 
 
-def _is_several(sources: object) -> bool:
+def _is_several(sources: object, shape: Shape) -> bool:
     if not isinstance(sources, list | tuple) or isinstance(sources, Raster):
         return False
-    return any(isinstance(item, _KINDS) for item in sources)
+    return any(
+        isinstance(item, _KINDS) or (getattr(item, "shape", None) == shape and is_mask(item))
+        for item in sources
+    )
 
 
 class Sources:
@@ -97,7 +100,9 @@ class Sources:
 
         places: list[Place] = []
         labels: list[int] = []
-        for argument, item in enumerate(cast(list[Any], given if _is_several(given) else [given])):
+        for argument, item in enumerate(
+            cast(list[Any], given if _is_several(given, self.shape) else [given])
+        ):
             if isinstance(item, Face):
                 item.box(self.shape)
                 self.faces.append((item, self._claim(None, argument, f"the face {item}")))
@@ -112,11 +117,11 @@ class Sources:
         self.places = [
             (found, label) for found, label in zip(located, labels, strict=True) if len(found.cells)
         ]
+        if places and not (self.places or self.faces or self.grids):
+            raise InputError("no source lies on the grid")
         cells, their_labels = self.place_cells()
-        self._seeds = (
-            flat_indices(cells, self.shape),
-            their_labels,
-        )  # `open_seeds` adds the faces and the grids.
+        # `open_seeds` adds the faces and the grids.
+        self._seeds = flat_indices(cells, self.shape), their_labels
 
     @property
     def labels(self) -> NDArray[Any]:
@@ -137,7 +142,7 @@ class Sources:
     def _label_places(self, places: list[Place], argument: int) -> Iterator[int]:
         shared: dict[str, int] = {}
         for place in places:
-            key = f"named {place.name}" if place.name and place.shares_name else place.where
+            key = place.identity
             label = shared.get(key) or self._claim(
                 place.label, argument, str(Located(place, "source", place.cells))
             )

@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from gridwave.blocks import solver
 from gridwave.blocks.output import OtherFieldError, Output
@@ -50,6 +50,9 @@ class _OneLabel:
 
     def __getitem__(self, key: object) -> Any:  # noqa: ANN401
         return is_reached(self._times[key]) * self._label
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self[...], dtype)
 
 
 def spread(

@@ -1,7 +1,6 @@
 """A field summed up for each label. It is read a box at a time, so it may be larger than memory."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from gridwave.errors import InputError, notify
 from gridwave.formats.lazy import Box, LazyGrid
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import as_lazy, as_numbers, grid_of
-from gridwave.grid.options import as_bound
 from gridwave.measure.places import open_cells
 from gridwave.measure.plan import Plan
 
@@ -36,10 +34,10 @@ def tabulate(
     rows: NDArray[Any],
     names: dict[int, str],
     weights: object,
-    bands: Iterable[float],
+    bands: list[float],
 ) -> Table:
-    """`rows` are the labels of all the sources, in ascending order."""
-    limits = {f"within_{band:.10g}": band for band in sorted(as_bound(band, "`bands`") for band in bands)}
+    """`rows` are the labels of all the sources. They and the bands are in ascending order."""
+    limits = {f"within_{band:.10g}": band for band in bands}
     weighing = None if weights is None else _weighing(plan, weights)
     sums = {name: np.zeros(len(rows)) for name in ("cells", "time", "weight", *limits)}
     farthest, left = np.full(len(rows), -math.inf), {"weight_blocked": 0.0, "weight_not_reached": 0.0}

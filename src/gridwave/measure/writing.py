@@ -65,7 +65,7 @@ def write(
 
 
 def _as_trips(values: object) -> list[Trip] | None:
-    listed = [values] if isinstance(values, Route | Trip) else values
+    listed = [values] if isinstance(values, Route | Trip | None) else values
     if not isinstance(listed, list | tuple) or not listed:
         return None
     if not all(isinstance(item, Route | Trip | None) for item in listed):

@@ -138,12 +138,12 @@ def test_the_nearest_open_cell(monkeypatch, seed):
     cell, *open_cells = map(tuple, rng.integers(0, shape, (4, len(shape))).tolist())
     passable = np.zeros(shape, bool)
     passable[*np.transpose(open_cells)] = True
-    found = nearest_open.nearest_open(np.array([cell]), ArrayGrid("a", passable), [1] * len(shape)).cell
-    assert found in open_cells
-    assert (
-        np.square(np.subtract(found, cell)).sum()
-        == np.square(np.subtract(open_cells, cell)).sum(axis=1).min()
-    )
+    periodic = rng.random(len(shape)) < 0.3
+    grid = ArrayGrid("a", passable)
+    found = nearest_open.nearest_open(np.array([cell]), grid, [1] * len(shape), periodic, np.inf).cell
+    images = np.array(open_cells) + np.multiply.outer([-1, 0, 1], periodic * shape)[:, None]
+    squares = np.square(images - cell).min(axis=0).sum(axis=1)
+    assert squares[open_cells.index(found)] == squares.min()
 
 
 def test_the_search_for_an_open_cell_is_bounded(monkeypatch, refusal):

@@ -11,6 +11,7 @@ def with_diagonals(ground: Map, job: Job) -> Map | None:
     """The same cells, joined also where they touch at a corner. None if the user chose that, or a limit."""
     if (
         job.flags.connectivity
+        or job.flags.cut_corners is False
         or job.flags.within_labels
         or job.flags.limit is not None
         or not 2 <= len(ground.shape) <= 3
@@ -32,6 +33,7 @@ def with_diagonals(ground: Map, job: Job) -> Map | None:
     )
 
 
-def note_corners(ground: Map, what: str) -> None:
+def note_corners(ground: Map, job: Job, what: str) -> None:
     flags = f"--connectivity {len(ground.shape)}" + " --any-angle" * (ground.method == "any-angle")
+    flags += ", in place of --moves," * bool(job.flags.moves)
     notify(f"{what} cut off only by walls that touch at a corner: {flags} passes between them")

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import gridwave
-from gridwave import Map, Point, Raster
+from gridwave import Map, Places, Point, Raster
 from gridwave.cli.masks.values import MaskFile, PlaceFile
 from gridwave.errors import InputError, UnusedArgumentError
 
@@ -100,6 +100,11 @@ class Job:
         }
         if unused := next(filter(None, self._unused.values()), None):
             raise unused
+        if not any(isinstance(item, Places) for item in self.inputs):
+            refuse({"--name": flags.name}, "is a column of a file of places, and none is given")
+        if flags.moves:
+            grid_moves = {"--connectivity": flags.connectivity, "--cut-corners": flags.cut_corners}
+            refuse(grid_moves, "does not go with --moves: leave out one of the two")
         floor = flags.passable
         if floor and self.has_characters() and not flags.invert:
             floor += tuple(self._characters)
@@ -107,7 +112,9 @@ class Job:
         ground = Map(passable, copy=False, **arguments)
         if ground.geometry is None and flags.spacing == "file":
             raise InputError(f"{self._path}: the file declares no cell size: give --spacing as numbers")
-        if ground.geometry is None and is_place and flags.spacing is None:
+        if ground.geometry is None and flags.world:
+            raise InputError(f"{self._path}: --world needs a file that says where it lies, and this does not")
+        if ground.geometry is None and is_place and flags.spacing is None and flags.moves in (None, "16-way"):
             arguments["spacing"] = 1
             return Map(passable, copy=False, **arguments)
         return ground

@@ -24,6 +24,11 @@ class Place(NamedTuple):
     where: str  # such as "clinics.csv: line 3"
     shares_name: bool = False  # others of its name are the same source, and not its namesakes by chance
 
+    @property
+    def identity(self) -> str:
+        """What the places of one file that are one source have in common. It is empty outside a file."""
+        return f"named {self.name}" if self.name and self.shares_name else self.where
+
 
 class Places(ABC):
     """The points, lines and polygons of a file, from `read_places`. They know no grid."""
