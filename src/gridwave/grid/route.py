@@ -74,10 +74,6 @@ def of_flat(cells: NDArray[np.int64], shape: tuple[int, ...], length: float) -> 
     return Route(np.stack(np.unravel_index(cells, shape), axis=1, dtype=np.int64), length)
 
 
-def along(points: NDArray[np.float64], cells: NDArray[np.int64], length: float) -> Route:
-    return Route(cells, length, points)
-
-
 def backwards(route: Route) -> Route:
     points = route.points[::-1].copy() if "points" in vars(route) else None
     return Route(route.cells[::-1].copy(), route.length, points, route.distance)

@@ -12,14 +12,13 @@ end in one *batch*, with a wall between each two, so that they share a wave. Thr
 
 import math
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
+from gridwave.methods.jobs import run_jobs
 from gridwave.methods.terrain import Terrain, as_terrain
 
 BATCH_CELLS = 1 << 18  # A batch of this size outweighs the start of a wave, and stays in the cache.
@@ -99,27 +98,14 @@ class Objects:
         toward: bool = False,
     ) -> None:
         """Call ``job(batch, workers, pulse)`` for batches of all these objects, which progress counts."""
-        groups, abandoned, done = list(self._groups(members)), Event(), 0
+        groups = list(self._groups(members))
         threads = max(1, min(workers, len(groups)))
 
-        def pulse(_done: int, _total: int) -> None:
-            """Ctrl-C reaches only the calling thread, so the others learn of it here."""
-            if abandoned.is_set():
-                raise KeyboardInterrupt
-
-        def run(group: NDArray[np.intp]) -> int:
+        def run(group: NDArray[np.intp], pulse: Progress) -> int:
             job(self.batch(group, toward), workers // threads, pulse)
             return len(group)
 
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for count in (pool.map if threads > 1 else map)(run, groups):
-                done += count
-                if progress is not None:
-                    progress(done, len(members))
-        finally:
-            abandoned.set()
-            pool.shutdown(cancel_futures=True)
+        run_jobs(run, groups, threads, lambda done: progress and progress(done, len(members)))
 
     def _groups(self, members: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
         """Objects of a like size share a batch. The largest come first, so that the threads end together."""
