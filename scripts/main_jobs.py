@@ -39,7 +39,11 @@ CORE = [
     *((f"view {problem} --example -o page.html", 0, "") for problem in ("hyper-tomato", "maze", "shark")),
     (f"{FIELD} -o field.npy", 0, "6 steps"),
     ("path grid.txt --start 0,0 --goal 2,0 --any-angle", 0, "4.16227766"),
-    ("path grid.txt --start 0,0 --goal 2,0 --any-angle --cost grid.txt --goal 0,2", 0, "length    2\n"),
+    (
+        "path grid.txt --start 0,0 --goal 2,0 --any-angle --cost grid.txt --wall 0 --goal 0,2",
+        0,
+        "cost      2\n",
+    ),
 ]
 EXTRAS = {
     "images": [
@@ -51,10 +55,12 @@ EXTRAS = {
         ("distance grid.asc --world --source 5,5 -o placed.tif", 0, "length 20"),
         ("path placed.tif --threshold 0 --world --start 5,5 --goal 15,5", 0, "length    10"),
         ("path grid.asc --world --start 5,5 --goal-points road.csv", 0, "length    10"),
+        ("distance grid.asc --world --source 5,5 --isochrones near.gpkg --bands 15", 0, "length 20"),
     ],
     "scans": [
-        (f"{FIELD} -o field.nii.gz", 0, "6 steps"),
-        ("path field.nii.gz --threshold 0 --start 0,0 --goal 2,0", 0, "6 steps"),
+        (f"{FIELD} -o field.nii.gz -o field.nrrd", 0, "6 steps"),
+        ("path field.nii.gz --threshold 0 --steps --start 0,0 --goal 2,0", 0, "6 steps"),
+        ("path field.nrrd --threshold 0 --start 0,0 --goal 2,0", 0, "6 steps"),
     ],
     "dask": [
         (f"{FIELD} --spacing 2 --connectivity 1 --chunks 2 -o field.zarr", 0, "length 12"),
