@@ -136,13 +136,13 @@ def compare(
 
 
 def store(folder: Path) -> None:
-    rng, side = np.random.default_rng(0), 8192
+    rng, side = np.random.default_rng(0), 4096
     cost = np.float32(10 ** rng.uniform(-1, 1, (side // 64,) * 2)).repeat(64, 0).repeat(64, 1)
     cost *= 1 + rng.random(cost.shape, np.float32)
     land, towns = np.ones(cost.shape, bool), rng.integers(side, size=(70, 2))
-    compare("times, friction 8192^2, 1 source", folder, 3, land, towns[:1], cost, spacing=1)
-    compare("times, friction 8192^2, 70 sources", folder, 3, land, towns, cost, spacing=1)
-    compare("catchments, friction 8192^2, 70 sources", folder, 3, land, towns, cost, True, spacing=1)
+    compare("times, friction 4096^2, 1 source", folder, 3, land, towns[:1], cost, spacing=1)
+    compare("times, friction 4096^2, 70 sources", folder, 3, land, towns, cost, spacing=1)
+    compare("catchments, friction 4096^2, 70 sources", folder, 3, land, towns, cost, True, spacing=1)
     del cost, land
     try:
         passable, source = GRIDS["sandstone 400^3"]()
