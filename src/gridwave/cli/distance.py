@@ -105,10 +105,7 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
         )
     job = Job(grid, given)
     flags, sources, weights = job.flags, job.places(given["sources"]), job.raster(given["weights"])
-    if flags.isochrones and not flags.bands:
-        raise InputError("--isochrones needs --bands, such as 30,60,120")
-    if flags.bands and flags.limit is not None and max(flags.bands) > flags.limit:
-        raise InputError(f"--bands go up to {max(flags.bands):g}, past the --limit of {flags.limit:g}")
+    _check_bands(job)
     is_tortuous = bool(flags.goal_face) and not (flags.cost or flags.elevation or flags.centred)
     ground = job.map(steps=None, is_place=is_tortuous)
     if flags.goal_face:
@@ -137,6 +134,15 @@ def command(grid: Path, **given: Any) -> None:  # noqa: ANN401
                 with progress_bar(f"Writing {path}") as progress:
                     field.write(path, what, bands=flags.bands or (), progress=progress)  # type: ignore[arg-type]
     summary.show(flags.as_json)
+
+
+def _check_bands(job: Job) -> None:
+    """The Field would refuse these too, but only after the wave."""
+    flags = job.flags
+    if flags.isochrones and not flags.bands:
+        raise InputError("--isochrones needs --bands, such as 30,60,120")
+    if flags.bands and flags.limit is not None and max(flags.bands) > flags.limit:
+        raise InputError(f"--bands go up to {max(flags.bands):g}, past the --limit of {flags.limit:g}")
 
 
 def _list_diameters(job: Job) -> None:

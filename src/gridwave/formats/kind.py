@@ -38,6 +38,7 @@ class Layer:
     spacing: tuple[float, ...] | None = None  # the proportions of a picture, if not those of the geometry
     tiled: bool = False  # it will be read a box at a time
     was_masked: bool = False  # it must come back masked, also where declaring `nodata` is no custom
+    value_unit: str | None = None  # as the file of a Raster declared it
 
     @property
     def is_labels(self) -> bool:

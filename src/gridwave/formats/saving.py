@@ -151,6 +151,8 @@ class Drafts(ExitStack):
             notes = code.write(draft, layer, progress)
         if hasattr(code, "notes_on_place"):
             notes += code.notes_on_place(path, layer.geometry)
+        if layer.value_unit and not (hasattr(code, "keeps_unit") and code.keeps_unit(path, layer.geometry)):
+            notes.append(f"it does not say that the values are in {layer.value_unit}, as a GeoTIFF would")
         self.notes += [f"{path}: {note}" for note in notes]
 
     def routes(self, path: Path, found: routes.Routes) -> None:

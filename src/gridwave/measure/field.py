@@ -199,8 +199,6 @@ class Field:
         plan, target = self._plan, Path(path)
         if what == "isochrones":
             limits = self._bands(bands)
-            if not limits:
-                raise InputError("isochrones need `bands`, such as 30, 60 and 120")
             with drafts() as files:
                 files.isochrones(target, as_lazy(self.times, "times"), plan.geometry, limits, plan.unit)
         elif what == "labels":

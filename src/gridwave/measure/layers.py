@@ -1,6 +1,7 @@
 """The Rasters of a Map, as the mask, the costs and the heights that a method reads."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,6 +18,7 @@ from gridwave.formats.views import SharedGrid, array_of, as_lazy, as_numbers, gr
 from gridwave.grid.geometry import Geometry, agree, describe, is_geographic, length_unit, point_unit
 
 FLAT_PACE = 0.6 * math.exp(3.5 * 0.05)  # Tobler's seconds a metre on level ground
+_RATE = r"(?i)/| per |-1|^\s*(mph|fps|kn|kts?|knots?)\s*$"  # a unit that may be a speed
 
 
 class Layers:
@@ -67,10 +69,10 @@ class Layers:
         if stated or not cost.value_unit:
             return stated
         unit = cost_unit_in(cost.value_unit)
-        if unit is None and any(mark in cost.value_unit for mark in ("/", " per ", "-1")):
+        if unit is None and re.search(_RATE, cost.value_unit):
             raise InputError(
                 f"{cost.name}: its unit, {cost.value_unit!r}, is none of {', '.join(COST_UNITS)}: "
-                "say what the values are with `cost_unit`"
+                "convert the values to one of those, and name it with `cost_unit`"
             )
         return unit
 

@@ -228,6 +228,8 @@ class Plan:
             pace = COST_UNITS.get(cost_unit or "")
             if self.spacing is None and not (self.steps or self.is_listed):
                 self.layers.check_size(needs_metres=has_heights or pace is not None)
+            if pace is not None and self.is_listed:
+                raise InputError(f"listed `moves` have no length, so they take no cost in {cost_unit}")
             if pace is not None and not is_sized:
                 raise InputError(f"a cost in {cost_unit} needs the size of a cell: give `spacing` in metres")
             self.layers.convert(pace, self.sizing, is_toblers, "within_labels" in self.given)

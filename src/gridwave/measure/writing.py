@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,10 +57,11 @@ def write(
             files.routes(Path(path), _routes(trips, place, plan, geometry))
         elif isinstance(values, Raster):
             grid = values.values
-            files.field(
-                Path(path),
-                _layer(path, grid.load() if isinstance(grid, LazyGrid) else grid, place or values.geometry),
+            layer = _layer(
+                path, grid.load() if isinstance(grid, LazyGrid) else grid, place or values.geometry
             )
+            unit = values._stored.value_unit if values._stored and values._rule is None else None
+            files.field(Path(path), replace(layer, value_unit=unit))
         else:
             files.field(Path(path), _layer(path, values, place))
 

@@ -74,3 +74,26 @@ def test_a_field_is_not_declared_to_hold_heights(facts, name):
     geotiff("a.tif", STORED, FEET, nodata=-1)
     facts(f"distance a.tif --elevation a.tif --source 0,0 -o {name}")
     assert gridwave.read(name).geometry.crs == "EPSG:26910"
+
+
+@pytest.mark.parametrize("unit", ["mph", "Knots", "ft/s"])
+def test_a_speed_in_an_unknown_unit_is_not_taken_for_a_slowness(refusal, unit):
+    band("a.tif", units=unit)
+    assert "--cost-unit" in refusal("distance a.tif --cost a.tif --source 0,0")
+
+
+def test_listed_moves_take_no_speed(refusal):
+    band("a.tif", units="km/h")
+    assert "no cost in km/h" in refusal("distance a.tif --cost a.tif --source 0,0 --moves hex")
+
+
+@pytest.mark.filterwarnings("error::gridwave.errors.Notice")
+def test_a_raster_keeps_its_unit_when_it_is_written_or_says_that_it_cannot():
+    band("a.tif", units="km/h")
+    speed = gridwave.read("a.tif")
+    gridwave.write("b.tif", speed)
+    gridwave.write("mask.asc", speed.passable(threshold=0))
+    copy = gridwave.read("b.tif")
+    assert gridwave.Map(copy, cost=copy).unit == "h"
+    with pytest.warns(UserWarning, match="values are in km/h"):
+        gridwave.write("b.asc", speed)

@@ -17,11 +17,11 @@ from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.raw import RawGrid
 from gridwave.formats.kinds.tiff import calibration, colours, geo
 from gridwave.formats.kinds.tiff.pages import Pages, check_chain
-from gridwave.formats.kinds.tiff.writing import check, companions, notes_on_place, write
+from gridwave.formats.kinds.tiff.writing import check, companions, keeps_unit, notes_on_place, write
 from gridwave.formats.lazy import Box, LazyGrid, NoData, Shape, SizeError, box_shape, sides
 from gridwave.grid.geometry import Geometry
 
-__all__ = ["check", "companions", "notes_on_place", "read", "write"]
+__all__ = ["check", "companions", "keeps_unit", "notes_on_place", "read", "write"]
 
 
 class _Stack(NamedTuple):

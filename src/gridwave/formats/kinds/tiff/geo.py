@@ -239,6 +239,8 @@ def _describe(dataset: Any, layer: Layer) -> None:  # noqa: ANN401
         dataset.update_tags(**{_UNIT_KEY: geometry.unit})
     if layer.nodata is not None:
         dataset.nodata = layer.nodata
+    if layer.value_unit:
+        dataset.units = (layer.value_unit,)
 
 
 @contextmanager

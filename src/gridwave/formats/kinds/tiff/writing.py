@@ -46,6 +46,11 @@ def check(path: Path, shape: Shape, geometry: Geometry | None) -> None:
         require_extra("geo", "writing GeoTIFF", "rasterio", "pyproj")
 
 
+def keeps_unit(path: Path, geometry: Geometry | None) -> bool:
+    """Whether the file can declare the unit of its values."""
+    return _is_geotiff(path, geometry)
+
+
 def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     grid, geometry = layer.grid, layer.geometry
     is_geo = _is_geotiff(path, geometry)
