@@ -5,7 +5,7 @@ demand. If the format is written, it also has ``check(path, shape, geometry)``, 
 what the format cannot hold, and ``write(path, layer, progress)``, which returns notes on what it could not
 keep. Their errors and notes do not name the file. ``companions(path)``, if it has that, lists the other files
 that writing one makes or removes, and ``notes_on_place(path, geometry)`` tells of those that stay beside it
-and change how it is read.
+and change how it is read. ``keeps_unit(path, geometry)`` says whether it can declare the values' unit.
 """
 
 import re
