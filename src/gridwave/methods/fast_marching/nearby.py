@@ -44,7 +44,7 @@ def find_way(terrain: Terrain, start: int, goal: int, limit: float, workers: int
             return way and Way(way.bends + low, way.centres + low, way.time)
         margin = max(2 * margin, time / terrain.least_cost / 2) if wave else 4 * margin
     wave = spread_to(terrain, start, goal, limit, workers)
-    return wave and wave.trace(goal)
+    return None if wave is None else wave.trace(goal)
 
 
 def _window(terrain: Terrain, box: tuple[slice, ...], periodic: list[bool]) -> Terrain:
