@@ -21,7 +21,7 @@ import tifffile
 from PIL import Image
 
 from fuzz import seeds
-from gridwave.blocks.solver import solve as solve_in_blocks
+from gridwave import Map
 from gridwave.cli import distance, path, solve
 from gridwave.contest.judge import sources, steps
 from gridwave.contest.judge.folders import metadata, moves
@@ -187,8 +187,8 @@ def _store(data: bytes, folder: Path) -> None:
 
 def _field(data: bytes, folder: Path) -> None:
     (folder / "zarr.json").write_bytes(data)
-    outcome = solve_in_blocks(seeds.GRID, [0, 0], folder, workers=1)
-    assert outcome.reached <= seeds.GRID.size and math.isfinite(outcome.farthest)
+    summary = Map(seeds.GRID, steps=True).spread([0, 0], labels=False, store=folder, workers=1).summary
+    assert summary["reached"] <= seeds.GRID.size and math.isfinite(summary["farthest"] or 0)
 
 
 def _source(data: bytes, _folder: Path) -> None:

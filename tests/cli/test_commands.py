@@ -11,4 +11,5 @@ def test_a_misspelt_command_gets_a_suggestion(word, guess, invoke):
 
 
 def test_a_word_like_no_command_gets_the_list(invoke):
-    assert "'xyz'. The commands are solve, check, mark, cases, view, distance, path." in invoke("xyz").stderr
+    listing = "solve, check, mark, cases, problems, view, distance, path"
+    assert f"'xyz'. The commands are {listing}." in invoke("xyz").stderr

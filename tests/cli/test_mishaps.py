@@ -25,7 +25,7 @@ CHECK = "check cheese -c false --jobs 1 --budget 0.001"
 DISTANCE = "distance grid.txt --source 0,0"
 PATH = "path grid.txt --start 0,0 --goal 29,29"
 
-PRINTING = ["--help", "--version", "solve maze --example", CHECK, DISTANCE, PATH]
+PRINTING = ["--help", "--version", "solve maze --example", "problems", CHECK, DISTANCE, PATH]
 WRITING = [
     f"{CHECK} --view out/old.html",
     "mark cheese broken.py --jobs 1 --budget 0.001 -o out/old.csv",

@@ -38,7 +38,8 @@ class _Commands(SpokenCommand, click.Group):
         if cmd_name not in COMMANDS:
             return None
         load_numpy()
-        command: click.Command = import_module(f"gridwave.cli.{cmd_name}").command
+        with speaking("en"):  # Click translates the names of types at once, which would load the catalogue.
+            command: click.Command = import_module(f"gridwave.cli.{cmd_name}").command
         return command
 
     def resolve_command(

@@ -26,6 +26,7 @@ def command(word: tuple[str, ...]) -> None:
         sys.stdout.write(
             visible(f"{one.key:5}  {one.title}  {'' if one.has_answers else lacking}").rstrip() + "\n"
         )
+    sys.stdout.flush()  # The notes belong below the list.
     if not entries:
         say_note(_("no number or title holds {word!r}").format(word=wanted))
     if not clone():

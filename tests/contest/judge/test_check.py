@@ -38,6 +38,7 @@ def test_a_right_program_is_accepted(check, program, name, few_draws):
     assert found.pop("cases") == found.pop("planned") > 50
     assert 0 < found.pop("time") < 60
     assert (found.pop("memory") or 0) < 512
+    assert found.pop("largest") > 200 and found.pop("full_size")
     nothing = dict.fromkeys(["input", "expected", "output", "errors"])
     assert found == {"verdict": "AC", "complete": True, "mistakes": [], "candidates": [], **nothing}
 
