@@ -79,6 +79,7 @@ cdef class Share:
     cdef int64_t reached, relaxed  # in this round; the first is counted only if the graph is uneven
     cdef int64_t looked            # at so many cells, in the last call of `work`
     cdef bint out_of_memory
+    cdef char gap[128]  # This keeps the counters off the cache lines of the next thread's share.
 
     cdef void confine(self, int axis, int64_t low, int64_t high) noexcept nogil
     cdef void begin_round(self, double threshold, double horizon) noexcept nogil

@@ -23,7 +23,7 @@ cdef class Share:
         self.ranks = NULL if ranks is None else &ranks[0]
         self.high = self.lattice.shape[0] - 1
         self.least = INFINITY
-        self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t))
+        self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t) + sizeof(self.gap))
         if not self.found:
             raise MemoryError()
         cdef const double *halves = graph.steps.halves + graph.steps.bands // 2 * self.lattice.count
