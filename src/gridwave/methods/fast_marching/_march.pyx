@@ -38,6 +38,8 @@ from gridwave.methods.fast_marching._tiles cimport (
 )
 from gridwave.methods.fast_marching._turn cimport take_turn
 
+import numpy as np
+
 cdef Many *axes = NULL
 
 
@@ -91,7 +93,6 @@ cdef class March:
         free(self.fresh.items)
         free(self.surveyed.items)
         free(self.tiles)
-        free(self.front.flags)
         free(self.front.end_times)
         free(self.front.point_times)
 
@@ -327,8 +328,9 @@ def fill(plan, starts, field, double limit, double horizon, int64_t goal, int wo
 
     # Memory from calloc costs nothing until it is touched, so a short route takes no longer on a large grid.
     march.tiles = <Tile *>calloc(march.tiling.size, sizeof(Tile))
-    front.flags = <uint8_t *>calloc(front.medium.size, 1)
-    march.note(march.tiles and front.flags)
+    march.note(march.tiles != NULL)
+    flags = np.zeros(front.medium.size, np.uint8)  # NumPy asks for huge pages, which a volume's strides need.
+    front.flags = <uint8_t *>address_of(flags)
     spacing = plan.terrain.spacing
     front.least_side, front.longest_side = min(spacing), max(spacing)
     front.long_axis = spacing.index(max(spacing))

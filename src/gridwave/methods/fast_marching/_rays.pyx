@@ -45,35 +45,36 @@ cdef struct Way:  # from an anchor to a spot
     double before[MAX_AXES]  # the leg before that
 
 
+cdef inline int64_t in_ticks(double share) noexcept nogil:
+    """A share of a segment in fixed point, with its two lowest bits clear. All past the end are alike."""
+    return <int64_t>(clamp(share, -2, 2) * 2.0 ** 58) * 4
+
+
 cdef inline int stride_along(Axes *axes, const Medium *medium, Walk *walk, int most) noexcept nogil:
     """Walk over at most `most` passable cells, far from the grid's edges, and return how many.
 
-    It stops where the segment ends, or where a wall is next. Its only branches are those two.
+    It stops where the segment ends, or where a wall is next. Each time is an integer whose lowest bits name
+    its axis, so the least of the three tells which way to go, and that takes no branch.
     """
-    cdef double due[3]
-    cdef double soonest
-    cdef int64_t count[3]
+    cdef int64_t due[3]
+    cdef int64_t period[3]
     cdef int64_t step[3]
-    cdef int64_t cell = walk.cell, ahead
+    cdef int64_t cell = walk.cell, soonest, end = in_ticks(1 - 1e-9)
     cdef int axis, walked = 0
-    cdef bint is_next[3]
     for axis in range(3):
-        due[axis], count[axis], step[axis] = walk.due[axis], 0, walk.sign[axis] * medium.stride[axis]
+        due[axis], period[axis] = in_ticks(walk.due[axis]) + axis, in_ticks(walk.period[axis])
+        step[axis] = walk.sign[axis] * medium.stride[axis]
     while walked < most:
         soonest = min(min(due[0], due[1]), due[2])
-        is_next[0] = due[0] <= soonest
-        is_next[1] = (due[1] <= soonest) & (1 - is_next[0])
-        is_next[2] = 1 - is_next[0] - is_next[1]
-        ahead = cell + is_next[0] * step[0] + is_next[1] * step[1] + is_next[2] * step[2]
-        if soonest >= 1 - 1e-9 or not medium.passable[ahead]:
+        if soonest >= end or not medium.passable[cell + step[soonest & 3]]:
             break
+        cell, walked = cell + step[soonest & 3], walked + 1
+        walk.index[soonest & 3] += walk.sign[soonest & 3]
         for axis in range(3):
-            due[axis] += is_next[axis] * min(walk.period[axis], 2.0)
-            count[axis] += is_next[axis]
-        cell, walked = ahead, walked + 1
+            due[axis] += period[axis] & -<int64_t>(due[axis] == soonest)
     walk.cell = cell
     for axis in range(3):
-        walk.due[axis], walk.index[axis] = due[axis], walk.index[axis] + count[axis] * walk.sign[axis]
+        walk.due[axis] = due[axis] * 2.0 ** -60
     return walked
 
 

@@ -57,6 +57,8 @@ cdef int64_t march_through(
                 for i in range(count_axes(axes, medium) - 1):
                     prefetch(front.times + ray.cell - medium.stride[i])
                     prefetch(front.times + ray.cell + medium.stride[i])
+                    prefetch(front.flags + ray.cell + medium.stride[i])
+                    prefetch(front.flags + ray.cell - medium.stride[i])
                 count += 1
         for i in range(count):
             stands[i] = settle(axes, front, places + i, rays + i)

@@ -146,8 +146,8 @@ def _plan(terrain: Terrain) -> Plan:
 
     points = points_of(gates, spacing) if terrain.least_cost < terrain.greatest_cost else None
     aspect = max(spacing) / min(spacing)
-    near = Care(int(24 * min(aspect, 3)), 3, True, 0)
-    far = near._replace(bends=2, gains=1) if aspect > LONG else Care(12, 1, False, 3)
+    near = Care(int(24 * min(aspect, 3)), 3, True, 1)
+    far = near._replace(bends=2) if aspect > LONG else Care(12, 2, False, 3)
     return Plan(
         terrain,
         lattice_of(gates),
