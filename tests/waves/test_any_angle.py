@@ -245,6 +245,16 @@ def test_what_it_cannot_measure_is_refused_by_name():
         Map(passable, geometry=globe, any_angle=True)
 
 
+def test_a_plane_past_the_limit_is_refused_before_a_cell_is_read():
+    def unread():
+        raise AssertionError("the mask was read")
+
+    dask, arrays = pytest.importorskip("dask"), pytest.importorskip("dask.array")
+    passable = arrays.from_delayed(dask.delayed(unread)(), (32767, 32766), bool)
+    with pytest.raises(InputError, match=r"32,767 by 32,766 is too large .* 1,073,741,824 cells"):
+        Map(passable, any_angle=True).route((0, 0), (1, 1))
+
+
 SPECKS = np.random.default_rng(0).random((1200, 1200)) >= 0.02
 SPECKS[0, 0] = True
 

@@ -319,7 +319,10 @@ class Plan:
 
     def _read_terrain(self) -> "Terrain":
         from gridwave.measure.loading import load
+        from gridwave.methods.any_angle import check_plane
 
+        if self.any_angle and self.long_axes <= 2 and self.given.isdisjoint(("cost", "centred", "periodic")):
+            check_plane(self.hood.shape)  # Otherwise the method is known only once the costs are read.
         copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
         self.floor, terrain, self.objects = load(self, self._arrays(), copy)
         arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}

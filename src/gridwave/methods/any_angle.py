@@ -31,8 +31,13 @@ _planes: WeakKeyDictionary[Terrain, Plane] = WeakKeyDictionary()
 
 
 def check(terrain: Terrain) -> None:
-    height, width = (1, *terrain.hood.shape)[-2:]
-    if _is_plane(terrain) and (height + 2) * (width + 2) > MAX_CELLS:
+    if _is_plane(terrain):
+        check_plane(terrain.hood.shape)
+
+
+def check_plane(shape: tuple[int, ...]) -> None:
+    height, width = (1, 1, *shape)[-2:]
+    if (height + 2) * (width + 2) > MAX_CELLS:
         raise InputError(
             f"a plane of {height:,} by {width:,} is too large for `any_angle`: "
             f"with a border of one cell, the limit is {MAX_CELLS:,} cells"
