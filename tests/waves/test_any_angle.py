@@ -207,7 +207,9 @@ def test_a_map_can_be_pickled_after_use():
 
 
 @pytest.mark.parametrize("floor", ["pillars", "rooms"])
-def test_a_floor_whose_corners_see_many_others_is_indexed(floor):
+@pytest.mark.parametrize("trial", [0, plane.TRIAL])
+def test_a_floor_whose_corners_see_many_others_is_indexed(floor, trial, monkeypatch):
+    monkeypatch.setattr(plane, "TRIAL", trial)
     along = np.arange(260)
     if floor == "pillars":
         passable = ~((along % 9 < 2)[:, None] & (along % 9 < 2))

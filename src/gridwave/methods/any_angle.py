@@ -17,8 +17,7 @@ from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
 from gridwave.methods._polyline import cells_along
 from gridwave.methods.cones._field import Wave
-from gridwave.methods.cones._visibility import CornerSearch
-from gridwave.methods.cones.plane import MAX_CELLS, Plane
+from gridwave.methods.cones.plane import MAX_CELLS, NewSearch, Plane
 from gridwave.methods.fast_marching import wave as marching
 from gridwave.methods.fast_marching.nearby import find_way
 from gridwave.methods.metric import MAX_SPACING, MIN_SPACING
@@ -99,7 +98,7 @@ def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     return None if way is None else route_along(terrain, way[0], min(way[1], limit))
 
 
-def prepare(terrain: Terrain, progress: Progress) -> Callable[[], CornerSearch] | None:
+def prepare(terrain: Terrain, progress: Progress) -> NewSearch | None:
     """What makes a thread's memory for prepared queries, or None where no index applies."""
     if not _is_plane(terrain):
         return None

@@ -28,6 +28,35 @@ EDGES, EDGES_A_CELL = 1 << 22, 2  # the most edges of the visibility graph
 INDEX_BYTES, INDEX_BYTES_A_CELL = 1 << 24, 16  # the memory of a hierarchy's labels
 
 SPARSE = 30  # the most edges for each corner with which a hierarchy is worth trying
+TRIAL = 1_000  # the work that a plain search may try for, for each edge of an average corner
+
+
+class TrialFirst:
+    """One thread's prepared queries, which try a plain search before the index.
+
+    To use the index, each end must find all the corners that it sees. Among pillars those are so many that a
+    plain search, which looks only toward the goal, is often done sooner.
+    """
+
+    def __init__(self, walls: Walls, new_indexed: Callable[[], CornerSearch], budget: int) -> None:
+        self._plain, self._indexed, self._budget = Search(walls), new_indexed(), budget
+        self._trials = 0
+
+    @property
+    def work(self) -> int:
+        return self._indexed.work + self._trials * self._budget
+
+    def route(self, start: int, goal: int, limit: float) -> tuple[NDArray[np.float64] | None, float]:
+        self._trials += 1
+        if self._plain.find(start, goal, limit, self._budget):
+            return self._plain.way() or (None, np.inf)
+        return self._indexed.route(start, goal, limit)
+
+    def lengths(self, starts: NDArray[np.int64], goals: NDArray[np.int64], out: NDArray[np.float64]) -> None:
+        out[:] = [self.route(start, goal, np.inf)[1] for start, goal in zip(starts, goals, strict=True)]
+
+
+NewSearch: TypeAlias = Callable[[], CornerSearch | TrialFirst]
 
 
 class Plane:
@@ -65,7 +94,7 @@ class Plane:
         wave = self.spread(np.array([start], np.int64), times, None, limit, workers)
         return (wave.trace(goal), float(times[goal])) if times[goal] < np.inf else None
 
-    def prepare(self, progress: Progress | None) -> Callable[[], CornerSearch] | None:
+    def prepare(self, progress: Progress | None) -> NewSearch | None:
         """What makes a thread's memory for queries, or None if the corners see too many of each other."""
         corners, effort = self._walls.corners(), INDEX + INDEX_A_CELL * self._size
         edges = find_edges(self._walls, corners, EDGES + EDGES_A_CELL * self._size, effort)
@@ -77,6 +106,7 @@ class Plane:
             else None
         )
         if hierarchy is None:
-            return partial(GuidedSearch, self._walls, corners, CornerGraph(len(corners), *edges))
+            guided = partial(GuidedSearch, self._walls, corners, CornerGraph(len(corners), *edges))
+            return partial(TrialFirst, self._walls, guided, TRIAL * len(edges[1]) // len(corners))
         hierarchy.label(INDEX_BYTES + INDEX_BYTES_A_CELL * self._size)
         return partial(HierarchySearch, self._walls, corners, hierarchy)
