@@ -66,15 +66,29 @@ cdef inline uint64_t late_cells(
     return late
 
 
+cdef inline int64_t best_step(
+    const Front *front, const Place *place, const double *halves, uint8_t *is_joined
+) noexcept nogil:
+    """The neighbour from which a step lowers a cell the most, or -1 if none does."""
+    cdef int move
+    cdef int64_t other, best = -1
+    cdef double bar = bar_of(front, place.cell)
+    for move in range(front.medium.move_count):
+        other = joined_neighbour(&front.medium, place, move, is_joined)
+        if other >= 0 and time_by_step(front, other, place.cell, halves[move]) < bar:
+            best, bar = other, time_by_step(front, other, place.cell, halves[move])
+    return best
+
+
 cdef inline bint find_suspects(
     const Front *front, const Box *box, const double *halves, uint8_t *is_joined, Cells *suspects
 ) noexcept nogil:
-    """List the cells from which a step lowers a cell of a box. `halves` are half of each move's length.
+    """List the best step into each late cell of a box. `halves` are half of each move's length.
 
     False, here and below, means that memory ran out.
     """
     cdef const Medium *medium = &front.medium
-    cdef int move, last = medium.ndim - 1
+    cdef int last = medium.ndim - 1
     cdef int64_t x, end, count, cell, other, start
     cdef uint64_t late
     cdef Place row, place
@@ -92,11 +106,9 @@ cdef inline bint find_suspects(
             while late:
                 cell, late = start + x + lowest_bit(late), late & (late - 1)
                 locate(<Many *>NULL, medium, cell, &place)
-                for move in range(medium.move_count):
-                    other = joined_neighbour(medium, &place, move, is_joined)
-                    if other >= 0 and time_by_step(front, other, cell, halves[move]) < bar_of(front, cell):
-                        if not append(suspects, other):
-                            return False
+                other = best_step(front, &place, halves, is_joined)
+                if other >= 0 and not append(suspects, other):
+                    return False
             x += count
         if not next_row(medium, box, &row):
             return True
