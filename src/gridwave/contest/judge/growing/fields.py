@@ -14,7 +14,7 @@ class Sighting(NamedTuple):
     line: int
     at: int | None  # None if the whole line is taken as one word
     word: str
-    numbers: Numbers  # those that came before, in its own line too
+    numbers: Numbers  # the numbers that came before it, including those of its own line
 
 
 @dataclass(eq=False)
@@ -24,7 +24,7 @@ class Field:
     place: Place
     runs: list[list[Sighting]]  # each list, or each block's column
     is_number: bool = False
-    low: Formula | None = None  # None if the validator does not tell
+    low: Formula | None = None  # the bounds of a number; None if the validator does not tell
     high: Formula | None = None
     length: Formula | None = None  # of a word that is no number; None if nothing fixes it
     is_choice: bool = False  # whether only the words that were seen will do
@@ -36,7 +36,7 @@ class Field:
         self.seen = [one for run in self.runs for one in run]
 
     def words_of(self, example: int) -> list[str]:
-        """Those of this example, or of all if it has none."""
+        """The field's words in this example, or in all the examples if this one has none."""
         return [one.word for one in self.seen if one.example == example] or [one.word for one in self.seen]
 
 

@@ -46,7 +46,8 @@ def formulas(places: Iterable[Place]) -> Iterator[Formula]:
 def fit(samples: Sequence[tuple[Numbers, int]], *, constant_first: bool = False) -> Formula | None:
     """The simplest formula that gives each sample's target from its numbers.
 
-    Where all targets are equal, a number that always equals them explains them, unless `constant_first`.
+    If all the targets are equal, an earlier number with that value is preferred to a constant, unless
+    `constant_first` is set.
     """
     first_numbers, first_target = samples[0]
     is_constant = all(target == first_target for _numbers, target in samples)

@@ -96,7 +96,7 @@ class Grid:
 
 
 def learn_grid(blocks: Sequence[tuple[int, list[list[str]]]]) -> Grid | None:
-    """From the rows of each block, with the number of its example."""
+    """What the blocks have in common, if all are rectangles. Each comes with the number of its example."""
     blocks = [(example, rows) for example, rows in blocks if rows and rows[0]]
     if not blocks or any(len(row) != len(rows[0]) for _example, rows in blocks for row in rows):
         return None
@@ -117,6 +117,7 @@ def learn_grid(blocks: Sequence[tuple[int, list[list[str]]]]) -> Grid | None:
     }
     symbols = [symbol for symbol, _count in total.most_common() if symbol not in marks]
     start = None if "border" in fixed else fixed.get("first")
+    # Of the two commonest, the floor is the one at the start, or else not on the border, or else "." or "0".
     symbols[:2] = sorted(
         symbols[:2], key=lambda one: (one != start, one == fixed.get("border"), one not in ".0")
     )

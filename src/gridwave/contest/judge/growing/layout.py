@@ -26,7 +26,7 @@ Lines: TypeAlias = list[list[str]]  # the words of each line
 INTEGER = re.compile(r"0|-?[1-9]\d{0,18}")
 MOST_HEAD = 8  # words of a line that each have a meaning of their own
 MOST_PARTS = 14
-MOST_LAYOUTS, MOST_COSTED = 20_000, 600  # that are tried, and of those that fit
+MOST_LAYOUTS, MOST_COSTED = 20_000, 600  # caps on the layouts tried, and on those found to fit
 SAMPLED_LINES = 4  # from each end of a block, to judge its shape by
 RAGGED_COST, UNCOUNTED_COST = 3, 6
 
@@ -63,7 +63,7 @@ def numbers_in(words: list[str], part: int) -> dict[Place, int]:
 
 
 def shape_of(blocks: Sequence[Block], part: int) -> Shape | None:
-    """None if the lines are ragged: nothing tells their widths."""
+    """The shape of a part's lines, or None if they are ragged and no earlier number gives their widths."""
     lines = [
         (words, block.numbers)
         for block in blocks
@@ -108,7 +108,7 @@ def read(layout: Layout, examples: Sequence[Lines], *, whole: bool = True) -> li
 
 
 def _parts_in_turn(layout: Layout, numbers: dict[Place, int]) -> Iterator[int]:
-    """The caller fills in `numbers` as it reads. Those of one turn are forgotten before the next."""
+    """The parts in reading order. The caller fills in `numbers`, and each turn of the loop starts afresh."""
     loop = layout.loop or Loop(len(layout.parts), Formula(0))
     yield from range(loop.start)
     for _turn in range(loop.turns(numbers)) if loop.turns else count():
@@ -118,6 +118,7 @@ def _parts_in_turn(layout: Layout, numbers: dict[Place, int]) -> Iterator[int]:
 
 
 def infer(examples: Sequence[Lines]) -> Layout | None:
+    """The cheapest layout that reads every example to its end, if one is found."""
     order = count()  # of two layouts that cost the same, the one that was thought of first wins
     queue: list[tuple[float, int, bool, Layout]] = [(0, next(order), False, Layout(()))]
     tried = costed = 0

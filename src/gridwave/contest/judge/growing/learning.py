@@ -13,11 +13,11 @@ from gridwave.contest.judge.growing.layout import INTEGER, Block, Layout, Lines,
 Validator: TypeAlias = Callable[[str], str]  # gives its objection to an input, or "" if it is legal
 
 ABSURD = (-(2**31), -9 * 10**18)  # testlib tells no range for a number that its type cannot hold
-PROBED = 5  # examples, for each field
+PROBED = 5  # the validator is asked for a field's range in so many examples
 MOST_KINDS = 10  # of line in one part, as of the queries "1 x" and "2 l r"
 MOST_OPERANDS = 3  # of a query; a longer line that starts with a count is a list
 MOST_VOCABULARY = 12
-EVIDENCE = 3  # so many examples must show a habit before it is taken for a rule
+EVIDENCE = 3  # so many examples must show a regularity before it is taken for a rule
 
 _BOUND = r"(-?\d+|-?(?:\d+\*)?10\^\d+)"
 _RANGE = re.compile(rf"\[{_BOUND}, ?{_BOUND}\]")
@@ -27,7 +27,7 @@ _UNSTATED_TESTS = re.compile(r"(?i)name=(t|tc|\w*(test|case)\w*)\].*, 100000\]")
 
 
 def numbers_named(objection: str) -> list[int]:
-    """Those in a validator's objection, one of which is often the bound."""
+    """The numbers in a validator's objection, one of which is often the bound."""
     return [_value(text) for text in re.findall(r"(?:\d+\*)?10\^\d\d?|\d{1,19}", objection)]
 
 
@@ -47,6 +47,7 @@ class Learner:
         self._texts = [text.removesuffix("\n").split("\n") for text in texts]
 
     def forms(self, layout: Layout, part: int, blocks: list[Block]) -> list[Form]:
+        """The kinds of line in one part. Most parts have one, but a list of queries may have several."""
         is_repeated = layout.parts[part] is not None
         if not any(block.lines for block in blocks):
             return []
@@ -137,6 +138,7 @@ class Learner:
         return found
 
     def _learn_range(self, found: Field) -> None:
+        """Read the bounds from the validator's objections to an absurd value, and fit formulas to them."""
         last_of_each = list({one.example: one for one in found.seen}.values())
         probed = _spread(last_of_each, PROBED)
         objections = [self._objection_to_absurd(one) for one in probed]
@@ -185,6 +187,7 @@ def _spread(sightings: list[Sighting], most: int) -> list[Sighting]:
 
 
 def _learn_runs(found: Field) -> None:
+    """Note whether every run is distinct or sorted, if there are too many values for that to be chance."""
     key: Callable[[str], int | str] = int if found.is_number else str
     runs = [[key(one.word) for one in run] for run in found.runs]
     if sum(len(run) - 1 for run in runs) >= 2 * EVIDENCE:
@@ -203,7 +206,7 @@ def _pairs_of(first: Field, second: Field) -> list[list[tuple[int, int]]]:
 
 
 def _learn_interval(first: Field, second: Field) -> None:
-    """If the first is never above the second, and their ranges are alike, it bounds the second."""
+    """Take two fields for an interval "l r" if their ranges are alike and l is never above r."""
     assert first.high and second.high
     gap = min(b - a for run in _pairs_of(first, second) for a, b in run)
     is_alike = first.high[1:] == second.high[1:] and abs(first.high.offset - second.high.offset) <= 1
@@ -217,6 +220,7 @@ def _learn_interval(first: Field, second: Field) -> None:
 
 
 def _learn_pair(first: Field, second: Field) -> Pair | None:
+    """Two fields are a pair if they look like the ends of an edge, or like a point that never recurs."""
     assert first.high and second.high
     runs = _pairs_of(first, second)
     if max(map(len, runs)) < 2 or first.is_choice:

@@ -16,19 +16,20 @@ from gridwave.contest.judge.growing.writing import Grammar, Recipe, TooLargeErro
 EXAMPLES = 24
 EXAMPLE_BYTES = 200_000  # of all the examples together
 MODELS = 3  # examples whose values are copied in turn, until one gives a legal input
-MODERATE = 24  # a size that is cheap to try, and beyond the reach of luck
+MODERATE = 24  # a size that is cheap to try, but too large for a wrong style to be legal by luck
 TRIAL_SIZES = (1_234, 123_456, 1_234_567)  # the validator bounds a size if it refuses one of these
 UNSTATED_TURNS = 100_000  # what the validators of testcase.ac allow where the statement sets no bound
 NO_LIMIT = 10**18
-MIN_GROWTH = 4  # over the largest example, for an input that falls short of the limits
-STYLES_AT_LIMITS, MOST_LOPSIDED = 6, 3
+MIN_GROWTH = 4  # an input short of the limits must be so many times as long as the largest example
+STYLES_AT_LIMITS = 6  # so many styles are tried with every size at its limit, before bisection
+MOST_LOPSIDED = 3  # inputs in which one size is as large as it can be, and the others are 1
 STARTING_STYLES = ("copied", "random", REPEATED, "rising", "low", "high")  # the likeliest to be legal first
 HINTS = 3  # numbers from the validator's objections that one search tries
 TOO_LARGE = "too large"
 
 # The work is counted in words and not in seconds, so that every machine grows the same inputs.
 SIZING_WORK, STYLING_WORK = 25_000_000, 25_000_000
-WORK_OF_A_RUN = 30_000
+WORK_OF_A_RUN = 30_000  # starting the validator costs about as much as writing so many words
 
 
 class Grown(NamedTuple):
@@ -43,7 +44,7 @@ class Attempt(NamedTuple):
 
 
 def grow(texts: Sequence[str], validator: Validator) -> Iterator[Grown]:
-    """Legal inputs that are like these legal ones, and as large as may be. The most telling come first."""
+    """Legal inputs like the `texts`, and as large as may be. The likeliest to show a fault come first."""
     if not (examples := _chosen(texts)) or not (grammar := _learn(examples, validator)):
         return
     known = set(texts)
@@ -54,7 +55,7 @@ def grow(texts: Sequence[str], validator: Validator) -> Iterator[Grown]:
 
 
 def _chosen(texts: Sequence[str]) -> list[str]:
-    """The largest come first. The smallest are left out, since an empty list hides the layout."""
+    """The examples to learn from, largest first. The smallest are left out: empty lists hide the layout."""
     ranked = sorted(set(texts), key=lambda text: (len(text), text))
     chosen, size = [], 0
     ranked = [text for text in ranked if len(text) <= EXAMPLE_BYTES]
@@ -111,7 +112,7 @@ class _Search:
             self._sizes = [one for one in self._sizes if one is not self._turns]
 
     def inputs(self, example_bytes: int) -> Iterator[Grown]:
-        """One turn of a loop is grown first, and then the number of turns. None comes if all stay small."""
+        """Grow one turn of a loop first, and then the number of turns. Give nothing if all stay small."""
         if not (start := next(self._legal_starts({}), None)):
             return
         limits = {size: limit for size in self._sizes if (limit := self._limit(start, size))}
@@ -158,6 +159,7 @@ class _Search:
             yield from islice((one for one in recipes if not self._attempt(one).objection), 1)
 
     def _like(self, example: int, style: str) -> Recipe:
+        """A recipe with this example's sizes, and one turn of any loop."""
         firsts = {one: one.words_of(example)[0] for one in self._sizes}
         sizes = {one: int(word) if one.is_number else len(word) for one, word in firsts.items()}
         if self._turns:
@@ -165,9 +167,10 @@ class _Search:
         return Recipe(sizes, style, example)
 
     def _limit(self, start: Recipe, size: Field) -> int:
-        """0 if the validator sets none, for then a grown size might pass the statement's own limit.
+        """The largest value that the validator accepts for this size, or 0 if it seems to accept any.
 
-        A field that has been told its range keeps to it when it is written, and needs no limit here.
+        Such a size is not grown, since it might pass the statement's own limit. A size whose range is known
+        gets NO_LIMIT, because the writer keeps it within that range.
         """
         if size.high or size.low:
             return NO_LIMIT
@@ -181,7 +184,7 @@ class _Search:
         return 0
 
     def _largest(self, start: Recipe, limits: dict[Field, int]) -> tuple[Recipe, bool]:
-        """All sizes at their limits, and True, if any style allows that. Else they rise by bisection."""
+        """The largest legal recipe, and whether it has every size at its limit."""
         moderate = {size: min(limit, max(MODERATE, start.sizes[size])) for size, limit in limits.items()}
         tried: list[Recipe] = []
         for one in chain(self._legal_starts(moderate), [start]):
@@ -225,7 +228,7 @@ class _Search:
         return best
 
     def _styled_text(self, recipe: Recipe, style: str) -> str | None:
-        """With every field in this style, or else with each that the validator allows."""
+        """A legal input with every field in this style, or else with as many as the validator allows."""
         wanted = dict.fromkeys(self._styled, style) if style not in PATTERNS else self._beside_a_map(style)
         if not (attempt := self._attempt(replace(recipe, exceptions=wanted))).objection:
             return attempt.text
@@ -239,7 +242,10 @@ class _Search:
         return text
 
     def _beside_a_map(self, pattern: str) -> dict[Field, str]:
-        """One position on the map is at its centre, and two are at opposite corners. All else is high."""
+        """The style of each field, when the maps have this pattern.
+
+        A lone position on the map goes to its centre, and two go to opposite corners. All else is high.
+        """
         styles = {one: pattern if one in self._maps else "high" for one in self._styled}
         positions = [one for one in styles if one not in self._maps and one.high and one.high.places]
         positions.sort(key=lambda one: one.place)
@@ -253,7 +259,8 @@ def _resized(recipe: Recipe, sizes: dict[Field, int]) -> Recipe:
 def _bisect(objection_at: Callable[[int], str], legal: int, top: int) -> None:
     """Try levels until the highest legal one up to `top` is known to two digits.
 
-    An objection often names the bound, so its numbers are tried before the geometric middle.
+    An objection often names the bound, so its numbers are tried before the geometric middle, the roundest
+    first. If such a hint is legal, the level above it is tried next, to confirm that it is the bound.
     """
     level, illegal, hints = top, top + 1, HINTS
     is_hint = False
@@ -271,11 +278,8 @@ def _bisect(objection_at: Callable[[int], str], legal: int, top: int) -> None:
         if is_hint and not objection:
             level, is_hint = legal + 1, False
         elif named and hints:
-            level, is_hint, hints = (
-                min(named, key=lambda one: (len(str(one).rstrip("0")), -one)),
-                True,
-                hints - 1,
-            )
+            level = min(named, key=lambda one: (len(str(one).rstrip("0")), -one))
+            is_hint, hints = True, hints - 1
         else:
             level, is_hint = _round_middle(legal, illegal), False
 

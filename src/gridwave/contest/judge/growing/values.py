@@ -69,21 +69,17 @@ def letters(field: Field, style: str, example: int, shape: tuple[int, int], rand
     if shape[1] and " " in alphabet:
         table[table[:, -1] == " ", -1] = solid[0]
     if shape[1] > 4 and style == "extreme" and any(one.word != one.word.strip() for one in field.seen):
-        table[:, [0, 1, -2, -1]] = [
-            " ",
-            solid[0],
-            solid[0],
-            " ",
-        ]  # the examples show that an end may be blank
+        # The examples show that a line may begin or end with a blank.
+        table[:, [0, 1, -2, -1]] = [" ", solid[0], solid[0], " "]
     if shape[1] and "0" in alphabet and not any(one.word.startswith("0") for one in field.seen):
-        table[table[:, 0] == "0", 0] = words[0][0]
+        table[table[:, 0] == "0", 0] = words[0][0]  # a long number has no leading zero
     return table
 
 
 def pairs(
     pair: Pair, style: str, bounds: list[tuple[int, int]], count: int, random: Generator
 ) -> Table | None:
-    """The two columns, where they must be made together; None where each may be made alone."""
+    """Two columns of edges or of distinct points, or None if each column may be made alone."""
     (low, high), (other_low, other_high) = bounds
     if pair.first.is_distinct and pair.second.is_distinct and style != "copied":
         return None
@@ -105,7 +101,7 @@ def pairs(
 
 
 def _edges(style: str, vertices: int, count: int, random: Generator) -> Table:
-    """Those of a simple graph, each from its lower vertex. The first ones are a spanning tree."""
+    """The edges of a simple graph, each from its lower vertex. The first ones are a spanning tree."""
     children = np.arange(1, min(vertices, count + 1))
     parents = {"random": random.integers(children), "extreme": (children - 1) // 2, "low": 0 * children}
     tree = np.array([parents.get(style, children - 1), children])

@@ -92,6 +92,7 @@ class Writer:
         return self._random.choice([kind for *_place, kind in seen], height)
 
     def _spend(self, words: float) -> None:
+        """Count words before they are made, so that an input that is too large is refused at once."""
         self.words += words * self._weight
         if self.words > MAX_WORDS:
             raise TooLargeError
@@ -127,7 +128,7 @@ class Writer:
         return self._values(tail, None, (height, width), across=True)
 
     def _map(self, one: Field, grid: Grid, height: int, width: int) -> Table | None:
-        """None for a style that is not particular to grids."""
+        """The grid's cells, or None if the field's style is not particular to grids."""
         style = self._style(one)
         if style in PATTERNS and grid.is_map:
             return grid.drawn(style, height, width, self._random)
@@ -171,7 +172,7 @@ class Writer:
         return np.sort(words)[:: one.order] if one.order else words
 
     def _bounds(self, one: Field) -> tuple[Any, Any]:
-        """Where the validator tells none, the examples' own range serves, except for a size."""
+        """The validator's bounds, or else the examples' range. A size may rise above that range."""
         low = one.low(self._numbers) if one.low else min(int(seen.word) for seen in one.seen)
         if one.high:
             high = one.high(self._numbers)
