@@ -29,6 +29,7 @@ from gridwave.formats.output import whole_file
 from gridwave.language import _
 
 if TYPE_CHECKING:
+    from gridwave.contest.judge.check import Report
     from gridwave.contest.judge.task import Task
 
 
@@ -89,7 +90,13 @@ def command(
             if as_object:
                 click.echo(json.dumps(as_json(error)))
             raise
-    click.echo(json.dumps(as_json(report)) if as_object else as_text(report))
+        click.echo(json.dumps(as_json(report)) if as_object else as_text(report))
+        _write_outputs(report, save, view)
+    if report.failure:
+        sys.exit(1)
+
+
+def _write_outputs(report: Report, save: Path | None, view: Path | None) -> None:
     if report.failure is None:
         for path in filter(None, (save, view)):
             say_note(_("nothing failed, so {path} was not written").format(path=path))
@@ -103,7 +110,6 @@ def command(
 
         write_counterexample(view, report)
         say_written(view)
-    sys.exit(1)
 
 
 def _program(source: Path | None, shell: str | None) -> Path | str:

@@ -7,6 +7,7 @@ from gridwave.contest.judge.advice import advice
 from gridwave.contest.judge.check import Report
 from gridwave.contest.judge.parting import TwoRuns, rising
 from gridwave.contest.judge.parting_report import describe_place, describe_runs, model, remarks
+from gridwave.contest.judge.printout import Printout
 from gridwave.contest.judge.report import crash_errors, in_brief
 from gridwave.contest.judge.showing import decoded
 from gridwave.contest.judge.step_report import describe_cell
@@ -20,6 +21,7 @@ from gridwave.language import _
 
 
 def write_counterexample(path: Path, report: Report) -> None:
+    """The report's task must still be open, since its reference may have to run."""
     task, failure = report.task, report.failure
     assert failure
     mismatch = Mismatch(
@@ -32,7 +34,7 @@ def write_counterexample(path: Path, report: Report) -> None:
     if isinstance(task, ExamTask) and isinstance(failure.case, PuzzleCase):
         mismatch = _with_steps(mismatch, report, failure)
         write_replay(path, task.problem, failure.case.puzzle, source=_("counterexample"), mismatch=mismatch)
-    elif runs := report.runs:
+    elif runs := report.runs or _right_run_alone(report, failure):
         write_boards(
             path,
             [rising(run.steps) for run in (runs.right, runs.printed)[: 1 + runs.is_comparable]],
@@ -45,6 +47,13 @@ def write_counterexample(path: Path, report: Report) -> None:
     else:
         message = _("{path} was not written: the reference prints no boards for this input")
         raise InputError(message.format(path=path))
+
+
+def _right_run_alone(report: Report, failure: Trial) -> TwoRuns | None:
+    """A program that broke a limit is not run again, so only the replay needs the reference's boards."""
+    if report.task.printout and (right := report.task.printout(failure.case)).steps:
+        return TwoRuns(right, Printout([]))
+    return None
 
 
 def _with_steps(mismatch: Mismatch, report: Report, failure: Trial) -> Mismatch:

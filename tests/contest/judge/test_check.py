@@ -147,7 +147,7 @@ def test_the_users_own_inputs_run_first(invoke, program, tmp_path):
     (failing := tmp_path / "b.txt").write_text("예제 입력\r\n3 2\r\n1 0 0 \r\n0 0 1", encoding="cp949")
     arguments = ["check", "tomato", "-c", program("tomato", "one-source"), "-t", 60]
     assert re.search(
-        r"on case 2 of \d+ \(b.txt\)", invoke(*arguments, "--input", passing, "--input", failing).stdout
+        r"on case 2 \(b.txt\)", invoke(*arguments, "--input", passing, "--input", failing).stdout
     )
     failing.write_text("3 1\n1 0 1\n")
     result = invoke(*arguments, "--input", failing)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.contest.judge.rows import VALIDATOR, WHOLE, in_c, write
+from tests.contest.judge.rows import GENERATOR, NO_SEVENS, VALIDATOR, WHOLE, in_c, write
 
 BOUNDED = WHOLE | {
     "validator.c": VALIDATOR.replace("columns < 1", "columns < 1 || rows > 7 || columns > 16"),
@@ -59,3 +59,36 @@ def test_a_bounded_set_keeps_the_largest(invoke, workplace):
     write(workplace / "rows", BOUNDED)
     assert "wrote 3 cases" in invoke("cases", "rows", "set", "--format", "oj", "--cases", 3).stderr
     assert [path.read_text()[:4] for path in workplace.glob("set/*.in")] == ["7 16"] * 3
+
+
+def test_a_failed_sample_is_reported_with_few_draws_and_no_growing(check, workplace, monkeypatch):
+    monkeypatch.setattr("gridwave.contest.judge.folders.making.DRAWS", 300)
+    monkeypatch.setattr("gridwave.contest.judge.folders.task.grown_inputs", lambda *_: pytest.fail("grown"))
+    found = json.loads(check(BOUNDED | {"sample.in": "1 1\n7\n"}, NO_SEVENS, "--json"))
+    assert [found[key] for key in ("verdict", "cases", "complete", "input")] == ["WA", 1, False, "1 1\n7\n"]
+    assert found["planned"] < 10
+
+
+def test_a_passed_sample_is_not_run_again(check):
+    found = json.loads(check(WHOLE | {"sample.in": "1 1\n7\n"}, in_c(), "--json"))
+    assert (found["cases"], found["planned"], found["complete"]) == (7, 7, True)
+
+
+def test_a_bounded_set_draws_no_more_than_it_needs_and_keeps_each_fixed_large_input(invoke, workplace):
+    files = {
+        "correct.c": in_c(),
+        "generator.py": f"open({str(workplace / 'draws')!r}, 'a').write('x')\n{GENERATOR}",
+        "singlegen_a.py": "print('1 1 1')",
+        "singlegen_b.py": "print('1 1 2')",
+    }
+    write(workplace / "rows", files)
+    invoke("cases", "rows", "set", "--format", "oj", "--cases", 2)
+    assert sorted(path.read_text() for path in workplace.glob("set/*.in")) == ["1 1 1\n", "1 1 2\n"]
+    assert len((workplace / "draws").read_text()) < 6
+
+
+@pytest.mark.parametrize(("files", "ran"), [({}, 7), ({"singlegen.py": "print('1 1\\n5')"}, 2)])
+def test_random_cases_leave_half_of_the_budget_only_if_larger_ones_follow(check, monkeypatch, files, ran):
+    monkeypatch.setattr("gridwave.contest.judge.check.Deadline.used", 0.75)
+    monkeypatch.setattr("gridwave.contest.judge.folders.making.Deadline.passed", False)
+    assert json.loads(check(WHOLE | {"sample.in": "1 1\n7\n"} | files, in_c(), "--json"))["cases"] == ran

@@ -108,3 +108,11 @@ def test_a_program_that_prints_no_boards_is_shown_how_and_gets_the_right_ones(in
     result = invoke("check", *piles.write(tmp_path, "print(0)"), "--view", tmp_path / "out.html")
     assert "may be left out.\n    step 0\n    1 2 3 4\n" in result.stdout
     assert '"runs":1' in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_after_a_time_out_the_reference_prints_its_boards_only_for_a_replay(invoke, tmp_path, monkeypatch):
+    arguments = "check", *piles.write(tmp_path, "while True: pass"), "-t", 0.1
+    invoke(*arguments, "--view", tmp_path / "out.html")
+    assert '"runs":1' in (tmp_path / "out.html").read_text(encoding="utf-8")
+    monkeypatch.setattr("gridwave.contest.judge.folders.jury.Jury.printout", lambda *_: pytest.fail("asked"))
+    assert invoke(*arguments).stdout.startswith("TLE")

@@ -92,9 +92,14 @@ def check(
 ) -> Report:
     """Judge a source file, or a shell command, on the user's `own` cases and then on the task's."""
     with open_tester(task, source, settings) as (build, tester):
-        plan = task.plan(settings.seed, settings.budget / 4)
+        ready = [*own, *task.ready_cases()]
+        deadline = Deadline(settings.budget)
+        found = _search(tester, ready, deadline, bar)
+        with deadline.paused():
+            plan = (task.short_plan if found else task.plan)(settings.seed, settings.budget / 4)
         cases = [*own, *plan.cases]
-        last = _search(tester, cases, Deadline(settings.budget), bar)
+        found = found or _search(tester, cases, deadline, bar)
+        last = tester.trials[-1]
         if not build.source and last.case is cases[0] and last.run.status in system.SHELL_CANNOT_RUN:
             why = "\n" + excerpt(last.run.errors, first=5, last=0)
             raise InputError(_("cannot run {program}: {why}").format(program=build.label, why=why))
@@ -107,8 +112,8 @@ def check(
             plan.unmade,
             plan.may_be_small,
         )
-        if last.verdict != "AC":
-            explain(report, last, tester, cases, settings, bar)
+        if found:
+            explain(report, found, tester, cases, settings, bar)
     return report
 
 
@@ -124,25 +129,28 @@ def open_tester(task: Task, source: Path | str, settings: Settings) -> Iterator[
         yield build, Tester(task, runner, build.within(Limits(seconds, megabytes * 2**20)))
 
 
-def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: ProgressBar) -> Trial:
-    """Run the cases until one fails, and give the last trial. A case that proves doubtful is removed.
+def _search(tester: Tester, cases: list[Case], deadline: Deadline, bar: ProgressBar) -> Trial | None:
+    """Run the untried cases, and give the first trial that fails. A case that proves doubtful is removed.
 
-    Random ones may use only half of the time, so that the largest get theirs.
+    If the largest are still to come, the random ones may use only half of the time.
     """
+    random_share = 0.5 if any(case.phase == "largest" for case in cases) else 1
 
     def is_due(case: Case) -> bool:
-        share = 0.5 if case.phase == "random" else 1
+        share = random_share if case.phase == "random" else 1
         return case is cases[0] or case.phase in ALWAYS_RUN or deadline.used < share
 
+    tried = {trial.case for trial in tester.trials}
+    untried = [case for case in cases if case not in tried]
     with bar(N_("Running cases")) as advance:
-        for done, trial in enumerate(tester.try_each(filter(is_due, list(cases))), 1):
+        for done, trial in enumerate(tester.try_each(filter(is_due, untried)), len(tried) + 1):
             if advance:
                 advance(done, len(cases))
             if trial.verdict != "AC":
                 if tester.task.is_beyond_doubt(trial.case):
                     return trial
                 cases.remove(tester.trials.pop().case)
-    return tester.trials[-1]
+    return None
 
 
 def explain(
@@ -153,7 +161,6 @@ def explain(
     task.vouch_for(found.case)
     report.failure, report.trials = found, tester.trials
     if found.verdict not in ("WA", "RE"):
-        report.runs = two_runs(tester, found)
         return
     deadline = Deadline(settings.budget / 2)
     with _ticking(bar, N_("Shrinking the input"), deadline) as tick:

@@ -46,11 +46,9 @@ class TwoRuns:
 
 
 def two_runs(tester: Tester, failure: Trial) -> TwoRuns | None:
-    """None if the reference prints no boards. A program that broke a limit is not run again."""
+    """None if the reference prints no boards."""
     if not tester.task.printout or not (right := tester.task.printout(failure.case)).steps:
         return None
-    if failure.verdict in ("TLE", "MLE"):
-        return TwoRuns(right, Printout([]))
     run = tester.runner.run(asked_for_boards(tester.program), failure.case.text)
     return TwoRuns(right, of_run(run, failure.run.output))
 

@@ -135,12 +135,11 @@ def _finding(report: Report, failure: Trial) -> Iterator[str]:
     case = report.searched[report.failed_at].case
     # The name of an essential case would suggest a mistake, and no name describes what shrinking leaves.
     named = case.phase == "own" or (case.phase != "essential" and failure.case is case)
-    yield _("{verdict}: {program} {deed}, on case {number:,} of {planned:,}{name}.").format(
+    yield _("{verdict}: {program} {deed}, on case {number:,}{name}.").format(
         verdict=report.verdict,
         program=report.build.label,
         deed=_deed(report, failure),
         number=report.failed_at + 1,
-        planned=report.planned,
         name=f" ({case.name})" if named else "",
     )
     yield "\n".join(_exhibits(report, failure))

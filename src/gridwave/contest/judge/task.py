@@ -117,8 +117,19 @@ class Task(Protocol):
     # In place of a timeline: the boards that a reference prints for a case, if it prints any.
     printout: Callable[[Any], Printout] | None = None
 
-    def plan(self, seed: int, seconds: float) -> Plan:
-        """The cases of this seed, of which no two have one text. Making them may take `seconds`."""
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
+        """The cases of this seed, of which no two have one text.
+
+        Making them may take `seconds`, and drawing may stop at `enough` random ones.
+        """
+
+    def ready_cases(self) -> Sequence[Case]:
+        """The cases that begin every plan, and can run before the others are made."""
+        return ()
+
+    def short_plan(self, seed: int, seconds: float) -> Plan:
+        """For a program that has failed already: only the cases that it takes to explain that."""
+        return self.plan(seed, seconds)
 
     def example(self) -> Case:
         """The first sample if there is one, and else any small case."""
@@ -142,7 +153,7 @@ class Task(Protocol):
 
 def vouched_cases(task: Task, seed: int, most: int | None, bar: ProgressBar) -> Plan:
     """The seed's cases, or at `most` so many. A fault in any answer is found before one is used."""
-    plan = task.plan(seed, math.inf)
+    plan = task.plan(seed, math.inf, most)
     cases = [case for case in plan.cases if task.is_beyond_doubt(case)]
     cases = _thinned(cases, most) if most else cases
     with bar(N_("Answering the cases")) as advance:
@@ -154,13 +165,13 @@ def vouched_cases(task: Task, seed: int, most: int | None, bar: ProgressBar) -> 
 
 
 def _thinned(cases: list[Case], most: int) -> list[Case]:
-    """Those that always run are kept first, and then the others of each phase at even steps."""
+    """The largest and those that always run are kept first, then the rest of each phase at even steps."""
     ranks: dict[Case, tuple[bool, float]] = {}
     for phase in {case.phase for case in cases}:
         alike = [case for case in cases if case.phase == phase]
         # Van der Corput's sequence, of which every start is spread evenly.
         spread = sorted(range(len(alike)), key=lambda place: f"{place:032b}"[::-1])
         for turn, place in enumerate(range(len(alike)) if phase in ALWAYS_RUN else spread):
-            ranks[alike[place]] = phase not in ALWAYS_RUN, turn / len(alike)
+            ranks[alike[place]] = phase not in (*ALWAYS_RUN, "largest"), turn / len(alike)
     kept = set(sorted(cases, key=ranks.__getitem__)[:most])
     return [case for case in cases if case in kept]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -37,6 +38,12 @@ class Trial:
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._start, self.seconds = time.monotonic(), seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        began = time.monotonic()
+        yield
+        self._start += time.monotonic() - began
 
     @property
     def used(self) -> float:

@@ -30,7 +30,7 @@ class ExamTask(Task):
                 _(exam.time_unit), exam.settles, _boards, partial(name_cell, axes=exam.axes)
             )
 
-    def plan(self, seed: int, seconds: float) -> Plan:
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
         return Plan(plan(self._exam, self.problem.read(self.problem.example), seed))
 
     def example(self) -> PuzzleCase:

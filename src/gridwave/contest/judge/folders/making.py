@@ -83,23 +83,32 @@ class Drawing:
         self._faults: dict[Path, list[str]] = {path: [] for path in contents.generators}
 
     def draw(
-        self, seed: int, seconds: float, progress: Progress | None = None, most: int | None = None
+        self,
+        seed: int,
+        seconds: float,
+        progress: Progress | None = None,
+        most: int | None = None,
+        enough: int | None = None,
     ) -> int:
-        """Make the seed's draws, or the first `most`. Give the number that there was no time for."""
+        """Make the seed's draws, or the first `most`, or as many as give `enough` different inputs.
+
+        Give the number of draws that were left out.
+        """
         generators, deadline = self._contents.generators, Deadline(seconds)
         # No two of our seeds share one of a generator's, which may be read as a C int.
         seeds = [(seed * DRAWS + number) % (2**31 - 1) + 1 for number in range(DRAWS if generators else 0)]
         orders = [(generators[number % len(generators)], one) for number, one in enumerate(seeds[:most])]
         done = 0
         while done < len(orders) and sum(len(one.text) for one in self.inputs) < MAX_DRAWN_BYTES:
-            if deadline.passed and self.inputs:
-                return len(orders) - done
+            has_enough = enough and len({one.text for one in self.inputs}) >= enough
+            if has_enough or (deadline.passed and self.inputs):
+                return len(seeds) - done
             batch = orders[done : done + min(done + 1, BATCH)]  # few at first, in case they never end
             self._take(list(self._jury.make(batch)))
             done += len(batch)
             if progress:
                 progress(done, len(orders))
-        return 0
+        return len(seeds) - len(orders)
 
     def note_faults(self) -> None:
         for path, faults in self._faults.items():

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from gridwave.contest.judge.folders import moves
@@ -45,6 +45,7 @@ class FolderTask(Task):
         self._contents, self._jury, self._note, self._bar = contents, jury, note, bar
         self._voucher = Voucher(jury, note)
         self._planned: list[FolderCase] = []
+        self._cases: dict[Input, FolderCase] = {}
         self.name = contents.folder.name if contents.folder.parent == WORKBOOK else str(contents.folder)
         self.standard = STANDARD
         self.files = contents.files
@@ -63,36 +64,56 @@ class FolderTask(Task):
             )
             self.shrinking = Shrinking([self._later_cases], _size, self._is_legal, caveat)
 
-    def plan(self, seed: int, seconds: float) -> Plan:
+    def ready_cases(self) -> list[FolderCase]:
         contents, jury = self._contents, self._jury
-        jury.build_each(
-            [
-                contents.validator,
-                contents.checker,
-                *contents.generators,
-                *contents.singles,
-                *jury.references[:1],
-            ]
-        )
-        fixed = fixed_inputs(contents, jury)
-        for one in fixed:
-            if one.answer is not None:
-                self._voucher.ask_first_reference(FolderCase(jury, one))
-        drawing = Drawing(contents, jury, self._note)
-        with self._bar(N_("Making cases")) as advance:
-            unmade = drawing.draw(seed, seconds, advance)
-        drawing.note_faults()
+        makers = [*contents.generators, *contents.singles]
+        jury.build_each([contents.validator, contents.checker, *makers, *jury.references[:1]])
+        return self._cases_of(_in_order(self._in_files, []))
+
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
+        contents, jury = self._contents, self._jury
+        for case in self.ready_cases():
+            if case.answer is not None:
+                self._voucher.ask_first_reference(case)
+        singles = fixed_inputs(replace(contents, inputs=[]), jury) if contents.singles else []
+        fixed = [*self._in_files, *singles]
+        drawn, unmade = self._draw(seed, seconds, enough=enough)
         has_largest = any(LARGEST in one.name for one in fixed)
         with self._bar(N_("Growing cases")):
             grown = [] if has_largest else grown_inputs(contents, jury, fixed)
-        self._planned = [FolderCase(jury, one) for one in _in_order([*fixed, *drawing.inputs], grown)]
+        self._planned = self._cases_of(_in_order([*fixed, *drawn], grown))
         if not any(case.expected.strip() for case in self._planned):
             raise jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
         return Plan(self._planned, unmade, may_be_small=not (has_largest or contents.metadata.output_only))
 
+    def short_plan(self, seed: int, seconds: float) -> Plan:
+        """Without a validator, the draws are the only smaller inputs to try, so all of them are made."""
+        drawn, unmade = self._draw(seed, seconds, most=FEW if self._contents.validator else None)
+        self._planned = self._cases_of(_in_order([*self._in_files, *drawn], []))
+        if not any(case.expected.strip() for case in self._planned):
+            return self.plan(seed, seconds)  # only the whole plan tells whether the folder is broken
+        unmade += len(self._contents.singles)
+        return Plan(self._planned, unmade, may_be_small=not self._contents.metadata.output_only)
+
+    @cached_property
+    def _in_files(self) -> list[Input]:
+        return fixed_inputs(replace(self._contents, singles=[]), self._jury)
+
+    def _draw(
+        self, seed: int, seconds: float, most: int | None = None, enough: int | None = None
+    ) -> tuple[list[Input], int]:
+        drawing = Drawing(self._contents, self._jury, self._note)
+        with self._bar(N_("Making cases")) as advance:
+            unmade = drawing.draw(seed, seconds, advance, most, enough)
+        drawing.note_faults()
+        return drawing.inputs, unmade
+
+    def _cases_of(self, inputs: list[Input]) -> list[FolderCase]:
+        """An input is the same case each time, so that one that has run is recognised in a plan."""
+        return [self._cases.setdefault(one, FolderCase(self._jury, one)) for one in inputs]
+
     def example(self) -> FolderCase:
-        inputs = fixed_inputs(replace(self._contents, singles=[]), self._jury)
-        inputs.sort(key=lambda one: one.phase != "sample")
+        inputs = sorted(self._in_files, key=lambda one: one.phase != "sample")
         if not inputs:
             drawing = Drawing(self._contents, self._jury, self._note)
             drawing.draw(0, math.inf, most=FEW)
