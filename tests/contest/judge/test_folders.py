@@ -19,7 +19,10 @@ SAMPLE = {"sample_1.in": "1 2\n3 4\n", "sample_1.out": "7\n"}
 
 
 @pytest.fixture
-def check(invoke, workplace):
+def check(invoke, workplace, monkeypatch):
+    """No input is grown, which takes seconds. test_full_size.py has those tests."""
+    monkeypatch.setattr("gridwave.contest.judge.folders.task.grown_inputs", lambda *_: [])
+
     def check(files, code, *options, problem="rows", source="mine.c"):
         write(workplace / "rows", files)
         write(workplace, {source: code})
