@@ -75,7 +75,7 @@ class Times:
             any_angle=any_angle,
             **self.moves.within(frame),
         )
-        return terrain.reversed() if self.is_reversed else terrain
+        return terrain.reversed_if(self.is_reversed)
 
     def solver(self, layers: Layers, frame: Frame) -> Solver:
         return _TimeSolver(self.terrain(layers, frame), self.last)

@@ -57,7 +57,7 @@ class TimeWave:
         check_directions(plan)
         if isinstance(self.way_back, in_objects.Waves):
             return self.way_back.offsets()
-        terrain = plan.terrain.reversed() if self._toward else plan.terrain
+        terrain = plan.terrain.reversed_if(self._toward)
         return offsets_back(terrain, self.seeds.cells, self._sums, self._ranks)
 
     @cached_property
@@ -108,12 +108,12 @@ class StepWave:
         return self.seeds.labels_at(cells)
 
     def way_back(self, cell: int) -> Route:
-        terrain = self._plan.terrain.reversed() if self._toward else self._plan.terrain
+        terrain = self._plan.terrain.reversed_if(self._toward)
         ranks = None if self.seeds.ranks is None else self._ranks
         return way_back(terrain, self.seeds, self.times, ranks, cell)
 
     def directions(self) -> NDArray[Any]:
-        terrain = self._plan.terrain.reversed() if self._toward else self._plan.terrain
+        terrain = self._plan.terrain.reversed_if(self._toward)
         ranks = None if self.seeds.ranks is None else self._ranks
         return offsets_back(terrain, self.seeds.cells, np.where(self.times < 0, math.inf, self.times), ranks)
 
@@ -142,12 +142,10 @@ def _spread(
     progress: Progress | None,
     toward: bool = False,
 ) -> engines.WayBack:
-    terrain = plan.terrain
+    terrain = plan.terrain  # Reading the terrain also finds the objects.
     if plan.objects is not None:
         return in_objects.spread(plan.objects, seeds, times, ranks, limit, workers, progress, toward)
-    return engines.spread(
-        terrain.reversed() if toward else terrain, seeds, times, ranks, limit, workers, progress
-    )
+    return engines.spread(terrain.reversed_if(toward), seeds, times, ranks, limit, workers, progress)
 
 
 def _as_steps(sums: NDArray[np.float64], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -68,6 +68,10 @@ class Terrain:
     def graph(self) -> Graph:
         return Graph(self)
 
+    def reversed_if(self, toward: bool) -> "Terrain":
+        """The terrain for a wave that measures toward its seeds if `toward`, and otherwise from them."""
+        return self.reversed() if toward else self
+
     def reversed(self) -> "Terrain":
         """Return the terrain in which each step takes the time of this one's step back."""
         if not self.is_directed:

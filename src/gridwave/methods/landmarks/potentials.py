@@ -74,7 +74,7 @@ class _Survey:
         def report(done: int, total: int) -> None:
             self.progress(self.done * total + done, self.waves * total)
 
-        terrain = self.terrain.reversed() if toward else self.terrain
+        terrain = self.terrain.reversed_if(toward)
         fill(terrain, self.cells[places], self.field, math.inf, self.workers, report)
         self.done += 1
         return self.field[self.cells]

@@ -85,9 +85,7 @@ class Objects:
                 part[slot] = layers[name][box]  # type: ignore[index]
         origin = tuple(self._low[members[0]].tolist())
         terrain = as_terrain(passable, **cut, **self._arguments, origin=origin, whole=self.image.shape)  # type: ignore[arg-type]
-        return Batch(
-            terrain.reversed() if toward else terrain, members, boxes, slots, starts - self._low[members]
-        )
+        return Batch(terrain.reversed_if(toward), members, boxes, slots, starts - self._low[members])
 
     def each_batch(
         self,
