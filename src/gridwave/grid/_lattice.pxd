@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.grid.intrinsics cimport lowest_bit
 
 
@@ -15,7 +16,7 @@ cdef struct Move:
     int spare
 
 
-cdef class Lattice:
+cdef class Lattice(Owner):
     cdef int ndim
     cdef int64_t size
     cdef int64_t shape[32]
@@ -27,7 +28,6 @@ cdef class Lattice:
     cdef int count
     cdef int onward  # how many of the moves, from the first, a way may take
     cdef Move *moves  # in the order of Neighbourhood.moves()
-    cdef int *tables  # the memory of their `change` and `shorter`
 
 
 cdef inline uint64_t edges_of(Lattice lattice, int64_t cell) noexcept nogil:

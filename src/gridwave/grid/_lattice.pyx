@@ -1,11 +1,10 @@
 """A neighbourhood as flat offsets, for kernels that go from cell to cell."""
 
 cimport cython
-from libc.stdlib cimport calloc, free
 
 
 @cython.final
-cdef class Lattice:
+cdef class Lattice(Owner):
     """Nothing changes it once it is built, so calls and threads may share one."""
 
     def __cinit__(self, hood):
@@ -23,23 +22,17 @@ cdef class Lattice:
         rows = hood.moves().tolist()
         self.count = len(rows)
         self.onward = self.count // 2 if hood.listed else self.count
-        self.moves = <Move *>calloc(self.count, sizeof(Move))
-        self.tables = <int *>calloc(self.count * 2 * self.ndim, sizeof(int))
-        if not self.moves or not self.tables:
-            raise MemoryError()
+        self.moves = <Move *>self.allocate(self.count, sizeof(Move))
+        cdef int *tables = <int *>self.allocate(self.count * 2 * self.ndim, sizeof(int))
         numbers = {tuple(row): number for number, row in enumerate(rows)}
         for move, row in enumerate(rows):
-            self.moves[move].change = self.tables + move * 2 * self.ndim
+            self.moves[move].change = tables + move * 2 * self.ndim
             self.moves[move].shorter = self.moves[move].change + self.ndim
             describe(self, &self.moves[move], row)
             for axis, shorter in enumerate([] if hood.listed else shorter_moves(row)):
                 self.moves[move].shorter[axis] = numbers.get(shorter, -1)
             # A 16-way diagonal needs only one of the two cells beside it.
             self.moves[move].spare = hood.is_sixteen and abs(row[0]) == abs(row[1])
-
-    def __dealloc__(self):
-        free(self.moves)
-        free(self.tables)
 
 
 cdef describe(Lattice lattice, Move *move, list row):

@@ -3,6 +3,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from gridwave.grid._lattice cimport Lattice, find_neighbours
+from gridwave.grid._owner cimport Owner
 
 
 cdef extern from "gridwave/methods/step.h" nogil:
@@ -50,7 +51,7 @@ cdef extern from "gridwave/methods/step.h" nogil:
     double step_time "gw_step_time"(const Steps *steps, int64_t cell, int64_t target, int move)
 
 
-cdef class Graph:
+cdef class Graph(Owner):
     cdef list arrays  # keeps the memory of the pointers below
     cdef Lattice lattice
     cdef const uint8_t *open

@@ -1,4 +1,4 @@
-"""A terrain as the kernels read it."""
+"""A Terrain as the kernels read it: the graph whose nodes are its cells, and whose edges are its steps."""
 
 cimport cython
 from libc.math cimport INFINITY, NAN
@@ -24,7 +24,7 @@ LAYER_TYPES = {"B": UINT8, "H": UINT16, "f": FLOAT32, "d": FLOAT64}
 
 
 @cython.final
-cdef class Graph:
+cdef class Graph(Owner):
     """Nothing changes it once it is built, so calls and threads may share one."""
 
     def __init__(self, terrain):
@@ -111,14 +111,8 @@ cdef const Knight *describe_knights(Lattice lattice, Knight *knights) noexcept:
     return knights
 
 
-cdef void *room_for(Graph graph, int64_t size) except NULL:
-    """Zeroed memory that lasts as long as the graph."""
-    graph.arrays.append(np.zeros(size // 8 + 1, np.int64))
-    return address_of(graph.arrays[len(graph.arrays) - 1])
-
-
 cdef const Listed *describe_listed(Graph graph, table) except NULL:
-    cdef Listed *listed = <Listed *>room_for(graph, graph.lattice.count * sizeof(Listed))
+    cdef Listed *listed = <Listed *>graph.allocate(graph.lattice.count, sizeof(Listed))
     cdef int move
     for move in range(graph.lattice.onward):
         listed[move].cost, listed[graph.opposite[move]].cost = table.costs[move], NAN
@@ -130,7 +124,7 @@ cdef const Listed *describe_listed(Graph graph, table) except NULL:
 cdef const Mask *describe_mask(Graph graph, values) except? NULL:
     if values is None:
         return NULL
-    cdef Mask *mask = <Mask *>room_for(graph, sizeof(Mask))
+    cdef Mask *mask = <Mask *>graph.allocate(1, sizeof(Mask))
     cdef int axis
     graph.arrays.append(values)
     mask.values = <const uint8_t *>address_of(values)

@@ -1,12 +1,13 @@
-# A growing list of cells and a heap of them. All zeros is an empty one; its owner frees `items`.
+# The growable array and the priority queue that the kernels share: a list of cells, and a 4-ary heap of them.
+# All zeros is an empty one, and its owner frees `items`. A list of any other type grows by `enlarge` too.
 #
 # C++'s vector would free itself, but it reports a lack of memory by an exception, which a `noexcept`
 # kernel cannot pass on, and every kernel that shares a list would have to be built as C++.
 
 from libc.stdint cimport int64_t
-from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
+from gridwave.grid._buffers cimport enlarge
 from gridwave.grid.intrinsics cimport prefetch
 
 
@@ -27,21 +28,9 @@ cdef struct Heap:
     int64_t room
 
 
-cdef inline bint enlarge(void **items, int64_t *room, int64_t needed, size_t item_size) noexcept nogil:
-    cdef int64_t wanted = needed + needed // 2
-    cdef void *moved
-    memcpy(&moved, items, sizeof(moved))  # `items` points to a pointer of another type, so copy its bytes
-    moved = realloc(moved, wanted * item_size)
-    if moved:
-        memcpy(items, &moved, sizeof(moved))
-        room[0] = wanted
-    return moved != NULL
-
-
 cdef inline bint reserve(Cells *cells, int64_t more) noexcept nogil:
     """Make room for `more` cells. False, here and below, means that memory ran out."""
-    cdef int64_t needed = cells.count + more
-    return needed <= cells.room or enlarge(<void **>&cells.items, &cells.room, needed, sizeof(int64_t))
+    return enlarge(<void **>&cells.items, &cells.room, cells.count + more, sizeof(int64_t))
 
 
 cdef inline bint append(Cells *cells, int64_t cell) noexcept nogil:
@@ -63,6 +52,15 @@ cdef inline bint extend(Cells *cells, Cells *more) noexcept nogil:
     return True
 
 
+cdef inline bint append_keyed(Heap *pile, double key, int64_t cell) noexcept nogil:
+    """Add an item at the end, which uses a Heap as a list in no order."""
+    if not enlarge(<void **>&pile.items, &pile.room, pile.count + 1, sizeof(Keyed)):
+        return False
+    pile.items[pile.count] = Keyed(key, cell)
+    pile.count += 1
+    return True
+
+
 cdef inline void lift(Keyed *items, int64_t hole, Keyed item) noexcept nogil:
     while hole and item.key < items[(hole - 1) >> 2].key:
         items[hole] = items[(hole - 1) >> 2]
@@ -71,16 +69,14 @@ cdef inline void lift(Keyed *items, int64_t hole, Keyed item) noexcept nogil:
 
 
 cdef inline bint push(Heap *heap, double key, int64_t cell) noexcept nogil:
-    if heap.count == heap.room:
-        if not enlarge(<void **>&heap.items, &heap.room, heap.count + 64, sizeof(Keyed)):
-            return False
-    lift(heap.items, heap.count, Keyed(key, cell))
-    heap.count += 1
+    if not append_keyed(heap, key, cell):
+        return False
+    lift(heap.items, heap.count - 1, Keyed(key, cell))
     return True
 
 
 cdef inline Keyed pop(Heap *heap) noexcept nogil:
-    """Take the least item. Its hole sinks to the bottom, which needs no guess, and the last item fills it."""
+    """Take the least item. Its hole sinks to a leaf with no branch to mispredict; the last item fills it."""
     cdef Keyed *items = heap.items
     cdef Keyed least = items[0]
     cdef int64_t hole = 0, first = 1, count = heap.count - 1, child, other, i
@@ -93,7 +89,7 @@ cdef inline Keyed pop(Heap *heap) noexcept nogil:
         child += (other - child) * (items[other].key < items[child].key)
         items[hole] = items[child]
         hole, first = child, 4 * child + 1
-    if first <= count:  # the one family that is not full
+    if first <= count:  # Only the last parent may have fewer than four children.
         child = first
         for other in range(first + 1, count + 1):
             child = other if items[other].key < items[child].key else child

@@ -1,10 +1,11 @@
 cimport cython
 
+from gridwave.grid._owner cimport Owner
 from gridwave.stacks._board cimport MAX_LAYERS, Board
 
 
 @cython.final
-cdef class Pile:
+cdef class Pile(Owner):
     cdef bint counted  # whether detours count; if not there is one level, of all that can be reached
     cdef int levels
     cdef int stride  # the room for each wave, should `levels` be lowered

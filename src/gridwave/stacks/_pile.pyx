@@ -7,7 +7,6 @@ smaller height costs nothing.
 """
 
 cimport cython
-from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from gridwave.stacks._board cimport (
@@ -16,17 +15,12 @@ from gridwave.stacks._board cimport (
 
 
 @cython.final
-cdef class Pile:
+cdef class Pile(Owner):
     def __cinit__(self, int layers, budget):
         """`budget` is the most detours to follow, or None to follow any number without counting them."""
         self.counted = budget is not None
         self.levels = self.stride = budget + 1 if self.counted else 1
-        self.waves = <Board *> malloc(sizeof(Board) * self.stride * layers * (layers + 1) // 2)
-        if self.waves == NULL:
-            raise MemoryError
-
-    def __dealloc__(self):
-        free(self.waves)
+        self.waves = <Board *> self.allocate(self.stride * layers * (layers + 1) // 2, sizeof(Board))
 
     cdef int lay(self, int height, Board passable) noexcept nogil:
         """Lay layer `height` under those above it. Return the highest layer in which the wave gained."""

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.stacks._board cimport MAX_CELLS, MAX_LAYERS, Board
 
 
@@ -20,7 +21,7 @@ cdef struct PlateSet:
     int size
 
 
-cdef class Plates:
+cdef class Plates(Owner):
     cdef readonly int layers, side
     cdef int kind_count, pose_count
     cdef int everything  # the number of the set of all plates

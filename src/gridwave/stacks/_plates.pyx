@@ -6,13 +6,12 @@ are the digits of its number. So a subset has a smaller number, and `everything 
 """
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.stdlib cimport free, malloc
 
 from gridwave.grid.intrinsics cimport count_bits, lowest_bit
 from gridwave.stacks._board cimport MAX_LAYERS, MAX_SIDE, Board, half_turn, same, word_of
 
 
-cdef class Plates:
+cdef class Plates(Owner):
     def __cinit__(self, const uint8_t[:, :, ::1] cells not None):
         cdef int plate
         if not (0 < cells.shape[0] <= MAX_LAYERS and 0 < cells.shape[1] == cells.shape[2] <= MAX_SIDE):
@@ -22,9 +21,6 @@ cdef class Plates:
             self._add_plate(plate, cells)
         self._number_sets()
         self._index_cells()
-
-    def __dealloc__(self):
-        free(self.sets)
 
     def kinds(self):
         """For each kind, how many plates and how many poses it has."""
@@ -55,10 +51,7 @@ cdef class Plates:
 
     cdef void _number_sets(self) except *:
         cdef int kind, pose, held, lower, step = 1
-        self.sets = <PlateSet *> malloc(sizeof(PlateSet) << self.layers)
-        if self.sets == NULL:
-            raise MemoryError
-        self.sets[0] = PlateSet(0, 0)
+        self.sets = <PlateSet *> self.allocate(1 << self.layers, sizeof(PlateSet))
         for kind in range(self.kind_count):
             for held in range(self.copies[kind], -1, -1):
                 for lower in range(step):

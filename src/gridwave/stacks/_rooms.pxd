@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.stacks._board cimport MAX_CELLS, Board
 from gridwave.stacks._plates cimport Plates
 
@@ -16,7 +17,7 @@ cdef struct RoomList:
 
 
 @cython.final
-cdef class Rooms:
+cdef class Rooms(Owner):
     cdef Plates plates
     cdef RoomList *alone  # by pose, its rooms with no layer above
     cdef RoomList *laid  # by height

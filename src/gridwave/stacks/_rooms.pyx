@@ -7,7 +7,6 @@ No loop of a shortest walk rises above the layer that is its room's `top` (PROOF
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free, malloc
 
 from gridwave.stacks._board cimport (
     Board, ahead, around, both, count_cells, either, first_cell, flood, has_cells, overlap, within, without,
@@ -16,20 +15,14 @@ from gridwave.stacks._plates cimport Plates
 
 
 @cython.final
-cdef class Rooms:
+cdef class Rooms(Owner):
     def __cinit__(self, Plates plates not None):
         cdef int pose
         self.plates = plates
-        self.alone = <RoomList *> malloc(sizeof(RoomList) * (plates.pose_count + plates.layers + 1))
-        if self.alone == NULL:
-            raise MemoryError
+        self.alone = <RoomList *> self.allocate(plates.pose_count + plates.layers + 1, sizeof(RoomList))
         self.laid = self.alone + plates.pose_count
-        self.laid[0].count = 0
         for pose in range(plates.pose_count):
             find_rooms(plates.poses[pose].open, &self.alone[pose])
-
-    def __dealloc__(self):
-        free(self.alone)
 
     cdef void lay(self, int height, int pose) noexcept nogil:
         """A room above joins rooms of the new layer, and passes on its top, only if a loop can enter it."""

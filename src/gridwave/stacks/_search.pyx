@@ -8,9 +8,9 @@ lets two halves meet, and last tries the knots that lie across the middle.
 
 cimport cython
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
+from gridwave.grid._owner cimport Owner
 from gridwave.grid.intrinsics cimport lowest_bit
 from gridwave.stacks._board cimport MAX_LAYERS, Board, both, overlap
 from gridwave.stacks._maze cimport Maze, measure, trace
@@ -32,7 +32,7 @@ cdef struct Node:
 
 
 @cython.final
-cdef class Round:
+cdef class Round(Owner):
     """Look at every walk with no knot taller than `tallest` and at most `budget` detours.
 
     Each stack found lowers the budget. With a budget of None any walk will do, and the first ends the round.
@@ -64,15 +64,10 @@ cdef class Round:
         self.table = Table(plates, budget)
         self.pile = Pile(plates.layers, budget)
         self.rooms = Rooms(plates) if tallest > 1 else None
-        self.toll = <int *> malloc(sizeof(int) * (plates.everything + 1))
-        if self.toll == NULL:
-            raise MemoryError
+        self.toll = <int *> self.allocate(plates.everything + 1, sizeof(int))
         self.budget = self.pile.levels - 1
         self.half = (plates.layers + 1) // 2
         self.start = self.height = self.best_length = -1
-
-    def __dealloc__(self):
-        free(self.toll)
 
     def advance(self):
         """Do a slice of the work, and return whether the round is over."""

@@ -1,5 +1,7 @@
 cimport cython
+from libc.stdint cimport int64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.stacks._board cimport MAX_LAYERS, Board
 from gridwave.stacks._pile cimport Pile
 from gridwave.stacks._plates cimport Plates
@@ -17,14 +19,14 @@ cdef struct Gain:
 
 
 @cython.final
-cdef class Table:
+cdef class Table(Owner):
     cdef Plates plates
     cdef Pile pile  # for `complete`
     cdef int levels
     cdef Board *waves
     cdef int *latest  # by set, its last gain, or 0
     cdef Gain *gains  # from 1
-    cdef int gain_count, gain_room
+    cdef int64_t gain_count, gain_room
 
     cdef const Board *wave(self, int used) noexcept nogil
     cdef int fewest(self, int used) noexcept nogil

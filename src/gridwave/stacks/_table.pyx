@@ -4,31 +4,28 @@ The same table serves the bottom of the stack, since a stack read backwards is a
 """
 
 cimport cython
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from gridwave.grid._buffers cimport enlarge
 from gridwave.stacks._board cimport Board, either, half_turn, has_cells, one_cell, overlap, within
 from gridwave.stacks._pile cimport Pile
 from gridwave.stacks._plates cimport Plates, Pose
 
 
 @cython.final
-cdef class Table:
+cdef class Table(Owner):
     def __cinit__(self, Plates plates not None, budget):
         cdef int level
         self.plates = plates
         self.pile = Pile(plates.layers, budget)
         self.levels = self.pile.levels
-        self.waves = <Board *> calloc((plates.everything + 1) * self.levels, sizeof(Board))
-        self.latest = <int *> calloc(plates.everything + 1, sizeof(int))
-        if self.waves == NULL or self.latest == NULL:
-            raise MemoryError
+        self.waves = <Board *> self.allocate((plates.everything + 1) * self.levels, sizeof(Board))
+        self.latest = <int *> self.allocate(plates.everything + 1, sizeof(int))
         for level in range(self.levels):
             self.waves[level] = one_cell(0, 0)
 
     def __dealloc__(self):
-        free(self.waves)
-        free(self.latest)
         free(self.gains)
 
     cdef const Board *wave(self, int used) noexcept nogil:
@@ -46,7 +43,6 @@ cdef class Table:
         """Take in the wave that leaves a knot which is the last part of the set."""
         cdef Board *known = self.waves + used * self.levels
         cdef bint gained = False
-        cdef Gain *gains
         cdef int level
         for level in range(self.levels):
             gained |= not within(wave[level], known[level])
@@ -54,12 +50,8 @@ cdef class Table:
         if not gained:
             return 0
         self.gain_count += 1
-        if self.gain_count >= self.gain_room:
-            gains = <Gain *> realloc(self.gains, sizeof(Gain) * (2 * self.gain_room + 64))
-            if gains == NULL:
-                with gil:
-                    raise MemoryError
-            self.gains, self.gain_room = gains, 2 * self.gain_room + 64
+        if not enlarge(<void **>&self.gains, &self.gain_room, self.gain_count + 1, sizeof(Gain)):
+            raise MemoryError
         self.gains[self.gain_count].earlier = self.latest[used]
         self.gains[self.gain_count].height = height
         memcpy(self.gains[self.gain_count].poses, knot, sizeof(int) * height)

@@ -6,8 +6,9 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from gridwave.grid._buffers cimport enlarge
 from gridwave.grid.intrinsics cimport AVX2, count_bits
-from gridwave.methods._queues cimport enlarge
+from gridwave.methods._queues cimport Cells
 from gridwave.methods.bfs._tiled cimport TiledMask, Tile
 from gridwave.methods.bfs._diagonals cimport spread_diagonals
 from gridwave.methods.bfs._listed cimport spread_listed
@@ -21,11 +22,7 @@ cdef struct Patches:
     int64_t room
 
 
-# The tiles that have incoming cells, each once.
-cdef struct Touched:
-    int64_t *items
-    int64_t count
-    int64_t room
+ctypedef Cells Touched  # the tiles that have incoming cells, each once
 
 
 ctypedef fused Listing:
@@ -35,9 +32,7 @@ ctypedef fused Listing:
 
 cdef inline bint reserve(TiledMask tiled, Listing *listing, int64_t more) noexcept nogil:
     """Make room for `more` items and a spare one, or stop the watch."""
-    cdef int64_t needed = listing.count + more + 1
-    cdef size_t size = sizeof(listing.items[0])
-    if needed <= listing.room or enlarge(<void **>&listing.items, &listing.room, needed, size):
+    if enlarge(<void **>&listing.items, &listing.room, listing.count + more + 1, sizeof(listing.items[0])):
         return True
     tiled.watch.out_of_memory()
     return False

@@ -10,10 +10,11 @@ mispredict then keeps many reads under way at once.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
+from gridwave.grid._owner cimport Owner
 from gridwave.grid.intrinsics cimport count_bits, lowest_bit, prefetch
 from gridwave.methods.bfs._front cimport Patches, Touched, claim, list_incoming, spread
 from gridwave.methods.bfs._tiled cimport TiledMask
@@ -43,16 +44,14 @@ def run_many_labels(TiledMask tiled, Lattice lattice, passable, field, int64_t l
     wave.passable = <uint8_t *>address_of(passable)
     wave.field = address_of(field)
     wave.itemsize = field.itemsize
-    wave.found = <int64_t *>malloc(tiled.team.size * (lattice.count + GAP) * sizeof(int64_t))
-    if not wave.found:
-        raise MemoryError()
+    wave.found = <int64_t *>wave.allocate(tiled.team.size * (lattice.count + GAP), sizeof(int64_t))
     with nogil:
         wave.run(limit)
     tiled.watch.check()
 
 
 @cython.final
-cdef class ManyLabelsWave:
+cdef class ManyLabelsWave(Owner):
     cdef TiledMask tiled
     cdef Lattice lattice
     cdef const uint8_t *passable
@@ -70,7 +69,6 @@ cdef class ManyLabelsWave:
     cdef bint writing
 
     def __dealloc__(self):
-        free(self.found)
         free(self.touched.items)
         free(self.front.items)
 

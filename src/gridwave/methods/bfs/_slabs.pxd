@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods.bfs._tiled cimport TiledMask
 from gridwave.methods.bfs._recorder cimport Recorder
 from gridwave.methods.bfs._front cimport Patches, Touched
@@ -17,7 +18,7 @@ cdef struct Slab:
     char gap[64]     # keeps two slabs out of one cache line
 
 
-cdef class Slabs:
+cdef class Slabs(Owner):
     cdef TiledMask tiled
     cdef Recorder recorder
     cdef Slab *slabs

@@ -14,7 +14,7 @@ before, and the team's join lies between the two steps, so this holds under a we
 
 cimport cython
 from libc.stdint cimport int64_t
-from libc.stdlib cimport calloc, free, qsort
+from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy
 
 from gridwave.methods.bfs._tiled cimport Bitmap
@@ -29,13 +29,11 @@ cdef enum:
 
 
 @cython.final
-cdef class Slabs:
+cdef class Slabs(Owner):
     def __cinit__(self, TiledMask tiled, Recorder recorder):
         self.tiled = tiled
         self.recorder = recorder
-        self.slabs = <Slab *>calloc(tiled.team.size + 1, sizeof(Slab))  # the last stays 0, as a sentinel
-        if not self.slabs:
-            raise MemoryError()
+        self.slabs = <Slab *>self.allocate(tiled.team.size + 1, sizeof(Slab))  # The last stays 0, to end them.
 
     def __dealloc__(self):
         cdef Slab *slab = self.slabs
@@ -46,7 +44,6 @@ cdef class Slabs:
             for i in range(4):
                 free(slab.seams[i >> 1][i & 1].items)
             slab += 1
-        free(self.slabs)
 
     cdef int worth(self, int64_t touched) noexcept nogil:
         """How many slabs a front of this many tiles is worth."""

@@ -17,11 +17,12 @@ which suits the cache, and contracts those whose priority is under a bound that 
 cimport cython
 from libc.math cimport INFINITY, log2
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
-from gridwave.grid._buffers cimport address_of
+from gridwave.grid._buffers cimport address_of, enlarge
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
-from gridwave.methods._queues cimport Cells, append, enlarge
+from gridwave.methods._queues cimport Cells, append
 from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, with_rounding
 
 import numpy as np
@@ -65,30 +66,28 @@ def contract(int32_t count, const int32_t[:, ::1] ends, const double[::1] length
 
 
 @cython.final
-cdef class Contraction:
+cdef class Contraction(Owner):
     """The nodes and arcs of a graph while it is contracted."""
 
     cdef int32_t count
     cdef Node *nodes
-    cdef object lengths     # keeps the memory of `tentative`
     cdef double *tentative  # lengths from the source of a witness search; infinite between searches
     cdef Cells shortcuts    # those that the current node needs, each as the positions of two of its arcs
     cdef int64_t work
     cdef Watch watch
 
     def __cinit__(self, int32_t count, Watch watch):
-        self.watch, self.lengths = watch, np.full(count, INFINITY)
-        self.tentative = <double *>address_of(self.lengths)
-        self.nodes = <Node *>calloc(count + 1, sizeof(Node))
-        if not self.nodes:
-            raise MemoryError()
-        self.count = count
+        cdef int32_t node
+        self.tentative = <double *>self.allocate(count, sizeof(double))
+        self.nodes = <Node *>self.allocate(count + 1, sizeof(Node))
+        self.watch, self.count = watch, count
+        for node in range(count):
+            self.tentative[node] = INFINITY
 
     def __dealloc__(self):
         cdef int32_t node
         for node in range(self.count):
             free(self.nodes[node].arcs)
-        free(self.nodes)
         free(self.shortcuts.items)
 
     cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
@@ -248,7 +247,7 @@ cdef inline int32_t place_of(Node *node, int32_t head) noexcept nogil:
 cdef inline bint add_arc(Node *node, Arc arc) noexcept nogil:
     """Add an arc, or keep the shorter if there is one to its head. False if memory ran out."""
     cdef int32_t place = place_of(node, arc.head)
-    if place == node.room and not enlarge(<void **>&node.arcs, &node.room, place + 2, sizeof(Arc)):
+    if not enlarge(<void **>&node.arcs, &node.room, place + 1, sizeof(Arc)):
         return False
     if place == node.degree or arc.length < node.arcs[place].length:
         node.arcs[place] = arc
