@@ -45,7 +45,7 @@ test-install: .venv/tools
 # The tests on other Pythons, each in an environment of its own: PYTHONS="python3.12 python3.13".
 # PINS="numpy==1.26.0" tries other versions of the dependencies.
 test-pythons:
-	scripts/test_pythons.sh "$(PINS)" $(or $(PYTHONS),python3.11 python3.12 python3.13)
+	scripts/test_pythons.sh pythons "$(PINS)" $(or $(PYTHONS),python3.11 python3.12 python3.13)
 
 # The tests with the oldest version of every dependency.
 test-oldest:

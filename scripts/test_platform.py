@@ -141,6 +141,7 @@ def build(platform: Platform, home: Path) -> None:
     """The target's headers come before this Python's, which setuptools adds."""
     library = home.with_name("lib")
     python = f"{home}/python{VERSION.replace('.', '')}.dll -static-libgcc" if platform is WINDOWS else ""
+    cache = "ccache " if shutil.which("ccache") else ""
     run(
         *(
             sys.executable,
@@ -152,7 +153,7 @@ def build(platform: Platform, home: Path) -> None:
             "--build-temp",
             home.with_name("temp"),
         ),
-        CC=f"{platform.compiler} -I{home / platform.include}",
+        CC=f"{cache}{platform.compiler} -I{home / platform.include}",
         LDSHARED=f"{platform.compiler} -shared {python}",
         SETUPTOOLS_EXT_SUFFIX=platform.suffix,
     )
@@ -174,7 +175,8 @@ def launcher(platform: Platform, home: Path) -> Path:
         script.write_text(f"#!/bin/bash\nset -o pipefail\n{wine}\n")
     else:
         script = home / "bin" / "emulated"
-        qemu = f"qemu-aarch64 -L /usr/aarch64-linux-gnu -0 '{script}'"
+        # qemu's default processor has SVE and pointer authentication, which are slow to emulate.
+        qemu = f"qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu -0 '{script}'"
         script.write_text(f"#!/bin/sh\nexec {qemu} '{home}/bin/python{VERSION}' \"$@\"\n")
     script.chmod(0o755)
     return script
@@ -183,6 +185,7 @@ def launcher(platform: Platform, home: Path) -> Path:
 if __name__ == "__main__":
     platform = {each.name: each for each in (WINDOWS, ARM)}[sys.argv[1]]
     home = ROOT / "build" / platform.name / "python"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each emulated process would compile its imports
     install_tools(platform)
     install_python(platform, home)
     build(platform, home)
