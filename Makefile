@@ -30,7 +30,8 @@ lint-script: node_modules/.installed
 	node_modules/.bin/tsc
 endif
 
-# The linters, the type checkers and the tests.
+# The linters, the type checkers and the tests. The replay's checks skip without Node.js and Chromium, unless
+# GRIDWAVE_NO_SKIP is set. GRIDWAVE_CHROMIUM names the browser, for the benchmarks too.
 test: build lint
 	$(BIN)/python -m pytest -q -rsfE -n auto
 

@@ -1,4 +1,9 @@
-"""What a stored field records of itself, in the attribute `gridwave`, and whether it answers a question."""
+"""What a stored field records of itself, in the attribute `gridwave`, and whether it answers a question.
+
+A digest of the input is the SHA-256 of 8 bytes for each block, in C order: the start of the SHA-256 of its
+cells, or zeros if it has no sources. Masks count as `np.packbits` gives them. Numbers count as float32, or as
+float64 where their type does not fit that, with 0 in blocked cells.
+"""
 
 from __future__ import annotations  # zarr.Array takes no type argument in the oldest Zarr that we accept
 

@@ -51,7 +51,8 @@ class Swarm:
     scent_life : int
         How many steps see a scent after it is laid; at least 1.
     periodic : bool or sequence of bool, optional
-        Whether the grid wraps around: one flag, or one an axis.
+        Whether the grid wraps around: one flag, or one an axis. A periodic axis of length 1 gives no
+        neighbour, and one of length 2 gives the same neighbour both ways.
 
     Raises
     ------
@@ -63,8 +64,9 @@ class Swarm:
     A step costs time in proportion to the living agents, whatever the size of the grid and the life of
     the scent. The swarm keeps 8 bytes a cell, 40 an agent, and one for each entry of `priorities`.
 
-    Each attribute is a snapshot: a new array, which later steps leave alone. A swarm can be pickled, and
-    used from several threads, which take turns.
+    Each attribute is a snapshot: a new array, of int64 except for `alive`, which later steps leave alone.
+    A swarm can be pickled. Separate swarms step in parallel, and threads that share one take turns, so read
+    several attributes of one time from a `copy`.
 
     Examples
     --------

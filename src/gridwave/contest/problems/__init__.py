@@ -1,4 +1,17 @@
-"""The contest problems. Each has a folder, which is imported only when the problem is asked for."""
+"""The contest problems. Each has a folder, which is imported only when the problem is asked for.
+
+To add a problem that is solved, explained and replayed:
+
+1. Make a folder here, and add its line to `TABLE`.
+2. In `puzzle.py`, write a `Puzzle` subclass, a function that parses one from a `Reader`, and `PROBLEMS`.
+   ``gridwave solve`` now works. `cheese` is the shortest model.
+3. In `exam/`, write ``make(problem)``, which gives an `Exam`: its cases, shrinking moves and mistakes.
+   ``check``, ``mark`` and ``cases`` now work. ``make cases`` stores in `found.txt` those that take a search.
+4. In `scene.py`, write ``make(problem)`` for the replay. A new kind of picture needs a module in
+   `replay/web`, which only draws. `types.d.ts` describes its data, and ``t("...")`` marks text to translate.
+5. Run ``python -m scripts.catalogue``, and translate the new texts in `language/ko.po`. Add a naive solver to
+   tests/contest/problems/naive.py, and a page to docs/problems.
+"""
 
 from __future__ import annotations
 
