@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from benchmarks.harness import machine
@@ -16,8 +17,10 @@ def main() -> None:
     failed = []
     for name in names:
         print(f"\n== {name}", flush=True)
+        start = time.perf_counter()
         if subprocess.run([sys.executable, "-m", f"benchmarks.bench_{name}"]).returncode:
             failed.append(name)
+        print(f"       {name} took {time.perf_counter() - start:.0f} s", flush=True)
     if failed:
         sys.exit(f"did not finish: {', '.join(failed)}")
 

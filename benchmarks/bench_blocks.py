@@ -5,6 +5,7 @@ Name parts to run only those: python -m benchmarks.bench_blocks memory store ser
 
 from __future__ import annotations  # zarr.Array takes no type argument in the oldest Zarr that we accept
 
+import os
 import re
 import shutil
 import subprocess
@@ -64,8 +65,8 @@ def describe(outcome: Outcome, seconds: float) -> str:
 
 
 def peak_of(*arguments: object) -> tuple[float, int]:
-    """The seconds and the peak bytes of one command, in a process of its own."""
-    start = time.perf_counter()
+    """The seconds of CPU and the peak bytes of one command, in a process of its own."""
+    start = sum(os.times()[2:4])
     command = [sys.executable, "-m", "gridwave", "distance", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         peak = 0
@@ -75,11 +76,11 @@ def peak_of(*arguments: object) -> tuple[float, int]:
             time.sleep(0.05)
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, peak
+    return sum(os.times()[2:4]) - start, peak
 
 
 def growth(name: str, small: tuple[float, int], large: tuple[float, int]) -> None:
-    figures = "; ".join(f"{peak / 1e6:.0f} MB, {seconds:.1f} s" for seconds, peak in (small, large))
+    figures = "; ".join(f"{peak / 1e6:.0f} MB, {seconds:.1f} s of CPU" for seconds, peak in (small, large))
     report(f"{name}, 10^8 and 10^9 cells", figures, "at most 1.5x the memory", large[1] <= 1.5 * small[1])
 
 

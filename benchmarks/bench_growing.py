@@ -84,11 +84,11 @@ def main() -> None:
                 start, start_cpu = time.perf_counter(), cpu_seconds()
                 with open_folder(folder, None, lambda _: None) as task:
                     result = check(task, source, Settings(budget=600))
-                took = time.perf_counter() - start
-                seconds += [took] if source.suffix == ".cpp" and number in DRAWN else []
+                took, cpu = time.perf_counter() - start, cpu_seconds() - start_cpu
+                seconds += [cpu] if source.suffix == ".cpp" and number in DRAWN else []
                 verdicts += [result.verdict] if source != min(published.glob("correct*")) else []
                 line += f"; {source.name} {result.verdict} in {took:.1f} s"
-                line += f", {cpu_seconds() - start_cpu:.1f} s of CPU"
+                line += f", {cpu:.1f} s of CPU"
                 line += f", on {result.searched[-1].case.name}" if result.failure else ""
             print(line, flush=True)
     reached = sum(share >= ENOUGH for share in shares)
@@ -101,7 +101,8 @@ def main() -> None:
     if seconds:
         wrong = len(verdicts) - verdicts.count("AC")
         report("false verdicts on second references", f"{wrong} of {len(verdicts)}", "none", not wrong)
-        report("median warm check of right C++", f"{median(seconds):.1f} s", "15 s", median(seconds) < 15)
+        work = f"median warm check of right C++, {len(seconds)} folders"
+        report(work, f"{median(seconds):.1f} s of CPU", "15 s", median(seconds) < 15)
 
 
 if __name__ == "__main__":

@@ -77,14 +77,14 @@ def larger_sizes(unit: float) -> None:
     finished = sum(seconds <= 200 for seconds in times)
     report(
         "best_stack, 100 sets of twelve 16x16 plates, 20% to 60% open",
-        f"median {median(times):.3f} T, worst {max(times):.1f} T, {finished} within 200 T",
+        f"median {median(times):.3f} T, worst {max(times) * unit:.2f} s, {finished} within 200 T",
         "nine in ten within 200 T",
         finished >= 90,
     )
     times = search_times(random_sets(20, 12, 16, 0.19, 0.24), unit)
     print(
         "       the hardest share, 20 such sets 19% to 24% open, where a way through begins to exist: "
-        f"median {median(times):.2f} T, worst {max(times):.1f} T"
+        f"median {median(times):.2f} T, worst {max(times) * unit:.2f} s"
     )
 
 

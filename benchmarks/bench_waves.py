@@ -11,7 +11,7 @@ from scipy import ndimage
 
 import gridwave
 from benchmarks.grids import DATA, Cell, Mask, grids, same, sandstone, summary, with_source
-from benchmarks.harness import report, timed
+from benchmarks.harness import in_turns, report, timed
 from benchmarks.step_peers import libraries, numba_queue
 
 
@@ -97,6 +97,13 @@ def spiral(side: int) -> Mask:
     return passable
 
 
+def in_a_corridor() -> None:
+    """The worst case for tiles: the wave's front is one cell."""
+    passable = spiral(2000)
+    ours, queue = in_turns(lambda: gridwave.distance(passable, (0, 0)), lambda: numba_queue(passable, (0, 0)))
+    print(f"       distance in one thin corridor: {queue / ours:.1f}x the compiled queue")
+
+
 def nanoseconds(make: Callable[[int], Mask], side: int) -> float:
     passable = make(side)
     field = gridwave.distance(passable, (0, 0))
@@ -142,6 +149,7 @@ def with_a_million_labels() -> None:
 if __name__ == "__main__":
     in_memory()  # first, while no freed memory lies about for the call to reuse
     against_the_peers()
+    in_a_corridor()
     with_a_million_labels()
     on_a_tiny_grid()
     at_ten_times_the_size()
