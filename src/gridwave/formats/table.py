@@ -85,6 +85,8 @@ _FOREIGN = {
     "or save its array as npy",
     rb"EHFA_HEADER_TAG": f"an Erdas image: {_TO_GEOTIFF}",
     rb"\0\0\0\x0cjP  ": f"JPEG 2000: {_TO_GEOTIFF}",
+    rb"RIFF....WEBP": "a WebP picture: save it as PNG",
+    rb"\x5c\x01\0\0.{340}(ni1|\0\0\0)\0": "the header of an Analyze or NIfTI pair: save it as one .nii",
     rb".{128}DICM": "DICOM: convert its folder to NIfTI with dcm2niix",
 }
 _HEAD_BYTES = 4096  # so that a large volume is not loaded only to be refused

@@ -278,8 +278,9 @@ def test_cases_that_there_was_no_time_to_make_are_owned_up_to(check):
         (
             {**SAMPLE, "metadata.yaml": "timeLimitMs: 2s"},
             (),
-            "found timeLimitMs: 2s, expected a number above 0",
+            "found timeLimitMs: '2s', expected a number above 0",
         ),
+        ({**SAMPLE, "metadata.yaml": 'timeLimitMs: "1500"'}, (), "found timeLimitMs: '1500', expected"),
         ({**SAMPLE, "validator.cpp": '#include "testlib.h"'}, (), "validator.cpp needs testlib.h"),
         ({**SAMPLE, "correct.cs": ""}, (), "correct.cs: cannot tell the language"),
         (SAMPLE, ("--view", "a.html"), "--view needs a reference that prints its boards"),

@@ -121,6 +121,8 @@ def test_a_skipped_line_gets_a_note(read):
         ('<?xml version="1.0"?>\n<VRTDataset rasterXSize="2">', "a VRT.*gdal_translate"),
         (b"CDF\1\0\0\0\0", "netCDF: .*gdal_translate NETCDF:"),
         (b"\x89HDF\r\n", "netCDF-4 or other HDF5"),
+        (b"RIFF\x1a\0\0\0WEBPVP8L", "a WebP picture: save it as PNG"),
+        ((348).to_bytes(4, "little") + bytes(340) + b"ni1\0", "Analyze or NIfTI pair"),
         ('{"type": "FeatureCollection"}', "GeoJSON: give it as places"),
         ("\n \n", "no row of cells"),
         ("", "the file is empty"),

@@ -43,7 +43,7 @@ class Keys:
     def get(self, key: str, default: object, kinds: tuple[type, ...], expected: str) -> Any:  # noqa: ANN401
         found: Any = default if self.values.get(key) is None else self.values[key]
         if type(found) not in kinds or (int in kinds and not 0 <= found < 10**9):
-            shown = type(found).__name__ if isinstance(found, list | dict) else visible(str(found)[:40])
+            shown = type(found).__name__ if isinstance(found, list | dict) else visible(repr(found)[:40])
             message = _("{path}: found {key}: {found}, expected {expected}")
             raise InputError(message.format(path=self.path, key=key, found=shown, expected=expected))
         return found
