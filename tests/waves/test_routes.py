@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -69,6 +70,9 @@ def test_rounding_does_not_decide_the_limit():
     passable = np.ones((30, 70), bool)
     for goal, time in np.ndenumerate(travel_time(passable, (0, 0), connectivity=2)[:, -1]):
         assert shortest_path(passable, (0, 0), (*goal, 69), connectivity=2, limit=time).length <= time
+    sooner = 1 + math.sqrt(2) + math.sqrt(2)  # Taken first, the two diagonals have an exact and greater sum.
+    for start, goal in permutations([(0, 0), (2, 3)]):
+        assert shortest_path(passable, start, goal, connectivity=2, limit=sooner).length == sooner
     assert shortest_path([1] * 5, [0], [4], limit=math.nextafter(4, 0)) is None
 
 
@@ -128,7 +132,13 @@ def test_a_route_is_a_frozen_value():
 def test_open_ground_is_crossed_without_a_look_aside(searches, connectivity, spacing):
     passable = np.ones((40, 90, 200), bool)
     route = shortest_path(passable, (39, 3, 0), (0, 80, 199), connectivity=connectivity, spacing=spacing)
-    assert searches[0].settled == len(route.cells)
+    assert searches[0].expanded == len(route.cells) - 1
+
+
+def test_a_length_on_free_ground_heads_for_the_goal(searches):
+    free = Map(np.ones((300, 300), bool), cost=np.zeros((300, 300)))
+    assert free.lengths((150, 150), [(140, 160)]).tolist() == [0]
+    assert [search.expanded for search in searches] == [20]
 
 
 def test_a_goal_that_is_shut_in_ends_the_search_early(searches):
@@ -136,7 +146,7 @@ def test_a_goal_that_is_shut_in_ends_the_search_early(searches):
     passable[1000:1030, 1000:1030] = False
     passable[1001:1029, 1001:1029] = True
     assert shortest_path(passable, (0, 0), (1010, 1010)) is None
-    assert sum(search.settled for search in searches) < 12 * 28**2
+    assert sum(search.expanded for search in searches) < 12 * 28**2
 
 
 def test_cells_past_two_to_the_32():

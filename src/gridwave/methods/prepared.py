@@ -12,10 +12,10 @@ from gridwave.grid.arrays import Mask
 from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
 from gridwave.methods import any_angle, engines
+from gridwave.methods.astar import _search as astar
 from gridwave.methods.fields import Cells, Times
 from gridwave.methods.hierarchy._contraction import contract
 from gridwave.methods.jobs import run_jobs
-from gridwave.methods.landmarks._search import LandmarkSearch
 from gridwave.methods.landmarks._table import Table
 from gridwave.methods.landmarks.potentials import find_potentials
 from gridwave.methods.pairs import measure_pairs
@@ -168,7 +168,7 @@ def _with_landmarks(terrain: Terrain, progress: Progress, workers: int) -> Prepa
     table = Table(terrain.graph, terrain.is_directed)
     regions = np.asarray(table.regions)
     table.set_potentials(find_potentials(terrain, regions, progress, workers))
-    searcher = partial(LandmarkSearch, table)
+    searcher = partial(astar.Search, terrain.graph, table)
     index = Prepared(terrain, partial(searcher, FEWEST_TURNS + len(regions) // WAVE_SHARE))
     if not index.gives_up:
         return index

@@ -1,255 +1,372 @@
 """A* (Hart, Nilsson and Raphael, 1968), with memory only for the parts of the grid that it visits.
 
-Ways are ordered by time, and then by steps, so that none wanders on free ground. The estimates of both never
-drop by more than a step adds. So cells leave the queue in the order of their sums with the estimates, each
-by its best way. The queue has three tiers, each emptied before the next:
-  stack  cells that keep both sums of the cell before them, which are the least. The newest is first, so
-         open ground is crossed without a look to either side.
-  tied   cells that keep the sum of time, by their sums of steps.
-  later  the rest, by their sums of time.
+A cell's *estimate* is a lower bound on the time from it to the goal: that across an open grid, or with a
+table of landmarks, theirs (Goldberg and Harrelson, 2005). Its *total* is its time plus its estimate. To
+*expand* a cell is to offer its way to its neighbours.
+
+The queue sorts totals only roughly, and landmarks' estimates are rounded, so a cell's time may improve after
+it was expanded. It is then queued again. No estimate is too high, so the goal's time is the least once no
+queued cell has a smaller total. Of ways that tie in time, the one of fewest steps is best, so that no route
+wanders on free ground. The queue has three tiers, and each is emptied before the next:
+
+  stack    Cells that keep both totals of the cell before them, of time and of steps. The newest is first,
+           so open ground is crossed without a look to either side.
+  tied     Cells that keep the total of time alone, by their totals of steps.
+  buckets  The rest, by their totals of time. They are expanded in batches, whose cache misses overlap.
 """
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from libc.float cimport DBL_EPSILON, DBL_MAX
-from libc.math cimport INFINITY, NAN
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.float cimport DBL_EPSILON, DBL_MIN
+from libc.math cimport INFINITY, NAN, fabs
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid._lattice cimport Lattice, find_neighbours
+from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
-from gridwave.grid.intrinsics cimport prefetch
-from gridwave.methods._graph cimport Graph, arrival, least_step_into, step_time
-from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
-from gridwave.methods.astar._estimates cimport Left, estimate, locate
-from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, free_pages, page_of
+from gridwave.grid.intrinsics cimport lowest_bit, prefetch
+from gridwave.methods._graph cimport Graph, Steps, arrival, least_step_into, step_time
+from gridwave.methods._queues cimport Cells, Heap, append, pop, push
+from gridwave.methods._ranks cimport rank
+from gridwave.methods.astar._buckets cimport Buckets, put, refill, restart, take
+from gridwave.methods.astar._estimates cimport locate
+from gridwave.methods.astar._pages cimport (
+    PAGE_CELLS, Page, Pages, Slot, cell_before, clear_pages, free_pages, index_directly, page_of,
+)
+from gridwave.methods.landmarks._goal cimport Goal, across_open_grid, choose_goal, drop, go_straight
+from gridwave.methods.landmarks._table cimport Table
 
 import numpy as np
 
 
 cdef enum:
-    SLICE = 1 << 20  # neighbours looked at in one call
-    SETTLED = -1     # in place of the time of a cell that has left the queue
+    BATCH = 16  # the most cells that are expanded together
+
+
+cdef struct Parent:  # a cell that is being expanded
+    int64_t cell
+    double time, total
+    uint32_t steps
+    int64_t steps_left  # an estimate, or 0 until it is needed
 
 
 cdef struct Offer:
-    int64_t cell
+    uint64_t cell
     Page *page
-    double step
     double time
-    int move
+    int parent, move
 
 
 @cython.final
-cdef class Search:
-    """Call `aim`, `advance` until it is False, and `trace`."""
+cdef class Search(Owner):
+    """One thread's memory for any number of queries. Each may expand `patience` cells.
+
+    `route` and `lengths` are whole queries. To search by turns, call `aim`, `advance` and `trace`.
+    """
 
     cdef Graph graph
     cdef Lattice lattice
-    cdef int64_t start
-    cdef int64_t goal
-    cdef int64_t goal_at[32]
+    cdef Table table  # or None
+    cdef Watch watch
+    cdef int64_t patience
+    cdef readonly int64_t expanded  # in this query
+    cdef readonly int64_t work      # of all queries, in rough nanoseconds
+
+    cdef Goal goal
     cdef double limit
-    cdef double last_step  # no way into the goal ends with a quicker one
+    cdef double last_step   # no way into the goal ends with a quicker one
+    cdef double best        # the goal's time so far
+    cdef bint counts_steps  # whether steps break ties; a length alone needs that only to cross free ground
 
     cdef Pages pages
     cdef Cells stack
-    cdef Heap tied, later
-    cdef object memory  # of the next two, which have room for each move
-    cdef int64_t *found
-    cdef Offer *offers
-    cdef readonly int64_t settled
-    cdef double length  # infinite until the goal is settled
-    cdef bint out_of_memory
+    cdef Heap tied
+    cdef Buckets buckets
+    cdef Parent parents[BATCH]
+    cdef int64_t *found  # for each move
+    cdef Offer *offers   # for each move of each parent
 
-    def __cinit__(self, Graph graph):
-        self.graph, self.lattice = graph, graph.lattice
-        self.memory = np.empty(self.lattice.count * (sizeof(int64_t) + sizeof(Offer)), np.uint8)
-        self.found = <int64_t *>address_of(self.memory)
-        self.offers = <Offer *>(self.found + self.lattice.count)
+    def __cinit__(self, Graph graph, Table table=None, int64_t patience=0):
+        self.graph, self.lattice, self.table, self.patience = graph, graph.lattice, table, patience
+        self.watch = Watch(None)
+        self.buckets.width = max(DBL_MIN if table is None else table.quantum, graph.cheapest / 64)
+        self.buckets.per_width = 1 / self.buckets.width
+        self.found = <int64_t *>self.allocate(self.lattice.count, sizeof(int64_t))
+        self.offers = <Offer *>self.allocate(BATCH * self.lattice.count, sizeof(Offer))
+        if table is not None and not index_directly(&self.pages, self.lattice.size):
+            raise MemoryError()
 
     def __dealloc__(self):
         free_pages(&self.pages)
         free(self.stack.items)
         free(self.tied.items)
-        free(self.later.items)
+        free(self.buckets.links)
+        free(self.buckets.later.items)
 
-    def aim(self, int64_t start, int64_t goal, double limit):
-        self.begin(start, goal, limit)
+    def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out, pulse=None):
+        """A length is NaN where patience ran out. `pulse` is called now and then, and may raise.
+
+        Without landmarks, pairs in a row with one start share their patience, as one wave would serve all.
+        """
+        cdef int64_t pair, left = 0
+        self.watch = Watch(pulse)
+        self.watch.total = out.shape[0]
+        with nogil:
+            for pair in range(out.shape[0]):
+                if pair == 0 or starts[pair] != starts[pair - 1] or self.table is not None:
+                    left = self.patience
+                out[pair] = NAN
+                if left > 0 and not self.watch.must_stop(100, 0):
+                    self.begin(starts[pair], goals[pair], INFINITY, self.graph.cheapest == 0)
+                    out[pair] = NAN if self.run(left) else self.best
+                    left -= self.expanded
+        self.watch.check()
+
+    def route(self, int64_t start, int64_t goal, double limit):
+        """The coordinates of the route's cells or None, and its length: inf if none, and NaN as above."""
+        cdef int64_t i, count, row
+        self.aim(start, goal, limit)
+        if self.advance(self.patience):
+            return None, NAN
+        if not (count := self.walk_back()):
+            return None, INFINITY
+        cells = np.empty((count, self.lattice.ndim), np.int64)
+        cdef int64_t *rows = <int64_t *>address_of(cells)
+        for i in range(count):
+            row = i if self.goal.is_start else count - 1 - i
+            locate(self.lattice, self.stack.items[i], rows + row * self.lattice.ndim)
+        return cells, self.best
+
+    cpdef Search aim(self, int64_t start, int64_t goal, double limit):
+        with nogil:
+            self.begin(start, goal, limit, not self.graph.is_uniform)
         return self
 
-    def advance(self, int64_t settled):
-        """Go on until so many cells are settled in all, but not for long. False once the search is over."""
+    cpdef bint advance(self, int64_t expanded) except -1:
+        """Go on until so many cells are expanded in all. False once the search is over."""
         cdef bint more
         with nogil:
-            more = self.run(min(settled, self.settled + SLICE // (self.lattice.count + 8)))
-        if self.out_of_memory:
-            raise MemoryError()
+            more = self.run(expanded)
+        self.watch.check()
         return more
-
-    def measure(self, const int64_t[::1] starts, const int64_t[::1] goals, int64_t patience, pulse):
-        """The length of each pair. `pulse` is called now and then, and may raise.
-
-        A run of pairs with one start may settle `patience` cells in all. Those that this leaves get NaN.
-        """
-        found = np.full(starts.shape[0], NAN)
-        cdef double[::1] lengths = found
-        cdef Watch watch = Watch(pulse)
-        cdef int64_t pair, left = 0, turn = SLICE // (self.lattice.count + 8)
-        cdef bint more
-        watch.total = starts.shape[0]
-        with nogil:
-            for pair in range(starts.shape[0]):
-                if pair == 0 or starts[pair] != starts[pair - 1]:
-                    left = patience
-                if left == 0 or watch.stopped or self.out_of_memory:
-                    continue
-                self.begin(starts[pair], goals[pair], INFINITY)
-                more = True
-                while more and self.settled < left and not watch.stopped:
-                    more = self.run(min(left, self.settled + turn))
-                    watch.must_stop(min(self.settled, turn) * 30 * self.lattice.count, 0)
-                lengths[pair] = NAN if more else self.length
-                left -= self.settled
-        watch.check()
-        if self.out_of_memory:
-            raise MemoryError()
-        return found
-
-    cdef inline void check(self, bint enough_memory) noexcept nogil:
-        self.out_of_memory |= not enough_memory
-
-    cdef void begin(self, int64_t start, int64_t goal, double limit) noexcept nogil:
-        self.start, self.goal, self.limit = start, goal, limit
-        locate(self.lattice, goal, self.goal_at)
-        self.last_step = 0 if self.graph.pace else least_step_into(self.graph, goal, self.found)
-        free_pages(&self.pages)
-        self.stack.count = self.tied.count = self.later.count = self.settled = 0
-        self.length = INFINITY
-        cdef Page *page = page_of(&self.pages, start)
-        self.check(page and append(&self.stack, start))
-        if page:
-            page.time[start % PAGE_CELLS] = page.steps[start % PAGE_CELLS] = 0
-
-    cdef bint run(self, int64_t settled) noexcept nogil:
-        while self.length == INFINITY and self.stack.count + self.tied.count + self.later.count:
-            if self.out_of_memory:
-                break
-            if self.settled >= settled:
-                return True
-            self.settle(self.take())
-        return False
-
-    cdef int64_t take(self) noexcept nogil:
-        if self.stack.count:
-            self.stack.count -= 1
-            return self.stack.items[self.stack.count]
-        if self.tied.count:
-            return pop(&self.tied).cell
-        cdef Keyed first = pop(&self.later)
-        if self.graph.is_uniform or not (self.later.count and self.later.items[0].key == first.key):
-            return first.cell
-        self.tie(first.cell)
-        while self.later.count and self.later.items[0].key == first.key:
-            self.tie(pop(&self.later).cell)
-        return pop(&self.tied).cell if self.tied.count else first.cell
-
-    cdef void tie(self, int64_t cell) noexcept nogil:
-        cdef Page *page = page_of(&self.pages, cell)
-        cdef int64_t at[32]
-        if page.time[cell % PAGE_CELLS] != SETTLED:
-            locate(self.lattice, cell, at)
-            self.check(push(&self.tied, page.steps[cell % PAGE_CELLS] + self.left(at, -1).steps, cell))
-
-    cdef inline Left left(self, const int64_t *at, int move) noexcept nogil:
-        """The estimates from the cell that is one move from `at`, or at it if the move is -1."""
-        cdef int64_t moved[32]
-        cdef Left left
-        cdef int axis
-        for axis in range(self.lattice.ndim):
-            moved[axis] = at[axis] + (self.lattice.moves[move].change[axis] if move >= 0 else 0)
-        left = estimate(self.graph, moved, self.goal_at, self.graph.pace)
-        return Left(max(left.time, self.last_step), left.steps) if left.steps else left
-
-    cdef void settle(self, int64_t cell) noexcept nogil:
-        """Offer a cell's way to its neighbours, unless that is done."""
-        cdef Page *page = page_of(&self.pages, cell)
-        cdef double time = page.time[cell % PAGE_CELLS]
-        cdef uint32_t steps = page.steps[cell % PAGE_CELLS] + 1
-        cdef int64_t at[32]
-        cdef Offer *offer
-        cdef Left left
-        cdef int i, slot
-        if time == SETTLED:
-            return
-        page.time[cell % PAGE_CELLS] = SETTLED
-        self.settled += 1
-        if cell == self.goal:
-            self.length = time
-            return
-
-        cdef int count = self.gather_offers(cell, time)
-        if not count:
-            return
-        locate(self.lattice, cell, at)
-        cdef Left own = self.left(at, -1)
-        cdef double rounding = own.time * (4 * DBL_EPSILON) if self.graph.pace else 0
-        for i in range(count):
-            offer = &self.offers[i]
-            page, slot = offer.page, offer.cell % PAGE_CELLS
-            if offer.time > page.time[slot] or (offer.time == page.time[slot] and steps >= page.steps[slot]):
-                continue
-            left = self.left(at, offer.move)
-            if min(offer.time + left.time, DBL_MAX) > self.limit:
-                continue
-            page.time[slot], page.steps[slot], page.move[slot] = offer.time, steps, <uint16_t>offer.move
-            if offer.step + left.time - own.time > rounding:
-                self.check(push(&self.later, offer.time + left.time, offer.cell))
-            elif left.steps < own.steps or self.graph.is_uniform:
-                self.check(append(&self.stack, offer.cell))
-            else:
-                self.check(push(&self.tied, steps + left.steps, offer.cell))
-
-    cdef int gather_offers(self, int64_t cell, double time) noexcept nogil:
-        """List the neighbours whose time a cell equals or improves, and return how many.
-
-        Each sifting is a loop of its own with no branch to guess, so that its cache misses overlap.
-        """
-        cdef Offer *offers = self.offers
-        cdef int move, i, neighbours = 0, count = 0
-        find_neighbours(self.lattice, self.graph.open, cell, self.found)
-        for move in range(self.lattice.onward):
-            offers[neighbours].cell, offers[neighbours].move = self.found[move], move
-            neighbours += self.found[move] >= 0
-        for i in range(neighbours):
-            offers[i].page = page_of(&self.pages, offers[i].cell)
-            if not offers[i].page:
-                self.out_of_memory = True
-                return 0
-            prefetch(&offers[i].page.time[offers[i].cell % PAGE_CELLS])
-            offers[i].step = step_time(&self.graph.steps, cell, offers[i].cell, offers[i].move)
-            offers[i].time = arrival(time, offers[i].step)
-        for i in range(neighbours):
-            offers[count] = offers[i]
-            count += offers[i].time <= offers[i].page.time[offers[i].cell % PAGE_CELLS]
-        return count
 
     def trace(self):
         """The flat cells from the goal to the start, and each step's time; or None."""
-        if self.length == INFINITY:
+        cdef int64_t i, count = self.walk_back()
+        cdef int move
+        if not count:
             return None
-        # No route has more cells than were settled, and only the memory that is written is ever taken.
-        route, steps = np.empty(self.settled, np.int64), np.empty(self.settled)
+        route, steps = np.empty(count, np.int64), np.empty(count - 1)
         cdef int64_t *cells = <int64_t *>address_of(route)
         cdef double *times = <double *>address_of(steps)
-        cdef int64_t count = 0
+        cells[0] = self.goal.cell
+        for i in range(1, count):
+            cells[i] = self.stack.items[i]
+            move = self.page(cells[i - 1]).move[cells[i - 1] % PAGE_CELLS]
+            times[i - 1] = step_time(&self.graph.steps, cells[i], cells[i - 1], move)
+        return route, steps
+
+    cdef int64_t walk_back(self) except -1:
+        """List the best way on the stack, from the goal, and count its cells. 0 if there is no way."""
+        cdef int64_t cell = self.goal.cell
         cdef int move
-        cells[0] = self.goal
-        while cells[count] != self.start:
-            cells[count + 1] = cell_before(self.graph, &self.pages, cells[count], &move)
-            times[count] = step_time(&self.graph.steps, cells[count + 1], cells[count], move)
-            count += 1
-            if count % SLICE == 0:
-                PyErr_CheckSignals()
-        return route[:count + 1], steps[:count]
+        self.stack.count = 0
+        if self.best == INFINITY or self.best > self.limit:
+            return 0
+        with nogil:
+            self.need(append(&self.stack, cell))
+            while cell != self.goal.origin:
+                if self.stack.count % 1024 == 0 and self.watch.must_stop(20 * 1024, 0):
+                    break
+                cell = cell_before(self.graph, &self.pages, cell, &move)
+                self.need(append(&self.stack, cell))
+        self.watch.check()
+        return self.stack.count
+
+    cdef inline bint need(self, bint has_memory) noexcept nogil:
+        if not has_memory:
+            self.watch.out_of_memory()
+        return has_memory
+
+    cdef inline Page *page(self, int64_t cell) noexcept nogil:
+        cdef Page *page = page_of(&self.pages, cell)
+        self.need(page != NULL)
+        return page
+
+    cdef void begin(self, int64_t start, int64_t goal, double limit, bint counts_steps) noexcept nogil:
+        """Queue the first cell, unless the table alone gives the answer."""
+        self.limit, self.counts_steps, self.best = limit, counts_steps, INFINITY
+        self.stack.count = self.tied.count = self.buckets.later.count = self.expanded = 0
+        self.work += 300
+        clear_pages(&self.pages)
+        restart(&self.buckets, 0)
+        if self.table is None:
+            self.goal.origin, self.goal.cell, self.goal.is_straight = start, goal, True
+            locate(self.lattice, goal, self.goal.at)
+        elif not choose_goal(self.table, &self.goal, start, goal):
+            return
+        elif self.graph.is_even and self.goal.is_straight:
+            self.best = go_straight(self.table, &self.goal, &self.pages)
+        self.last_step = 0
+        if not self.graph.pace and not (self.goal.is_start and self.table.is_directed):
+            self.last_step = least_step_into(self.graph, self.goal.cell, self.found)
+        start = self.goal.origin
+        cdef Page *page = self.page(start)
+        cdef int i = start % PAGE_CELLS
+        if start == self.goal.cell:
+            self.best = 0
+        elif self.best == INFINITY and page and self.need(append(&self.stack, start)):
+            page.time[i], page.steps[i], page.is_queued[i] = 0, 0, True
+            self.buckets.base = page.estimate[i] = self.estimate(start)
+
+    cdef bint run(self, int64_t expanded) noexcept nogil:
+        """As `advance`."""
+        cdef int count
+        while self.expanded < expanded and not self.watch.stopped:
+            if not (count := self.choose_parents()):
+                return False
+            self.accept(self.gather_offers(count))
+            self.expanded += count
+            self.work += count * (30 + 6 * self.lattice.count)
+            self.watch.must_stop(20 * count * self.lattice.count, 0)
+        return True
+
+    cdef inline double estimate(self, int64_t cell) noexcept nogil:
+        cdef double left = 0 if self.table is None else drop(self.table, &self.goal, cell)
+        if self.goal.is_straight and self.graph.pace:
+            left = max(left, across_open_grid(self.graph, &self.goal, cell).time)
+        return 0 if cell == self.goal.cell else max(left, self.last_step)
+
+    cdef inline int64_t steps_left(self, int64_t cell) noexcept nogil:
+        return across_open_grid(self.graph, &self.goal, cell).steps
+
+    cdef inline double rounding(self, double time) noexcept nogil:
+        """How far the same steps in another order may be from this time, but far less than any step."""
+        return min(time * (256 * DBL_EPSILON), self.graph.cheapest * 1e-7)
+
+    cdef inline bint may_improve(self, const Parent *parent) noexcept nogil:
+        """Whether a way through this cell may be better than the one that has reached the goal."""
+        if fabs(self.best - parent.total) > self.rounding(self.best):
+            return parent.total < self.best
+        cdef uint32_t steps = self.page(self.goal.cell).steps[self.goal.cell % PAGE_CELLS]
+        return self.counts_steps and parent.steps + self.steps_left(parent.cell) < steps
+
+    cdef inline int choose_parents(self) noexcept nogil:
+        """List one cell of the upper tiers, or a batch from one bucket. Return how many."""
+        cdef int count = 0, i
+        cdef int64_t cell
+        cdef Page *page
+        cdef double bound = min(self.best * (1 + 4 * DBL_EPSILON), self.limit), total
+        cdef bint is_tied = False
+        while count < BATCH and not (is_tied and count):
+            is_tied = self.stack.count or self.tied.count
+            if self.stack.count:
+                self.stack.count -= 1
+                cell = self.stack.items[self.stack.count]
+            elif self.tied.count:
+                cell = pop(&self.tied).cell
+            elif (cell := take(&self.buckets, bound)) < 0:
+                if count or not self.buckets.later.count or self.buckets.later.items[0].key > bound:
+                    break
+                self.need(refill(&self.buckets))
+                continue
+            page, i = self.page(cell), <uint64_t>cell % PAGE_CELLS
+            total = arrival(page.time[i], page.estimate[i])
+            self.parents[count] = Parent(cell, page.time[i], total, page.steps[i], 0)
+            count += page.is_queued[i] & (self.best == INFINITY or self.may_improve(&self.parents[count]))
+            page.is_queued[i] = False
+            if count:  # These cells may yet improve those of a later bucket.
+                bound = min(bound, self.buckets.base + self.buckets.current * self.buckets.width)
+        return count
+
+    cdef inline int list_neighbours(self, int parents, double margin) noexcept nogil:
+        """List the parents' neighbours that the cheapest step of all would improve. Return how many."""
+        cdef const Move *all_moves = self.lattice.moves
+        cdef const Slot *slots = self.pages.slots
+        cdef Offer *end = self.offers
+        cdef uint64_t cell, target
+        cdef uint32_t moves
+        cdef int parent, move
+        cdef double soonest
+        cdef Page *page
+        for parent in range(parents):
+            cell = self.parents[parent].cell
+            soonest = arrival(self.parents[parent].time, self.graph.cheapest) + margin
+            moves = 0 if self.table is None else self.table.moves[rank(&self.table.ranks[0], cell)]
+            if not moves:
+                find_neighbours(self.lattice, self.graph.open, cell, self.found)
+                for move in range(self.lattice.onward):
+                    if self.found[move] >= 0 and (page := self.page(self.found[move])):
+                        end.cell, end.page, end.parent, end.move = self.found[move], page, parent, move
+                        end += page.time[end.cell % PAGE_CELLS] >= soonest
+            while moves:  # With a table, the moves are known and the pages are indexed directly.
+                move, moves = lowest_bit(moves), moves & (moves - 1)
+                target = cell + all_moves[move].offset
+                page = slots[target // PAGE_CELLS].page
+                if page or (page := self.page(target)):
+                    end.cell, end.page, end.parent, end.move = target, page, parent, move
+                    end += page.time[target % PAGE_CELLS] >= soonest
+        return end - self.offers
+
+    cdef inline int gather_offers(self, int parents) noexcept nogil:
+        """List the steps from the parents that may improve a neighbour. Return how many.
+
+        Each filter is a loop of its own with no branch to mispredict, so that its cache misses overlap.
+        """
+        cdef Offer *offers = self.offers
+        cdef Steps steps = self.graph.steps
+        cdef double margin = self.rounding(self.parents[0].total) * (-1 if self.counts_steps else 1), time
+        cdef int i, count = 0
+        cdef int64_t row
+        cdef Offer offer
+        steps.reversed ^= self.goal.is_start
+        for i in range(self.list_neighbours(parents, margin)):
+            offer = offers[i]
+            time = step_time(&steps, self.parents[offer.parent].cell, offer.cell, offer.move)
+            offer.time = arrival(self.parents[offer.parent].time, time)
+            offers[count] = offer
+            count += offer.time + margin <= offer.page.time[offer.cell % PAGE_CELLS]
+        for i in range(0 if self.table is None else count):
+            offer, row = offers[i], rank(&self.table.ranks[0], offers[i].cell)
+            prefetch(&self.table.rows[row, 0])
+            prefetch(&self.table.moves[row])
+            prefetch(&offer.page.estimate[offer.cell % PAGE_CELLS])
+        return count
+
+    cdef inline void accept(self, int count) noexcept nogil:
+        """Take each offer that is better than what its cell has, and queue the cell."""
+        cdef double rounding = self.rounding(self.parents[0].total), total
+        cdef Parent *parent
+        cdef Offer offer
+        cdef Page *page
+        cdef uint32_t steps
+        cdef int k, i
+        for k in range(count):
+            offer = self.offers[k]
+            parent, page, i = &self.parents[offer.parent], offer.page, offer.cell % PAGE_CELLS
+            steps = parent.steps + 1
+            if page.time[i] == INFINITY:
+                page.estimate[i] = self.estimate(offer.cell)
+            elif offer.time + rounding >= page.time[i]:
+                if not self.counts_steps or steps >= page.steps[i] or offer.time - rounding > page.time[i]:
+                    continue
+            if (total := arrival(offer.time, page.estimate[i])) > self.limit:
+                continue
+            page.time[i], page.steps[i], page.move[i], page.is_queued[i] = offer.time, steps, offer.move, True
+            if <int64_t>offer.cell == self.goal.cell:
+                self.best = offer.time
+            elif fabs(total - parent.total) > rounding:
+                self.need(put(&self.buckets, total, offer.cell))
+            else:
+                self.queue_tie(parent, offer.cell)
+
+    cdef inline void queue_tie(self, Parent *parent, int64_t cell) noexcept nogil:
+        """Queue a cell that has its parent's total of time."""
+        cdef int64_t left = self.steps_left(cell) if self.counts_steps else -1
+        if self.counts_steps and not parent.steps_left:
+            parent.steps_left = self.steps_left(parent.cell)
+        if left < parent.steps_left:
+            self.need(append(&self.stack, cell))
+        else:
+            self.need(push(&self.tied, parent.steps + 1 + left, cell))

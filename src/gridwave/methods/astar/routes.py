@@ -18,9 +18,9 @@ from gridwave.methods.terrain import Terrain, overflow
 
 Way: TypeAlias = tuple[Cells, Times]  # the cells, and the time of each step
 
-FIRST_TURN = 1024  # cells that A* settles before anything else is tried
-GOAL_SHARE = 8  # cells settled from the start for each one from the goal
-WAVE_SHARE = 96  # A* gives way to a wave once it has settled one in so many of the passable cells
+FIRST_TURN = 1024  # cells that A* expands before anything else is tried
+GOAL_SHARE = 8  # cells expanded from the start for each one from the goal
+WAVE_SHARE = 96  # A* gives way to a wave once it has expanded one in so many of the passable cells
 MAX_WAVE = 1 << 28  # unless the grid is larger than this, and its field would take over 2 GiB
 SETTING_UP = 10_000  # cells that a wave would reach in the time that it takes to start one
 
@@ -43,7 +43,8 @@ def way_back(
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
     """For pairs in the order of their starts. Those that a wave would measure sooner are left NaN."""
     patience = max(FIRST_TURN, int(min(wave_effort(terrain), MAX_WAVE) / WAVE_SHARE))
-    found = Search(terrain.graph).measure(starts, goals, patience, pulse)
+    found = np.empty(len(starts))
+    Search(terrain.graph, None, patience).lengths(starts, goals, found, pulse)
     if terrain.passable.size > MAX_WAVE:
         for pair in np.flatnonzero(np.isnan(found)):
             best = route(terrain, starts[pair], goals[pair], math.inf)
@@ -72,8 +73,8 @@ def within(steps: Times, limit: float) -> float | None:
         return length
     if length > limit * (1 + len(steps) * sys.float_info.epsilon):
         return None
-    exact = np.array_equal(np.diff(times), steps[1:]) and np.array_equal(times[1:] - steps[1:], times[:-1])
-    return None if exact else limit
+    are_round = not (steps % (math.ulp(length) * 2**20)).any()  # as whole numbers are, whose sums are exact
+    return None if are_round else limit
 
 
 def _find(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None) -> Way | None:
@@ -82,17 +83,17 @@ def _find(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     A lesser search from the goal runs beside it, so that a goal that is shut in ends the search early.
     The wave stops at the goal's time.
     """
-    search, settled = Search(terrain.graph).aim(start, goal, limit), FIRST_TURN
-    if search.advance(settled):
+    search, expanded = Search(terrain.graph).aim(start, goal, limit), FIRST_TURN
+    if search.advance(expanded):
         from_goal = Search(terrain.reversed().graph).aim(goal, start, limit)
         patience = math.inf if terrain.passable.size > MAX_WAVE else wave_effort(terrain) / WAVE_SHARE
-        while _run(search, settled):
-            if not _run(from_goal, settled // GOAL_SHARE):
+        while search.advance(expanded):
+            if not from_goal.advance(expanded // GOAL_SHARE):
                 return from_goal.trace()
-            if settled >= patience:
+            if expanded >= patience:
                 del search, from_goal  # their memory
                 return _find_by_wave(terrain, start, goal, limit, workers)
-            settled += settled // 4 + 1
+            expanded += expanded // 4 + 1
     way = search.trace()
     return None if way is None else (way[0][::-1], way[1][::-1])
 
@@ -102,11 +103,3 @@ def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float, workers
     if time == math.inf:
         return None
     return trace_back(terrain.graph, field, None, np.array([start], np.int64), None, goal)
-
-
-def _run(search: Search, settled: int) -> bool:
-    """Go on until so many cells are settled in all. False if the search is over."""
-    while search.advance(settled):
-        if search.settled >= settled:
-            return True
-    return False

@@ -33,7 +33,7 @@ cdef class Slabs(Owner):
     def __cinit__(self, TiledMask tiled, Recorder recorder):
         self.tiled = tiled
         self.recorder = recorder
-        self.slabs = <Slab *>self.allocate(tiled.team.size + 1, sizeof(Slab))  # The last stays 0, to end them.
+        self.slabs = <Slab *>self.allocate(tiled.team.size + 1, sizeof(Slab))  # The last stays empty.
 
     def __dealloc__(self):
         cdef Slab *slab = self.slabs

@@ -1,1 +1,1 @@
-"""Routes on any terrain, by A* with bounds from landmarks: ALT (Goldberg and Harrelson, 2005)."""
+"""The table of landmarks that guides A* on a prepared Map: ALT (Goldberg and Harrelson, 2005)."""

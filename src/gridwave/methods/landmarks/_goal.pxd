@@ -1,5 +1,5 @@
-# Lower bounds on the time to a goal: the most that any potential drops on the way, and the time across an
-# open grid.
+# The end that a search heads for, and two lower bounds on the time to it: the most that any potential drops
+# on the way (`potentials.py` defines them), and the time across an open grid.
 
 from libc.float cimport DBL_EPSILON
 from libc.math cimport INFINITY
@@ -7,10 +7,10 @@ from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from gridwave.grid.intrinsics cimport lowest_bit
-from gridwave.methods._graph cimport step_time
+from gridwave.methods._graph cimport Graph, step_time
 from gridwave.methods._ranks cimport rank
 from gridwave.methods.astar._estimates cimport Left, estimate, locate
-from gridwave.methods.landmarks._notes cimport Note
+from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, page_of
 from gridwave.methods.landmarks._table cimport Table
 
 
@@ -20,19 +20,20 @@ cdef enum:
 
 
 cdef struct Goal:
-    bint is_start  # of the query, so that the search goes backwards
-    int64_t origin, cell
-    int64_t at[32]
-    uint16_t floors[MOST_LANES]  # a potential below its floor, or above its ceiling, is a bound
+    bint is_start  # whether it is the query's start, so that the search goes backwards
+    int64_t origin, cell  # where the search begins, and the goal itself
+    int64_t at[32]  # the goal's coordinates
+    uint16_t floors[MOST_LANES]  # How far a potential is below its floor or above its ceiling is a bound.
     uint16_t ceilings[MOST_LANES]
-    bint is_straight  # whether the time across an open grid is a bound worth its price
+    bint is_straight  # whether the time across an open grid is close enough to be worth computing
 
 
-cdef inline bint aim(Table table, Goal *goal, int64_t start, int64_t end) noexcept nogil:
-    """False if the regions, or a landmark that only one end is joined to, show that there is no way.
+cdef inline bint choose_goal(Table table, Goal *goal, int64_t start, int64_t end) noexcept nogil:
+    """Fill in `goal`. False if the regions, or a landmark that only one end reaches, rule out a way.
 
-    The search heads for the end that has the best landmark behind it. The ways to a landmark merge, and those
-    from one branch, and a potential cannot tell one branch from another. On even ground neither do.
+    The search heads for the end that has the best landmark beyond it. Ways toward a landmark merge, so its
+    bound leads along one of them. Ways away from it branch, and its bound is as good on every branch. Where
+    all cells cost the same, neither direction is better, and the search goes forwards.
     """
     cdef int64_t first = rank(&table.ranks[0], start), last = rank(&table.ranks[0], end)
     cdef int lanes = table.rows.shape[1], ahead = 0, behind = 0, lane, here, there
@@ -60,16 +61,13 @@ cdef inline bint aim(Table table, Goal *goal, int64_t start, int64_t end) noexce
             goal.ceilings[lane] = UNREACHED
         elif table.is_directed:
             goal.floors[lane] = 0
-    goal.is_straight = across_open_grid(table, goal, goal.origin).time > 0.8 * drop(table, goal, goal.origin)
+    cdef double straight = across_open_grid(table.graph, goal, goal.origin).time
+    goal.is_straight = straight > 0.8 * drop(table, goal, goal.origin)
     return True
 
 
-cdef inline double time_left(Table table, const Goal *goal, int64_t cell) noexcept nogil:
-    cdef double left = drop(table, goal, cell)
-    return max(left, across_open_grid(table, goal, cell).time) if goal.is_straight else left
-
-
 cdef inline double drop(Table table, const Goal *goal, int64_t cell) noexcept nogil:
+    """The landmarks' bound. A lane is the column of one potential in the table."""
     cdef const uint16_t *row = &table.rows[rank(&table.ranks[0], cell), 0]
     cdef uint16_t most = 0, above, below
     cdef int lane
@@ -80,13 +78,13 @@ cdef inline double drop(Table table, const Goal *goal, int64_t cell) noexcept no
     return most * table.quantum
 
 
-cdef inline Left across_open_grid(Table table, const Goal *goal, int64_t cell) noexcept nogil:
+cdef inline Left across_open_grid(Graph graph, const Goal *goal, int64_t cell) noexcept nogil:
     cdef int64_t at[32]
-    locate(table.graph.lattice, cell, at)
-    return estimate(table.graph, at, goal.at, table.graph.pace)
+    locate(graph.lattice, cell, at)
+    return estimate(graph, at, goal.at, graph.pace)
 
 
-cdef inline double go_straight(Table table, const Goal *goal, Note *notes) noexcept nogil:
+cdef inline double go_straight(Table table, const Goal *goal, Pages *pages) noexcept nogil:
     """Walk to the goal as across an open grid, and note the moves. Infinity if the walk gets stuck.
 
     It keeps its move for as long as that loses neither time nor steps, and never turns back.
@@ -95,6 +93,7 @@ cdef inline double go_straight(Table table, const Goal *goal, Note *notes) noexc
     cdef int64_t ahead[32]
     cdef int64_t cell = goal.origin, target
     cdef uint32_t moves
+    cdef Page *page
     cdef int ndim = table.graph.lattice.ndim, move = 0, axis
     cdef double step, time = 0
     locate(table.graph.lattice, cell, at)
@@ -116,5 +115,7 @@ cdef inline double go_straight(Table table, const Goal *goal, Note *notes) noexc
                 break
         memcpy(at, ahead, ndim * sizeof(int64_t))
         cell, left, time = target, after, time + step
-        notes[cell].move = move
+        if not (page := page_of(pages, cell)):
+            return INFINITY
+        page.move[cell % PAGE_CELLS] = move
     return time

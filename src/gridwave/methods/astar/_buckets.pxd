@@ -5,7 +5,8 @@
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
 
-from gridwave.methods._queues cimport Heap, Keyed, enlarge, pop, push
+from gridwave.grid._buffers cimport enlarge
+from gridwave.methods._queues cimport Heap, Keyed, pop, push
 
 
 cdef enum:
@@ -13,7 +14,7 @@ cdef enum:
 
 
 cdef struct Link:
-    int32_t cell
+    int64_t cell
     int32_t next
 
 
@@ -38,9 +39,8 @@ cdef inline bint put(Buckets *queue, double key, int64_t cell) noexcept nogil:
     cdef double place = (key - queue.base) * queue.per_width
     if place >= BUCKETS:
         return push(&queue.later, key, cell)
-    if queue.count >= queue.room:
-        if not enlarge(<void **>&queue.links, &queue.room, queue.count + 256, sizeof(Link)):
-            return False
+    if not enlarge(<void **>&queue.links, &queue.room, queue.count + 1, sizeof(Link)):
+        return False
     cdef int bucket = <int>max(place, 0.0)
     cdef int32_t *end = &queue.links[queue.last[bucket]].next if queue.first[bucket] else &queue.first[bucket]
     queue.links[queue.count] = Link(cell, 0)
