@@ -107,6 +107,19 @@ def test_large_fields_agree_with_searches_that_trim_nothing_and_with_their_trans
     assert close(ground.spread(cells[:5], limit=30.0001).times, np.where(least <= 30.0001, least, np.inf))
 
 
+@pytest.mark.parametrize("blocked", [0.01, 0.3])
+def test_a_field_is_the_same_to_the_bit_on_any_number_of_threads(blocked):
+    random = np.random.default_rng(0)
+    passable = random.random((700, 200)) >= blocked
+    cells = random.choice(np.argwhere(passable), 26)
+    ground = Map(passable, any_angle=True)
+    one, *others = (ground.spread(cells[:6], workers=workers) for workers in (1, 2, 5))
+    for other in others:
+        assert np.array_equal(other.times, one.times) and np.array_equal(other.labels, one.labels)
+        for goal in cells[one.times[tuple(cells.T)] < np.inf]:
+            assert np.array_equal(other.route(goal).points, one.route(goal).points)
+
+
 @pytest.mark.parametrize("seed", [0, 3, 4, 7, 8])
 def test_preparing_changes_no_length(seed):
     passable, cells, options = rough_ground(seed)

@@ -7,7 +7,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 
-from gridwave.methods._queues cimport Heap, Keyed, enlarge, pop, push
+from gridwave.methods._queues cimport Heap, Keyed, append_keyed, pop, push
 
 
 cdef enum:
@@ -27,13 +27,7 @@ cdef inline bint put(Buckets *queue, double time, int64_t item) noexcept nogil:
     cdef double ahead = (time - queue.start) * queue.scale
     if not ahead < BUCKETS:
         return push(&queue.later, time, item)
-    cdef Heap *bucket = &queue.due[<int64_t>max(ahead, <double>queue.current)]
-    if bucket.count == bucket.room:
-        if not enlarge(<void **>&bucket.items, &bucket.room, bucket.count + 8, sizeof(Keyed)):
-            return False
-    bucket.items[bucket.count] = Keyed(time, item)
-    bucket.count += 1
-    return True
+    return append_keyed(&queue.due[<int64_t>max(ahead, <double>queue.current)], time, item)
 
 
 cdef inline double least_time(const Buckets *queue) noexcept nogil:

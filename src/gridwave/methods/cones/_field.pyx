@@ -1,9 +1,9 @@
 """The length of the shortest way to every cell of a plane, by the continuous Dijkstra method.
 
-Corners are taken in order of their times, and each lights the cells in its cone. See Mitchell, Mount and
-Papadimitriou, "The discrete geodesic problem" (1987). Every time written is that of a real way, and the last
-corner of a shortest way sees its end, so the field is exact. The order decides only the speed: a corner that
-is reached sooner shines again. Beams narrow as they lose cells, which keeps the cost near to linear.
+Corners are taken in order of their times, and each relaxes the cells and corners in its cone. See Mitchell,
+Mount and Papadimitriou, "The discrete geodesic problem" (1987). Every time written is that of a real way, and
+the last corner of a shortest way sees its end, so the field is exact. The order decides only the speed: a
+corner whose time improves is expanded again.
 
 The plane is cut into strips of rows. The wave goes in rounds of a fixed time, in which threads take the
 strips side by side. The strips do not depend on the threads, so neither does the result.
@@ -18,14 +18,16 @@ from libc.stdlib cimport free
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._team cimport Team
 from gridwave.grid._watch cimport Watch
-from gridwave.grid.intrinsics cimport atomic_add
+from gridwave.grid.intrinsics cimport atomic_swap, prefetch
 from gridwave.methods._queues cimport Heap, Keyed
-from gridwave.methods.cones._beams cimport (
-    Beam, Ray, cone_at, corner_along, taut_beam, turn, walls_in, whole_quadrant,
-)
 from gridwave.methods.cones._buckets cimport BUCKETS, begin_round, free_buckets, is_due, least_time
-from gridwave.methods.cones._lamps cimport Held, Lamp, release
-from gridwave.methods.cones._light cimport TO_CORNER, Strip, hold_back, light_axis, reach, shine, strip_of
+from gridwave.methods.cones._intervals cimport (
+    Interval, Ray, cone_at, corner_along, taut_interval, turn, walls_in, whole_quadrant,
+)
+from gridwave.methods.cones._nodes cimport Node, Root, release
+from gridwave.methods.cones._propagation cimport (
+    TO_CORNER, Strip, defer, propagate, relax_axis, relax_corner, strip_of,
+)
 from gridwave.methods.cones._walls cimport Arrival, Point, Walls, centre_of
 
 import numpy as np
@@ -33,56 +35,57 @@ import numpy as np
 
 cdef enum:
     MAX_STRIPS = 64
-    LEAST_SHIFT = 7  # A strip has at least 2**7 rows, so that few beams leave it.
+    LEAST_SHIFT = 7  # A strip has at least 2**7 rows, so that few intervals leave it.
 
 
 cdef struct Round:
     Strip *strips
     int64_t count
-    int64_t due[MAX_STRIPS]  # the strips that have work in it
+    Strip *due[MAX_STRIPS]     # those that have work in this round, the busiest first
+    int64_t taken[MAX_STRIPS]  # whether a thread has each of those
     int64_t due_count
-    int64_t handed_out       # of those
+    int64_t threads
     double start
     void *watch
 
 
-cdef inline void light_corner(Strip *strip, Point corner, int64_t number, double time) noexcept nogil:
+cdef inline void expand_corner(Strip *strip, Point corner, int64_t number, double time) noexcept nogil:
     if time != strip.arrivals[number].time:
-        return
-    cdef Lamp lamp
-    cdef Beam beam = taut_beam(&strip.plane, &lamp.cone, corner, strip.arrivals[number].parent)
-    lamp.time, lamp.root, lamp.label = time, corner, strip.corner_labels[number] if strip.labels else 0
+        return  # It has been reached sooner since.
+    cdef Root root
+    cdef Interval interval = taut_interval(&strip.plane, &root.cone, corner, strip.arrivals[number].parent)
+    root.time, root.point, root.label = time, corner, strip.corner_labels[number] if strip.labels else 0
     cdef Ray along
-    if beam.low.x == 0:
-        along = corner_along(&strip.plane, &lamp.cone, 2, 0)
+    if interval.low.x == 0:
+        along = corner_along(&strip.plane, &root.cone, 2, 0)
         if along.y:
-            reach(strip, &lamp, along)
-    if beam.high.y == 0:
-        along = corner_along(&strip.plane, &lamp.cone, 0, 2)
+            relax_corner(strip, &root, along.y, along.x)
+    if interval.high.y == 0:
+        along = corner_along(&strip.plane, &root.cone, 0, 2)
         if along.x:
-            reach(strip, &lamp, along)
-    shine(strip, &lamp, &beam)
+            relax_corner(strip, &root, along.y, along.x)
+    propagate(strip, &root, &interval)
 
 
-cdef inline void light_seed(Strip *strip, int64_t cell) noexcept nogil:
-    cdef Lamp lamp
-    cdef Beam beam
+cdef inline void expand_seed(Strip *strip, int64_t cell) noexcept nogil:
+    cdef Root root
+    cdef Interval interval
     cdef int64_t quadrant, down, right, beyond
-    lamp.time, lamp.root, lamp.label = 0, strip.roots[cell], strip.labels[cell] if strip.labels else 0
+    root.time, root.point, root.label = 0, strip.roots[cell], strip.labels[cell] if strip.labels else 0
     for quadrant in range(4):
         down, right = 1 - (quadrant & 2), 1 - 2 * (quadrant & 1)
-        lamp.cone = cone_at(&strip.plane, lamp.root, down, right)
-        beam = whole_quadrant(&lamp.cone)
+        root.cone = cone_at(&strip.plane, root.point, down, right)
+        interval = whole_quadrant(&root.cone)
         # A ray that enters another seed's cell is beaten there.
         beyond = cell + down * strip.plane.width
-        if not walls_in(&strip.plane, &lamp.cone, 1, -1) & 1 and strip.times[beyond] == 0:
-            beam.low = Ray(1, 1)
-        if not walls_in(&strip.plane, &lamp.cone, -1, 1) & 1 and strip.times[cell + right] == 0:
-            beam.high = Ray(1, 1)
+        if not walls_in(&strip.plane, &root.cone, 1, -1) & 1 and strip.times[beyond] == 0:
+            interval.low = Ray(1, 1)
+        if not walls_in(&strip.plane, &root.cone, -1, 1) & 1 and strip.times[cell + right] == 0:
+            interval.high = Ray(1, 1)
         elif down > 0:
-            light_axis(strip, &lamp)
-        if turn(beam.low, beam.high) > 0:
-            shine(strip, &lamp, &beam)
+            relax_axis(strip, &root)
+        if turn(interval.low, interval.high) > 0:
+            propagate(strip, &root, &interval)
 
 
 cdef inline bint must_stop(Strip *strip, Watch watch, int part) noexcept nogil:
@@ -97,18 +100,20 @@ cdef inline bint must_stop(Strip *strip, Watch watch, int part) noexcept nogil:
 
 
 cdef bint drain(Strip *strip, Heap *bucket, Watch watch, int part) noexcept nogil:
-    """Light all that is in a bucket, or joins it meanwhile. False if it is time to stop."""
+    """Expand all that is in a bucket, or joins it meanwhile. False if it is time to stop."""
     cdef int64_t i = 0
-    cdef Held held
+    cdef Node node
     cdef Keyed item
     while i < bucket.count:
         item = bucket.items[i]
         i += 1
+        if i + 1 < bucket.count and bucket.items[i + 1].cell >= 0:
+            prefetch(strip.arrivals + (bucket.items[i + 1].cell >> 32))
         if item.cell >= 0:
-            light_corner(strip, <Point>item.cell, item.cell >> 32, item.key)
+            expand_corner(strip, <Point>item.cell, item.cell >> 32, item.key)
         else:
-            held = release(&strip.pool, item.cell)
-            shine(strip, &held.lamp, &held.beam)
+            node = release(&strip.pool, item.cell)
+            propagate(strip, &node.root, &node.interval)
         if must_stop(strip, watch, part):
             return False
     bucket.count = 0
@@ -116,15 +121,16 @@ cdef bint drain(Strip *strip, Heap *bucket, Watch watch, int part) noexcept nogi
 
 
 cdef void serve(void *context, int part) noexcept nogil:
-    """One thread's share of a round: it takes strips until none is left."""
+    """One thread's share of a round: first the strips that its cache holds from the last, then any other."""
     cdef Round *round = <Round *>context
     cdef Strip *strip
-    cdef int64_t i
-    while True:
-        i = atomic_add(&round.handed_out, 1)
-        if i >= round.due_count:
-            return
-        strip = round.strips + round.due[i]
+    cdef int64_t i, k
+    for k in range(2 * round.due_count):
+        strip = round.due[k % round.due_count]
+        if k < round.due_count and strip.number % round.threads != part:
+            continue
+        if atomic_swap(&round.taken[k % round.due_count], 1):
+            continue
         strip.failed |= not begin_round(&strip.queue, round.start)
         for i in range(BUCKETS):
             strip.queue.current = i
@@ -135,15 +141,31 @@ cdef void serve(void *context, int part) noexcept nogil:
 
 cdef void deliver(Strip *strips, Strip *sender) noexcept nogil:
     """Hand what has left a strip to the strips that it belongs to."""
-    cdef Held *held
+    cdef Strip *receiver
+    cdef Node *node
     cdef int64_t i
     for i in range(sender.leaving.count):
-        held = sender.leaving.items + i
-        if held.beam.end == TO_CORNER:
-            reach(strips + strip_of(sender, &held.lamp, held.beam.y), &held.lamp, held.beam.low)
+        node = sender.leaving.items + i
+        if node.interval.end == TO_CORNER:
+            receiver = strips + strip_of(sender, &node.root, node.interval.y)
+            relax_corner(receiver, &node.root, node.interval.y, node.interval.x)
         else:
-            hold_back(strips + strip_of(sender, &held.lamp, held.beam.y + 1), &held.lamp, held.beam)
+            defer(strips + strip_of(sender, &node.root, node.interval.y + 1), &node.root, node.interval)
     sender.leaving.count = 0
+
+
+cdef void list_due(Round *round) noexcept nogil:
+    """Sort them by insertion. With the busiest first, the threads end at nearly the same time."""
+    cdef int64_t i, k
+    round.due_count = 0
+    for i in range(round.count):
+        if is_due(&round.strips[i].queue, round.start):
+            k = round.due_count
+            while k and round.due[k - 1].queue.later.count < round.strips[i].queue.later.count:
+                round.due[k] = round.due[k - 1]
+                k -= 1
+            round.due[k], round.taken[round.due_count] = round.strips + i, 0
+            round.due_count += 1
 
 
 cdef void spread(Round *round, const int64_t *seeds, int64_t count, Team team, Watch watch) noexcept nogil:
@@ -154,25 +176,24 @@ cdef void spread(Round *round, const int64_t *seeds, int64_t count, Team team, W
         strips.times[seeds[i]], strips.roots[seeds[i]] = 0, centre_of(&strips.plane, seeds[i])
     for i in range(count):
         strip = strips + ((seeds[i] // strips.plane.width + 1) >> strips.shift)
-        light_seed(strip, seeds[i])
+        expand_seed(strip, seeds[i])
         if must_stop(strip, watch, 0):
             return
     while True:
         for i in range(round.count):
             deliver(strips, strips + i)
-        round.start, round.due_count, round.handed_out, reached = INFINITY, 0, 0, count
+        round.start, reached = INFINITY, count
         for i in range(round.count):
             round.start, reached = min(round.start, least_time(&strips[i].queue)), reached + strips[i].reached
             if strips[i].failed:
                 watch.out_of_memory()
-        for i in range(round.count):
-            round.due[round.due_count] = i
-            round.due_count += is_due(&strips[i].queue, round.start)
+        list_due(round)
         watch.done = reached
         if not round.due_count or watch.must_stop(500, 0):
             return
         # Threads take longer to start than a small wave lasts.
-        team.run(serve, round, min(team.size, round.due_count) if reached > 20_000 else 1)
+        round.threads = min(team.size, round.due_count) if reached > 20_000 else 1
+        team.run(serve, round, round.threads)
 
 
 @cython.final
@@ -196,12 +217,12 @@ cdef class Wave:
         cdef int shift = max(LEAST_SHIFT, int((walls.plane.height + 2) // MAX_STRIPS).bit_length())
         round.count, round.watch = ((walls.plane.height + 2) >> shift) + 1, <void *>watch
         strips = np.zeros((round.count, sizeof(Strip) // 8), np.int64)
-        stacks = np.empty((round.count, (1 << shift) + 2, sizeof(Beam) // 8), np.int64)  # a beam a row
+        stacks = np.empty((round.count, (1 << shift) + 2, sizeof(Interval) // 8), np.int64)
         round.strips = <Strip *>address_of(strips)
         for number in range(round.count):
             strip = round.strips + <int64_t>number
             strip.plane, strip.limit = walls.plane, min(limit, DBL_MAX)
-            strip.number, strip.shift, strip.stack = number, shift, <Beam *>address_of(stacks[number])
+            strip.number, strip.shift, strip.stack = number, shift, <Interval *>address_of(stacks[number])
             strip.times, strip.roots = <double *>address_of(times), <Point *>address_of(self.roots)
             strip.arrivals = <Arrival *>address_of(self.arrivals)
             if labels is not None:

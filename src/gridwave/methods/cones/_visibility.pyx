@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport append
-from gridwave.methods.cones._beams cimport (
+from gridwave.methods.cones._intervals cimport (
     Cone, Ray, cone_at, corner_along, ray_to, turn, walls_in, whole_quadrant,
 )
 from gridwave.methods.cones._sight cimport Sight

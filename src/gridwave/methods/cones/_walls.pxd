@@ -2,6 +2,10 @@
 #
 # Cells are counted with a border of wall all round. A point's coordinates are doubled, so that they are
 # integers: the centre of cell (y, x) is (2y + 1, 2x + 1), and its first corner is (2y, 2x).
+#
+#     (2y, 2x) +-------+          A corner is convex if just one of its four cells is a wall. Two walls
+#              |   o   |          that touch there make a *pinch*, which counts as a corner if a way may
+#              +-------+          squeeze through it.
 
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -16,7 +20,7 @@ cdef extern from *:
     const double TIE "1e-13"  # times that differ by a smaller share are one length, summed two ways
 
 cdef enum:
-    WINDOW = 56  # the bits that `walls_from` gives at the least
+    LOADED = 56  # the bits that `walls_from` gives at the least
 
 
 cdef struct CornerWord:
