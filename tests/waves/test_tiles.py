@@ -13,7 +13,7 @@ from gridwave.methods.terrain import as_terrain
 from tests.waves.terrains import COSTS
 
 # Sides that fill their tiles, leave one cell over, or are shorter than a halo is wide.
-SIDES = {2: [2, 3, 28, 29, 31, 57, 61, 90, 113], 3: [2, 5, 14, 15, 30, 43]}
+SIDES = {2: [2, 3, 28, 29, 31, 57, 61, 90, 113], 3: [2, 5, 14, 15, 31, 43]}
 TIES = [[0, 1, 2], [0.1, 0.2, 0.3], [1, 1, 1e15]]
 
 
@@ -28,20 +28,15 @@ def random_terrain(seed):
         "connectivity": int(rng.integers(1, ndim + 1)),
         "periodic": (rng.random(ndim) < 0.4).tolist(),
     }
-    if ndim == 2:
-        options |= [{}, {"cut_corners": False}, {"connectivity": 1, "moves": "16-way"}][rng.integers(3)]
-        if rng.random() < 0.3:
-            options["elevation"] = rng.uniform(0, rng.choice([1, 400]), shape).astype(
-                rng.choice(["f", "d", "H"])
-            )
-            options["slope_cost"] = [None, lambda slope: np.where(slope < 0.8, 1 + abs(slope), np.inf)][
-                seed % 2
-            ]
-        if rng.random() < 0.3:
-            latitude = rng.integers(2)
-            affine = np.array([[0, 1e-5, 0], [-0.5, 0, 90], [0, 0, 1]])[:, [latitude, 1 - latitude, 2]]
-            options |= {"spacing": None, "geometry": Geometry(affine, crs="EPSG:4326")}
-            options["periodic"][latitude] = False
+    options |= [{}, {"cut_corners": False}, {"connectivity": 1, "moves": "16-way"}][rng.integers(5 - ndim)]
+    if ndim == 2 and rng.random() < 0.3:
+        options["elevation"] = rng.uniform(0, rng.choice([1, 400]), shape).astype(rng.choice(["f", "d", "H"]))
+        options["slope_cost"] = [None, lambda slope: np.where(slope < 0.8, 1 + abs(slope), np.inf)][seed % 2]
+    if ndim == 2 and rng.random() < 0.3:
+        latitude = rng.integers(2)
+        affine = np.array([[0, 1e-5, 0], [-0.5, 0, 90], [0, 0, 1]])[:, [latitude, 1 - latitude, 2]]
+        options |= {"spacing": None, "geometry": Geometry(affine, crs="EPSG:4326")}
+        options["periodic"][latitude] = False
     terrain = as_terrain(rng.random(shape) >= rng.choice([0, 0.002, 0.3]), **options)
     return terrain.reversed() if seed % 3 == 0 else terrain, rng.permutation(np.flatnonzero(terrain.passable))
 
@@ -116,14 +111,19 @@ def test_a_wave_stops_soon_after_a_near_goal():
 
 
 @pytest.mark.parametrize(
-    ("shape", "share", "expected"), [((200, 200), 0.5, False), ((40, 40, 40), 0.9, True)]
+    ("shape", "share", "connectivity", "expected"),
+    [
+        ((200, 200), 0.7, 2, True),
+        ((200, 200), 0.7, 1, False),
+        ((40,) * 3, 0.5, 3, True),
+        ((40,) * 3, 0.2, 3, False),
+    ],
 )
-def test_tiles_are_for_grids_with_room(shape, share, expected):
+def test_tiles_are_not_for_thin_networks(shape, share, connectivity, expected):
     passable = np.random.default_rng(0).random(shape) < share
-    assert fields.suits(as_terrain(passable)) == expected
-    specks = np.random.default_rng(0).random((200, 200)) < 0.7
-    corridors = np.tile([[True], [True], [False]], (67, 200))
-    assert fields.suits(as_terrain(specks, connectivity=2))
-    assert not fields.suits(as_terrain(corridors, connectivity=2))
-    island = np.pad(np.ones((100, 100), bool), 100)
-    assert fields.suits(as_terrain(island))
+    assert fields.suits(as_terrain(passable, connectivity=connectivity)) == expected
+
+
+def test_tiles_are_for_an_island_and_not_for_corridors():
+    assert fields.suits(as_terrain(np.pad(np.ones((100, 100), bool), 100)))
+    assert not fields.suits(as_terrain(np.tile([[True], [False]], (100, 200)), connectivity=2))

@@ -1,6 +1,6 @@
 """Running the wave of times on arguments that are already checked. Cells are flat indices.
 
-Planes and volumes with room in them are swept in tiles, and any other grid goes by delta-stepping.
+Planes and volumes are swept in tiles. Thin networks, listed moves and other grids go by delta-stepping.
 A working field has NaN where a cell is blocked and inf where it is not reached.
 """
 

@@ -1,14 +1,14 @@
 """Travel times by a heap of tiles, after the heap-cell method of Chacon and Vladimirsky (2012).
 
-A tile has news if some of its cells were lowered from outside. The tile with the earliest news is visited:
-it is swept until no move from it improves on anything, and what it lowers around it is news for those tiles.
+A cell that is lowered from outside its tile is marked, and the tile has news. The tile with the earliest news
+is visited: it is swept until no move from it improves on anything, which may mark cells of the tiles nearby.
 
 Why it is right. Every time in the field is the sum along some way. When no tile has news, no move improves on
 anything, so each time is the least such sum. A rounded addition never puts two numbers in the other order, so
 this holds to the last bit, in whatever order the tiles were visited, and on any number of threads.
 
-Why it is fast. Sweeps look at a cell several times, but in the nearest cache and a vector at a time, and the
-heap has a thousand times fewer entries than a heap of cells. Most tiles are visited once or twice.
+Why it is fast. Sweeps may relax a cell more than once, but in the nearest caches and a vector at a time, and
+the heap has a thousand times fewer entries than a heap of cells. Most tiles are visited once or twice.
 
 Ranks ride along with the times, and the least wins a tie. Rounding can leave one without support, so a cell
 that a greater rank reaches just as early is noted as disputed, and _ties.pyx has the last word.
@@ -29,19 +29,30 @@ from cpython.pythread cimport (
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._team cimport Team
 from gridwave.grid.intrinsics cimport AVX2, AVX512, lowest_bit, pause
 from gridwave.methods._graph cimport Graph, least_step_into
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.methods.tile_sweeping._tiling cimport (
-    Tiling, cut_into_tiles, locate, neighbour, place, touch, window_start
+    Axis, Tile, Tiling, beside, cut_into_tiles, locate, neighbour, number_of, numbered, start_of, touch
 )
 from gridwave.methods.tile_sweeping._window cimport (
-    Grid, News, Spots, Visit, describe, visit_avx2, visit_avx512, visit_portable, window_bytes
+    MOST_ROWS,
+    Grid,
+    Marks,
+    News,
+    Window,
+    describe,
+    visit_avx2,
+    visit_avx512,
+    visit_portable,
+    window_bytes,
+    window_rows,
 )
 
 import numpy as np
@@ -50,21 +61,26 @@ from gridwave.grid._cpu import vector_level
 
 
 cdef enum:
-    SLICE = 1 << 20    # cells that a thread sweeps in one call of `advance`
-    SHORT = 1 << 16    # and between two looks at whether there is work for more threads
+    SLICE = 1 << 19    # cells that a thread sweeps in one call of `advance`
+    SHORT = 1 << 14    # and between two looks at whether there is work for more threads
+    VISIT = 64         # cells that count as swept for each visit, besides those that it relaxes
     MAX_PASSED = 64    # tiles that a thread passes over, because they touch a busy one, before it gives up
     SPINS = 200        # tries for the lock before a thread sleeps on it
 
 
 cdef struct Worker:
-    int64_t tile  # or -1 while it has none
-    double least  # of that tile's news
-    int64_t next  # the tile that it fetches from memory meanwhile, or -1
-    Visit visit
+    bint is_busy
+    Tile tile
+    Window *window
+
+
+cdef struct Inbox:
+    bint has_news
+    News news
 
 
 @cython.final
-cdef class Wave:
+cdef class Wave(Owner):
     """Call `clear` on the whole field, `add_sources`, and `advance` until it is False.
 
     Or on a field that has its times already, `offer` or `offer_ranks`, and then `advance`.
@@ -74,17 +90,18 @@ cdef class Wave:
     cdef Graph graph
     cdef Grid grid
     cdef Tiling tiling
-    cdef void (*visit)(const Grid *, Visit *) noexcept nogil
+    cdef void (*visit)(Window *) noexcept nogil
     cdef object arrays  # keeps the memory of the grid's pointers
     cdef const int64_t[::1] goals
     cdef Team team
     cdef int grain
     cdef bint has_final_times
-    cdef Worker *workers[64]
+    cdef Worker workers[64]
+    cdef Marks *marks  # at [the tile's index on the last axis][the row of the grid]
     cdef int64_t start, stop  # of the cells to clear
 
     cdef PyThread_type_lock lock  # guards all below
-    cdef News *news    # of each tile
+    cdef Inbox *inboxes  # of each tile
     cdef Heap heap     # of tiles by their news, with entries that are out of date
     cdef int64_t waiting  # tiles with news
     cdef int64_t goals_left  # those from here on are final, or -1 if there are none
@@ -104,22 +121,16 @@ cdef class Wave:
         self.visit = visit_avx512 if level == AVX512 else visit_avx2 if level == AVX2 else visit_portable
         # A front of `grain` tiles lasts only in a grid of many more.
         self.team = Team(min(workers, self.tiling.count // (grain * grain * grain)))
-        self.lock = PyThread_allocate_lock()
-        self.news = <News *>calloc(self.tiling.count, sizeof(News))
-        if not (self.lock and self.news):
-            raise MemoryError()
+        self.inboxes = <Inbox *>self.allocate(self.tiling.count, sizeof(Inbox))
+        self.marks = <Marks *>self.allocate(self.tiling.axes[2].tiles * self.row_count(), sizeof(Marks))
         for part in range(self.team.size):
-            self.workers[part] = <Worker *>calloc(1, sizeof(Worker) + window_bytes(&self.grid))
-            if not self.workers[part]:
-                raise MemoryError()
-            self.workers[part].next = -1
-            self.workers[part].tile, self.workers[part].visit.memory = -1, self.workers[part] + 1
+            self.workers[part].window = <Window *>self.allocate(1, window_bytes(self.grid.axes))
+            self.workers[part].window.grid = &self.grid
+        self.lock = PyThread_allocate_lock()
+        if not self.lock:
+            raise MemoryError()
 
     def __dealloc__(self):
-        cdef Worker *worker
-        for worker in self.workers:
-            free(worker)
-        free(self.news)
         free(self.heap.items)
         free(self.disputes.items)
         if self.lock:
@@ -160,10 +171,13 @@ cdef class Wave:
             self.announce(cell)
 
     cdef inline void announce(self, int64_t cell) noexcept nogil:
-        cdef News news
-        cdef int64_t tile = locate(&self.tiling, cell, &news.spots)
-        news.least = self.grid.field[cell]
-        self.tell(tile, news)
+        cdef int at[3]
+        cdef Tile tile = locate(&self.tiling, cell, at)
+        self.marks[tile.index[2] * self.row_count() + cell // self.grid.shape[2]].columns |= 1U << at[2]
+        self.tell(tile, News(self.grid.field[cell], at[0], at[1]))
+
+    cdef inline int64_t row_count(self) noexcept nogil:
+        return self.grid.shape[0] * self.grid.shape[1]
 
     def disputed(self):
         """The cells at which two ranks arrived together, with repeats."""
@@ -187,15 +201,11 @@ cdef class Wave:
 
     cdef void work(self, Worker *worker) noexcept nogil:
         self.acquire()
-        while self.budget > 0 and not self.is_over() and self.reserve(worker):
-            self.move_on(worker)
+        while self.budget > 0 and not self.is_over() and self.assign(worker):
             PyThread_release_lock(self.lock)
-            self.visit(&self.grid, &worker.visit)
+            self.visit(worker.window)
             self.acquire()
             self.publish(worker)
-        if worker.next >= 0:
-            self.out_of_memory |= not push(&self.heap, self.news[worker.next].least, worker.next)
-            worker.next = -1
         self.budget = min(self.budget, SHORT)  # the others soon stop too, and then all start afresh
         PyThread_release_lock(self.lock)
 
@@ -220,81 +230,84 @@ cdef class Wave:
         cdef double floor = self.heap.items[0].key if self.heap.count else INFINITY
         cdef int part
         for part in range(self.team.size):
-            if self.workers[part].tile >= 0:
-                floor = min(floor, self.workers[part].least)
-            if self.workers[part].next >= 0:
-                floor = min(floor, self.news[self.workers[part].next].least)
+            if self.workers[part].is_busy:
+                floor = min(floor, self.workers[part].window.earliest.time)
         return time < INFINITY and time < floor + least_step_into(self.graph, goal, neighbours)
 
-    cdef bint reserve(self, Worker *worker) noexcept nogil:
-        """See that a worker has a next tile: that with the earliest news which touches no other worker's."""
+    cdef bint assign(self, Worker *worker) noexcept nogil:
+        """Give a worker the tile with the earliest news that touches no busy one. False if none is found."""
         cdef Keyed passed[MAX_PASSED]
         cdef Keyed first
+        cdef Inbox *inbox
         cdef int count = 0, i
-        while worker.next < 0 and self.heap.count and count < MAX_PASSED:
+        while not worker.is_busy and self.heap.count and count < MAX_PASSED:
             first = pop(&self.heap)
-            if not self.news[first.cell].spots.bits[0] or self.news[first.cell].least != first.key:
+            inbox = &self.inboxes[first.cell]
+            if not inbox.has_news or inbox.news.time != first.key:
                 continue
-            if self.is_free(first.cell, worker):
-                worker.next = first.cell
-            else:
+            worker.tile = numbered(&self.tiling, first.cell)
+            if self.touches_busy(worker.tile):
                 passed[count] = first
                 count += 1
+            else:
+                worker.is_busy, worker.window.earliest, inbox.has_news = True, inbox.news, False
+                self.waiting -= 1
+                self.place(worker.window, worker.tile)
         for i in range(count):
-            push(&self.heap, passed[i].key, passed[i].cell)  # there is room, as they came out of it
-        return worker.next >= 0
+            push(&self.heap, passed[i].key, passed[i].cell)  # There is room, as they came out of it.
+        return worker.is_busy
 
-    cdef inline bint is_free(self, int64_t tile, Worker *worker) noexcept nogil:
-        cdef Worker *other
-        for other in self.workers[:self.team.size]:
-            if other != worker and other.tile >= 0 and touch(&self.tiling, tile, other.tile):
-                return False
-            if other != worker and other.next >= 0 and touch(&self.tiling, tile, other.next):
-                return False
-        return True
+    cdef inline bint touches_busy(self, Tile tile) noexcept nogil:
+        cdef int part
+        for part in range(self.team.size):
+            if self.workers[part].is_busy and touch(&self.tiling, tile, self.workers[part].tile):
+                return True
+        return False
 
-    cdef void move_on(self, Worker *worker) noexcept nogil:
-        """Prepare the visit to a worker's next tile."""
-        cdef News *news = &self.news[worker.next]
-        worker.tile, worker.next = worker.next, -1
-        worker.least, worker.visit.lowered = news.least, news.spots
-        news.spots = Spots([0, 0, 0])
-        self.waiting -= 1
-        place(&self.tiling, worker.tile, &worker.visit)
-        worker.visit.has_upcoming = self.reserve(worker)
-        if worker.visit.has_upcoming:
-            worker.visit.upcoming = window_start(&self.tiling, worker.next)
+    cdef inline void place(self, Window *window, Tile tile) noexcept nogil:
+        cdef Axis *axes = self.tiling.axes
+        cdef int i
+        for i in range(3):
+            window.start[i] = start_of(&axes[i], tile.index[i])
+            window.size[i] = start_of(&axes[i], tile.index[i] + 1) - window.start[i]
+            window.marks[i] = self.marks + beside(&axes[2], tile.index[2], i - 1) * self.row_count()
 
     cdef void publish(self, Worker *worker) noexcept nogil:
         """Hand on what a visit has found."""
-        cdef Visit *visit = &worker.visit
-        cdef int64_t tile
-        cdef int side, i
-        while visit.neighbours:
-            side = lowest_bit(visit.neighbours)
-            visit.neighbours &= visit.neighbours - 1
-            tile = neighbour(&self.tiling, worker.tile, side, &visit.news[side].spots)
-            self.tell(tile, visit.news[side])
-        for i in range(0 if self.has_final_times else visit.disputes):
-            self.out_of_memory |= not append(&self.disputes, visit.disputed[i])
-        self.budget -= visit.swept
-        self.swept += visit.swept
-        self.reached += visit.reached
-        worker.tile = -1
+        cdef Window *window = worker.window
+        cdef int side
+        while window.neighbours:
+            side = lowest_bit(window.neighbours)
+            window.neighbours &= window.neighbours - 1
+            self.tell(neighbour(&self.tiling, worker.tile, side), window.news[side])
+        if window.has_ranks and not self.has_final_times:
+            self.list_disputes(window)
+        self.budget -= window.swept + VISIT
+        self.swept += window.swept + VISIT
+        self.reached += window.reached
+        worker.is_busy = False
 
-    cdef inline void tell(self, int64_t tile, News news) noexcept nogil:
-        cdef News *known = &self.news[tile]
-        cdef int axis
-        self.waiting += not known.spots.bits[0]
-        if not known.spots.bits[0] or news.least < known.least:
-            known.least = news.least
-            self.out_of_memory |= not push(&self.heap, news.least, tile)
-        for axis in range(3):
-            known.spots.bits[axis] |= news.spots.bits[axis]
+    cdef void list_disputes(self, Window *window) noexcept nogil:
+        cdef int rows = window_rows(self.grid.axes), i
+        cdef int64_t row, column
+        for i in range(MOST_ROWS):
+            while window.disputed[i]:
+                row = window.offsets[0][i // rows] + window.offsets[1][i % rows]
+                column = window.offsets[2][lowest_bit(window.disputed[i])]
+                window.disputed[i] &= window.disputed[i] - 1
+                self.out_of_memory |= not append(&self.disputes, row * self.grid.shape[2] + column)
+
+    cdef inline void tell(self, Tile tile, News news) noexcept nogil:
+        cdef int64_t number = number_of(&self.tiling, tile)
+        cdef Inbox *inbox = &self.inboxes[number]
+        if not inbox.has_news or news.time < inbox.news.time:
+            self.waiting += not inbox.has_news
+            inbox.has_news, inbox.news = True, news
+            self.out_of_memory |= not push(&self.heap, news.time, number)
 
 
 cdef void work(void *wave, int part) noexcept nogil:
-    (<Wave>wave).work((<Wave>wave).workers[part])
+    (<Wave>wave).work(&(<Wave>wave).workers[part])
 
 
 cdef void clear(void *wave, int part) noexcept nogil:

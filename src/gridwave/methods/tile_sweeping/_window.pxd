@@ -8,22 +8,24 @@ from gridwave.methods._graph cimport Graph, Steps
 
 cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
     enum:
-        PLANE_SIDE "GW_PLANE_SIDE"
-        VOLUME_SIDE "GW_VOLUME_SIDE"
-        PLANE_BYTES "GW_PLANE_BYTES"
-        VOLUME_BYTES "GW_VOLUME_BYTES"
-        SLOPE_BYTES "GW_SLOPE_BYTES"
-        NO_SIDE "GW_NO_SIDE"
-        ONE_SIDE "GW_ONE_SIDE"
-        BOTH_SIDES "GW_BOTH_SIDES"
+        COLUMNS "GW_COLUMNS"
+        MOST_ROWS "GW_MOST_ROWS"
+
+    int window_layers "GW_LAYERS"(int axes)
+    int window_rows "GW_ROWS"(int axes)
+    size_t window_bytes "GW_WINDOW_BYTES"(int axes)
+
+    ctypedef struct Marks "gw_marks":
+        uint32_t columns
 
     ctypedef struct Grid "gw_grid":
         int axes
         int64_t shape[3]
         bint wraps[3]
         int halo[3]
-        int corner_rule
+        bint cut_corners
         int moves[3][5][5]
+        double halves[2][3][3]
         int band_axis
         Steps steps
         const uint8_t *open
@@ -31,29 +33,26 @@ cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
         uint32_t *ranks
         double limit
 
-    ctypedef struct Spots "gw_spots":
-        uint32_t bits[3]
-
     ctypedef struct News "gw_news":
-        double least
-        Spots spots
+        double time
+        int layer, row
 
-    ctypedef struct Visit "gw_visit":
+    ctypedef struct Window "gw_window":
+        const Grid *grid
         int64_t start[3]
         int size[3]
-        Spots lowered
-        bint has_upcoming
-        int64_t upcoming
-        void *memory
+        News earliest
+        Marks *marks[3]
         News news[27]
         uint32_t neighbours
-        int64_t *disputed
-        int disputes
         int64_t swept, reached
+        bint has_ranks
+        uint32_t disputed[MOST_ROWS]
+        int64_t offsets[3][COLUMNS]
 
-    void visit_portable "gw_visit_portable"(const Grid *grid, Visit *visit)
-    void visit_avx2 "gw_visit_avx2"(const Grid *grid, Visit *visit)
-    void visit_avx512 "gw_visit_avx512"(const Grid *grid, Visit *visit)
+    void visit_portable "gw_visit_portable"(Window *window)
+    void visit_avx2 "gw_visit_avx2"(Window *window)
+    void visit_avx512 "gw_visit_avx512"(Window *window)
 
 
 cdef inline void describe(Grid *grid, Graph graph) noexcept:
@@ -69,12 +68,7 @@ cdef inline void describe(Grid *grid, Graph graph) noexcept:
         for axis in range(lattice.ndim):
             change[first + axis] = lattice.moves[move].change[axis]
         grid.moves[1 + change[0]][2 + change[1]][2 + change[2]] = move
-    grid.corner_rule = NO_SIDE if lattice.cut_corners else ONE_SIDE if lattice.has_long_moves else BOTH_SIDES
+        grid.halves[abs(change[0])][abs(change[1])][abs(change[2])] = graph.steps.halves[move]
     grid.band_axis = 2 if graph.steps.band_stride == 1 else 1
+    grid.cut_corners = lattice.cut_corners or lattice.count == 2 * lattice.ndim  # Face moves pass no corner.
     grid.steps, grid.open = graph.steps, graph.open
-
-
-cdef inline int window_bytes(const Grid *grid) noexcept:
-    if grid.axes == 3:
-        return VOLUME_BYTES
-    return PLANE_BYTES + (SLOPE_BYTES if grid.steps.elevation.values or grid.steps.factors else 0)

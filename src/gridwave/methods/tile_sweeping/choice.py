@@ -1,13 +1,20 @@
-"""Where tiles beat delta-stepping. A sweep pays for the walls too, and for each turn of a corridor."""
+"""Which grids go to the tiles: planes, and volumes without heights, unless they are thin networks.
+
+In those a vector holds one useful cell, and ways enter a tile many times, so delta-stepping is quicker.
+"""
 
 import numpy as np
 
 from gridwave.methods.terrain import Terrain
 
-# Fixed draws, so that a terrain always gets the same method: how far through the grid each sampled cell
-# lies, and a shift on each axis to a cell that would be in the same tile.
+# Random walls leave a thin network when the passable share is near the percolation threshold. These are the
+# thresholds, by the number of axes and by whether a way may slip between walls that touch at a corner.
+PERCOLATION = {(2, False): 0.59, (2, True): 0.41, (3, False): 0.31, (3, True): 0.12}
+MARGIN = 0.2
+SMALL = 4096  # Up to this many cells, choosing would take longer than it could save.
+
+# The sample is fixed, so that a terrain always gets the same method.
 _PLACES = (np.arange(512) * (5**0.5 - 1) / 2) % 1
-_SHIFTS = np.arange(512)[:, None] * [3, 5, 7] % [13, 17, 19] - [6, 8, 9]
 
 
 def suits(terrain: Terrain) -> bool:
@@ -15,33 +22,18 @@ def suits(terrain: Terrain) -> bool:
     hood, axes = terrain.hood, len(terrain.hood.shape)
     if axes not in (2, 3) or hood.listed is not None or not terrain.passable.size:
         return False
-    if terrain.graph.may_overflow or (axes == 3 and not (hood.cut_corners and terrain.is_regular)):
+    if terrain.graph.may_overflow or (axes == 3 and not terrain.is_regular):
         return False
-    # Delta-stepping has no vector code for 16-way moves, and slows down where costs jump.
-    has_jumps = terrain.greatest_cost > 20 * terrain.least_cost
-    openness = _openness(terrain)
-    if openness >= (0.15 if hood.is_sixteen else 0.55 if has_jumps else 0.8):
+    # Delta-stepping has no vector code for knight's moves, slopes or latitude.
+    if hood.is_sixteen or not terrain.is_regular or terrain.passable.size <= SMALL:
         return True
-    # Diagonal moves slip between specks of wall, so those make no corridors.
-    return axes == hood.connectivity == 2 and hood.cut_corners and openness >= 0.62 and _has_specks(terrain)
-
-
-def _has_specks(terrain: Terrain) -> bool:
-    """Whether few of a plane's walls go on for four cells along a row or a column, by a sample."""
-    passable = terrain.passable.reshape(-1)
-    cells = (_PLACES * passable.size).astype(np.intp)
-    walls = cells[~passable[cells]]
-    lines = np.outer([1, terrain.hood.shape[1]], [1, 2, 3])
-    is_long = ~passable.take(walls[:, None, None] + lines, mode="wrap").any(axis=2).all(axis=1)
-    return bool(np.count_nonzero(is_long) < len(walls) / 5)
+    return _openness(terrain) >= PERCOLATION[axes, hood.cut_corners and hood.connectivity > 1] + MARGIN
 
 
 def _openness(terrain: Terrain) -> float:
-    """The share of passable cells among those near a passable cell, by a sample."""
+    """The share of passable cells among the face neighbours of passable cells, by a sample."""
     passable, shape = terrain.passable.reshape(-1), terrain.hood.shape
-    if passable.size <= 4096:  # a few tiles, in which all cells are near each other
-        return int(np.count_nonzero(passable)) / passable.size
     strides = (shape[-2] * shape[-1], shape[-1], 1)[-len(shape) :]
     cells = (_PLACES * passable.size).astype(np.intp)
-    near = (cells + _SHIFTS[:, -len(shape) :] @ strides)[passable[cells]]
-    return int(np.count_nonzero(passable.take(near, mode="wrap"))) / max(len(near), 1)
+    neighbours = passable.take(cells[passable[cells], None] + strides, mode="wrap")
+    return int(np.count_nonzero(neighbours)) / max(neighbours.size, 1)

@@ -1,123 +1,185 @@
-/* Copying a window out of the grid.
-
-   The loops over a row are plain ones of a fixed length, which compilers turn into vector code. */
+/* Copying a window out of the grid. A row is copied only once a sweep comes near it. */
 #ifndef GRIDWAVE_READ_H
 #define GRIDWAVE_READ_H
 
-#include "gridwave/methods/tile_sweeping/sheets.h"
+#include "gridwave/methods/tile_sweeping/lanes.h"
+#include "gridwave/methods/tile_sweeping/window.h"
 
-/* Work out where the window's layers, rows and columns lie in the grid. */
-GW_INLINE void gw_place(gw_window *window, const gw_visit *visit, int axes) {
+/* The start of a row in the first sheet. */
+GW_INLINE double *gw_row(const gw_window *window, int layer, int row, int axes) {
+    return window->sheets + (layer * GW_ROWS(axes) + row) * GW_STRIDE;
+}
+
+/* The flat index of a row's cell in column 0 of the grid, or -1 if the row is off the grid. */
+GW_INLINE int64_t gw_row_start(const gw_window *window, int layer, int row) {
+    const int64_t above = window->offsets[0][layer], before = window->offsets[1][row];
+    return (above | before) < 0 ? -1 : (above + before) * window->grid->shape[2];
+}
+
+/* Whether so many columns of the window lie side by side in the grid. */
+GW_INLINE int gw_is_run(const int64_t *columns, int count) {
+    return columns[0] >= 0 && columns[count - 1] == columns[0] + count - 1;
+}
+
+/* Work out where the window lies in the grid. Returns the columns that are on the grid. */
+GW_INLINE uint32_t gw_locate(gw_window *window, int axes) {
     const gw_grid *grid = window->grid;
-    int64_t stride = 1;
-    for (int axis = 2; axis >= 0; stride *= grid->shape[axis--]) {
+    uint32_t on_grid = 0;
+    for (int axis = 0; axis < 3; axis++) {
         const int64_t length = grid->shape[axis];
-        for (int i = 0; i < (axis ? GW_SIDE(axes) : GW_LAYERS(axes)); i++) {
-            int64_t x = visit->start[axis] - grid->halo[axis] + i;
+        for (int i = 0; i < (axis == 0 ? GW_LAYERS(axes) : axis == 1 ? GW_ROWS(axes) : GW_COLUMNS); i++) {
+            int64_t x = window->start[axis] - grid->halo[axis] + i;
             if (grid->wraps[axis]) x += x < 0 ? length : x >= length ? -length : 0;
-            const int is_inside = 0 <= x && x < length && i < visit->size[axis] + 2 * grid->halo[axis];
-            window->offsets[axis][i] = is_inside ? x * stride : -1;
+            const int is_on = 0 <= x && x < length && i < window->size[axis] + 2 * grid->halo[axis];
+            window->offsets[axis][i] = !is_on ? -1 : axis == 0 ? x * grid->shape[1] : x;
+            if (axis == 2) on_grid |= (uint32_t)is_on << i;
         }
+        window->inside[axis] = GW_ALL(window->size[axis]) << grid->halo[axis];
     }
     const int64_t *columns = window->offsets[2];
-    window->is_contiguous = columns[0] >= 0 && columns[GW_SIDE(axes) - 1] == columns[0] + GW_SIDE(axes) - 1;
+    window->is_contiguous = gw_is_run(columns, GW_COLUMNS);
+    window->runs = 0;
+    for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
+        if (gw_is_run(columns + x, GW_LANES)) window->runs |= GW_ALL(GW_LANES) << x;
+    return on_grid;
 }
 
-/* Copy one row of an array of the grid to `to`. A cell off the grid gets 0. */
-#define GW_READ_ROW(to, Type, values, window, start, axes)                                             \
-    do {                                                                                               \
-        const int64_t *columns = (window)->offsets[2];                                                 \
-        const Type *from = (const Type *)(values) + (start), *run = from + columns[0];                 \
-        if ((window)->is_contiguous) {                                                                 \
-            GW_ROLLED for (int i = 0; i < GW_SIDE(axes); i++) (to)[i] = run[i];                   \
-        } else {                                                                                       \
-            GW_ROLLED for (int i = 0; i < GW_SIDE(axes); i++)                                          \
-                (to)[i] = columns[i] < 0 ? 0 : from[columns[i]];                                       \
-        }                                                                                              \
-    } while (0)
-
-GW_INLINE void gw_read_row(double *to, gw_layer layer, const gw_window *window, int64_t start, int axes) {
-    if (layer.type == GW_FLOAT64 && window->is_contiguous) {
-        const double *run = (const double *)layer.values + start + window->offsets[2][0];
-        for (int i = 0; i < GW_SIDE(axes); i += GW_LANES) gw_put(to + i, gw_get(run + i));
-        return;
-    }
-    switch (layer.type) {
-    case GW_FLOAT64: GW_READ_ROW(to, double, layer.values, window, start, axes); break;
-    case GW_FLOAT32: GW_READ_ROW(to, float, layer.values, window, start, axes); break;
-    case GW_UINT16: GW_READ_ROW(to, uint16_t, layer.values, window, start, axes); break;
-    case GW_UINT8: GW_READ_ROW(to, uint8_t, layer.values, window, start, axes); break;
-    default: for (int i = 0; i < GW_SIDE(axes); i++) to[i] = 1;
-    }
+/* Ask for the cache lines of one row of an array. The row may lie off the grid, which does no harm. */
+GW_INLINE void gw_prefetch_cells(const void *values, int size, int64_t first) {
+    if (!values) return;
+    const uintptr_t start = (uintptr_t)values + first * size;
+    for (int byte = 0; byte < GW_COLUMNS * size; byte += 64) gw_prefetch((const void *)(start + byte));
+    gw_prefetch((const void *)(start + GW_COLUMNS * size - 1));
 }
 
-/* Ranks need a sheet only where two of them meet. */
-GW_INLINE void gw_read_ranks(gw_window *window, int axes) {
-    const uint32_t *ranks = window->grid->ranks;
-    /* The least is sought among the ranks less 1, as 0, which is no rank, then wraps round. */
-    uint32_t below_least = UINT32_MAX, greatest = 0;
-    GW_EACH_ROW(layer, row, axes) {
-        const int64_t start = gw_row_start(window, layer, row);
-        uint32_t found[GW_SIDE(2)];
-        if (start < 0) continue;
-        GW_READ_ROW(found, uint32_t, ranks, window, start, axes);
-        GW_ROLLED for (int i = 0; i < GW_SIDE(axes); i++) {
-            below_least = found[i] - 1 < below_least ? found[i] - 1 : below_least;
-            greatest = found[i] > greatest ? found[i] : greatest;
-        }
-    }
-    window->only_rank = greatest;
-    if (below_least + 1 == greatest) return;
-    window->sheets |= 1 << GW_RANKS;
-    GW_EACH_ROW(layer, row, axes) {
-        const int64_t start = gw_row_start(window, layer, row);
-        double *to = gw_row(window, GW_RANKS, layer, row, axes);
-        if (start >= 0) GW_READ_ROW(to, uint32_t, ranks, window, start, axes);
-    }
-}
-
-/* Returns whether the row has any. */
-GW_INLINE int gw_mark_walls(double *__restrict times, double *__restrict costs,
-                            const uint8_t *__restrict open, int axes) {
-    uint8_t has_walls = 0;
-    GW_ROLLED for (int i = 0; i < GW_SIDE(axes); i++) has_walls |= !open[i];
-    if (!has_walls) return 0;
-    GW_ROLLED for (int i = 0; i < GW_SIDE(axes); i++) {
-        const double time = times[i], cost = costs[i];
-        times[i] = open[i] ? time : NAN, costs[i] = open[i] ? cost : INFINITY;
-    }
-    return 1;
-}
-
-GW_INLINE void gw_read_window(gw_window *window, int axes) {
+/* Find the passable cells of each row. Returns whether the window has any others. */
+GW_INLINE int gw_read_walls(gw_window *window, uint32_t on_grid, int axes) {
     const gw_grid *grid = window->grid;
-    const gw_steps *steps = &grid->steps;
-    const int has_relief = steps->factors || steps->elevation.values;
-    const int has_costs = steps->cost.values || has_relief || steps->bands > 1 || grid->corner_rule;
-    window->sheets = 1 << GW_TIMES | has_costs << GW_COSTS | has_relief << GW_RELIEF;
-    window->has_walls = 0;
-    GW_EACH_ROW(layer, row, axes) {
-        const int64_t start = gw_row_start(window, layer, row);
-        double *times = gw_row(window, GW_TIMES, layer, row, axes);
-        double *costs = times + GW_COSTS * GW_SHEET(axes), *relief = times + GW_RELIEF * GW_SHEET(axes);
-        uint8_t gathered[GW_SIDE(2)] = {0};
-        const uint8_t *open = gathered;
-        if (start >= 0) {
-            if (window->is_contiguous) open = grid->open + start + window->offsets[2][0];
-            else GW_READ_ROW(gathered, uint8_t, grid->open, window, start, axes);
-            gw_read_row(times, (gw_layer){grid->field, GW_FLOAT64}, window, start, axes);
-            if (has_costs) gw_read_row(costs, steps->cost, window, start, axes);
-            if (steps->elevation.values) gw_read_row(relief, steps->elevation, window, start, axes);
-            for (int i = 0; steps->factors && i < GW_SIDE(axes); i++)
-                relief[i] = (double)(window->offsets[2][i] < 0 ? 0 : start + window->offsets[2][i]);
-        }
-        window->has_walls |= gw_mark_walls(times, costs, open, axes);
+    const int64_t last = grid->shape[0] * grid->shape[1] * grid->shape[2] - GW_COLUMNS;
+    const int64_t left = window->start[2] - grid->halo[2];
+    uint32_t wrapped = 0, always_open = UINT32_MAX;
+    GW_EACH_BIT(x, grid->wraps[2] ? on_grid : 0)
+        wrapped |= (uint32_t)(window->offsets[2][x] != left + x) << x;
+    for (int i = 0; i < GW_LAYERS(axes) * GW_ROWS(axes); i++)
+        gw_prefetch_cells(grid->open, 1, gw_row_start(window, i / GW_ROWS(axes), i % GW_ROWS(axes)) + left);
+    for (int i = 0; i < GW_LAYERS(axes) * GW_ROWS(axes); i++) {
+        const int64_t start = gw_row_start(window, i / GW_ROWS(axes), i % GW_ROWS(axes));
+        uint32_t open = 0, singly = start < 0 ? 0 : on_grid;
+        if (start >= 0 && 0 <= start + left && start + left <= last) /* It may run on into another row. */
+            open = gw_nonzero(grid->open + start + left) & on_grid & ~wrapped, singly = wrapped;
+        GW_EACH_BIT(x, singly) open |= (uint32_t)(grid->open[start + window->offsets[2][x]] != 0) << x;
+        always_open &= window->open[i] = open;
     }
-    if (grid->ranks) gw_read_ranks(window, axes);
-    for (int i = 0; steps->bands > 1 && i < GW_SIDE(axes); i++) {
-        const int64_t offset = window->offsets[grid->band_axis][i];
-        const double *halves = gw_halves(steps, offset < 0 ? 0 : offset);
-        for (int move = 0; move < steps->moves; move++) window->halves[move][2 + i] = halves[move];
+    return always_open != UINT32_MAX;
+}
+
+GW_INLINE gw_vector gw_get_values(gw_layer layer, int64_t cell) {
+    double values[GW_LANES];
+    if (layer.type == GW_FLOAT64) return gw_get((const double *)layer.values + cell);
+    GW_ROLLED for (int i = 0; i < GW_LANES; i++) values[i] = gw_value(layer, cell + i);
+    return gw_get(values);
+}
+
+/* Copy the passable cells of a row of an array, and give the others NaN. */
+GW_INLINE void gw_copy_as(double *to, gw_layer layer, const gw_window *window, int64_t start, uint32_t open) {
+    const int64_t *columns = window->offsets[2], first = start + columns[0];
+    if (window->is_contiguous && open == UINT32_MAX) {
+        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
+            gw_put(to + x, gw_get_values(layer, first + x));
+    } else if (window->is_contiguous && open) {
+        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
+            gw_put(to + x, gw_where(open >> x, gw_get_values(layer, first + x)));
+    } else {
+        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES) gw_put(to + x, gw_splat(NAN));
+        GW_EACH_BIT(x, gw_vectors_of(open & window->runs))
+            gw_put(to + x, gw_where(open >> x, gw_get_values(layer, start + columns[x])));
+        GW_EACH_BIT(x, open & ~window->runs) to[x] = gw_value(layer, start + columns[x]);
+    }
+}
+
+GW_APART void gw_copy(double *to, gw_layer layer, const gw_window *window, int64_t start, uint32_t open) {
+#define GW_COPY(type) \
+    case type: gw_copy_as(to, (gw_layer){layer.values, type}, window, start, open); break
+    switch (layer.type) {
+        GW_COPY(GW_ONES);
+        GW_COPY(GW_UINT8);
+        GW_COPY(GW_UINT16);
+        GW_COPY(GW_FLOAT32);
+        GW_COPY(GW_FLOAT64);
+    }
+}
+
+/* Whether a row holds a second rank. If it holds the window's first, that becomes the `only_rank`. */
+GW_INLINE int gw_has_another_rank(gw_window *window, const uint32_t *ranks, uint32_t open) {
+    const int64_t *columns = window->offsets[2];
+    /* The least is sought among the ranks less 1, as 0, which is no rank, then wraps round. */
+    uint32_t below_least = window->only_rank - 1, greatest = window->only_rank;
+#define GW_NOTE(rank)                                                  \
+    below_least = (rank) - 1 < below_least ? (rank) - 1 : below_least, \
+    greatest = (rank) > greatest ? (rank) : greatest
+    if (window->is_contiguous) {
+        GW_ROLLED for (int x = 0; x < GW_COLUMNS; x++) GW_NOTE(ranks[columns[0] + x]);
+    } else {
+        GW_EACH_BIT(x, open) GW_NOTE(ranks[columns[x]]);
+    }
+    if (below_least + 1 == greatest) window->only_rank = greatest;
+    return below_least + 1 != greatest;
+}
+
+GW_APART void gw_choose_kind(gw_window *window); /* It is in relax.h. */
+
+/* Begin to use the sheet of ranks, in which the rows that were read so far have the only rank. */
+GW_APART void gw_begin_ranks(gw_window *window, int axes) {
+    for (int layer = 0; layer < GW_LAYERS(axes); layer++) GW_EACH_BIT(row, window->rows_read[layer]) {
+        double *ranks = gw_row(window, layer, row, axes) + GW_RANKS * GW_SHEET(axes);
+        for (int x = 0; x < GW_COLUMNS; x++) ranks[x] = window->only_rank;
+    }
+    memset(window->disputed, 0, sizeof window->disputed);
+    window->has_ranks = 1;
+    gw_choose_kind(window);
+}
+
+GW_INLINE void gw_read_row(gw_window *window, int layer, int row, int axes) {
+    const gw_grid *grid = window->grid;
+    const int index = layer * GW_ROWS(axes) + row;
+    const int64_t start = gw_row_start(window, layer, row);
+    const uint32_t open = window->open[index];
+    double *to = gw_row(window, layer, row, axes);
+    to[-2] = to[-1] = to[GW_COLUMNS] = to[GW_COLUMNS + 1] = NAN;
+    gw_copy_as(to, (gw_layer){grid->field, GW_FLOAT64}, window, start, open);
+    if (window->has_costs) gw_copy(to + GW_COSTS * GW_SHEET(axes), grid->steps.cost, window, start, open);
+    if (grid->steps.elevation.values)
+        gw_copy(to + GW_HEIGHTS * GW_SHEET(axes), grid->steps.elevation, window, start, open);
+    if (grid->ranks && open) {
+        if (!window->has_ranks && gw_has_another_rank(window, grid->ranks + start, open))
+            gw_begin_ranks(window, axes);
+        GW_EACH_BIT(x, window->has_ranks ? open : 0)
+            to[GW_RANKS * GW_SHEET(axes) + x] = grid->ranks[start + window->offsets[2][x]];
+    }
+    window->gained[index] = 0;
+    window->rows_read[layer] |= 1u << row;
+}
+
+/* Fetch a row from memory while others are relaxed, which hides the wait. */
+GW_INLINE void gw_prefetch_row(const gw_window *window, int layer, int row, int axes) {
+    if ((unsigned)layer >= GW_LAYERS(axes) || (unsigned)row >= GW_ROWS(axes)) return;
+    const gw_grid *grid = window->grid;
+    const gw_layer cost = grid->steps.cost, heights = grid->steps.elevation;
+    if (!window->open[layer * GW_ROWS(axes) + row] || window->rows_read[layer] >> row & 1) return;
+    const int64_t first = gw_row_start(window, layer, row) + window->start[2] - grid->halo[2];
+    gw_prefetch_cells(grid->field, sizeof(double), first);
+    gw_prefetch_cells(grid->ranks, sizeof(uint32_t), first);
+    gw_prefetch_cells(cost.values, gw_size_of(cost.type), first);
+    gw_prefetch_cells(heights.values, gw_size_of(heights.type), first);
+}
+
+/* On a globe, copy half the length of each move from each band of the window. */
+GW_INLINE void gw_read_bands(gw_window *window) {
+    const gw_steps *steps = &window->grid->steps;
+    for (int i = 0; i < GW_COLUMNS; i++) {
+        const int64_t band = window->offsets[window->grid->band_axis][i];
+        for (int move = 0; band >= 0 && move < steps->moves; move++)
+            window->halves[move][2 + i] = steps->halves[band * steps->moves + move];
     }
 }
 

@@ -1,71 +1,92 @@
-/* What a visit to one tile is given, and what it gives back.
+/* What a visit to one tile is given, what it works on, and what it gives back.
 
-   A window is a copy of a tile and of its halo: the cells around it that one move can reach. It has three
-   axes, which are layers, rows and columns. A plane has one layer. */
+   A window is a copy of a tile and of its halo, the cells around it that one move can reach. Its
+   axes are layers, rows and columns, and a plane has one layer. A set of a row's cells is a 32-bit word. */
 #ifndef GRIDWAVE_WINDOW_H
 #define GRIDWAVE_WINDOW_H
 
 #include "gridwave/grid/intrinsics.h"
 #include "gridwave/methods/step.h"
 
-enum { GW_PLANE_SIDE = 32, GW_VOLUME_SIDE = 16 }; /* of a window, which then stays in the nearest caches */
-enum { GW_PLANE_BYTES = 100 << 10, GW_VOLUME_BYTES = 480 << 10 }; /* of memory that it needs */
-enum { GW_SLOPE_BYTES = 4 * 5 * GW_PLANE_SIDE * GW_PLANE_SIDE * 8 }; /* and more, if there are slopes */
+/* A window of this size stays in the nearest caches. These take the number of axes, which is 2 or 3. */
+enum { GW_COLUMNS = 32, GW_MOST_ROWS = 256 };
+#define GW_LAYERS(axes) ((axes) == 2 ? 1 : 16)
+#define GW_ROWS(axes) ((axes) == 2 ? 32 : 16) /* in a layer */
 
-/* Which cells beside a diagonal move must be passable. */
-enum { GW_NO_SIDE, GW_ONE_SIDE, GW_BOTH_SIDES };
+/* Each quantity has a sheet of doubles. A margin between its rows lets a load run past their ends. */
+enum { GW_TIMES, GW_COSTS, GW_RANKS, GW_HEIGHTS, GW_SHEETS };
+enum { GW_MARGIN = 8, GW_STRIDE = GW_COLUMNS + GW_MARGIN };
+#define GW_SHEET(axes) (GW_LAYERS(axes) * GW_ROWS(axes) * GW_STRIDE + GW_MARGIN)
+#define GW_WINDOW_BYTES(axes) \
+    (sizeof(gw_window) + (GW_SHEETS * GW_SHEET(axes) + 6 * GW_MARGIN) * sizeof(double))
 
-/* What all visits share. */
+/* The cells of one row of a tile that were lowered from outside, and have not passed it on. The tiles on the
+   left and on the right may be visited at the same time, so each has a word of its own to write. */
 typedef struct {
-    int axes; /* 2 or 3 */
+    uint32_t columns;     /* of the tile's window */
+    uint16_t first, last; /* among the cells that lie in the halo of the tile on the left, and on the right */
+} gw_marks;
+
+/* All visits share this. */
+typedef struct {
+    int axes;
     int64_t shape[3];
     int wraps[3];
     int halo[3];
-    int corner_rule;
-    int moves[3][5][5]; /* the number of the move by (a, b, c) is at [1 + a][2 + b][2 + c] */
+    int cut_corners;
+    int moves[3][5][5]; /* The number of the move by (a, b, c) is at [1 + a][2 + b][2 + c]. */
+    double halves[2][3][3]; /* On a flat grid, half its length is at [|a|][|b|][|c|]. */
     int band_axis;
     gw_steps steps;
     const uint8_t *open;
     double *field;
-    uint32_t *ranks; /* or NULL */
-    double limit;    /* no later time is stored */
+    uint32_t *ranks; /* It is NULL if there are none. */
+    double limit;    /* No later time is stored. */
 } gw_grid;
 
-/* Some cells of a window, roughly: a bit for each layer, each row and each column that holds one. */
+/* The earliest of a tile's marked cells. Its place only says where the sweeps had best begin. */
 typedef struct {
-    uint32_t bits[3];
-} gw_spots;
-
-/* The cells of a tile that were lowered from outside, and have not passed it on. */
-typedef struct {
-    double least; /* of their times */
-    gw_spots spots;
+    double time;
+    int layer, row;
 } gw_news;
 
 enum { GW_ITSELF = 13 };
 
-typedef struct {
-    int64_t start[3]; /* the tile's first cell */
+typedef struct gw_window {
+    /* The caller sets these. */
+    const gw_grid *grid;
+    int64_t start[3]; /* This is the tile's first cell. */
     int size[3];
-    gw_spots lowered; /* by its news */
-    int has_upcoming;
-    int64_t upcoming; /* the flat index that the next window would start at, if the grid had no edge */
-    void *memory; /* for the window: zeros at first, and kept by one thread for all its visits */
+    gw_news earliest;
+    gw_marks *marks[3]; /* They are at [left, here or right][the row's number in the grid]. */
 
-    /* The rest is what the visit found.
-       The tile at (a, b, c) from this one has its news at GW_ITSELF + 9a + 3b + c, in this window's spots. */
+    /* The visit sets these. The tile at (a, b, c) from this one has its news at GW_ITSELF + 9a + 3b + c. */
     gw_news news[27];
-    uint32_t neighbours; /* a bit for each that has any */
-    int64_t disputed[GW_VOLUME_SIDE * GW_VOLUME_SIDE * GW_VOLUME_SIDE]; /* for _ties.pyx */
-    int disputes;
-    int64_t swept;   /* cells, with repeats */
-    int64_t reached; /* cells that had no time */
-} gw_visit;
+    uint32_t neighbours;    /* There is a bit for each that has news. */
+    int64_t swept, reached; /* These count cells: all that were relaxed, and those that had no time. */
+    int has_ranks;          /* The sheet of ranks is in use only once two ranks meet. */
+    uint32_t disputed[GW_MOST_ROWS]; /* If it is, these are for _ties.pyx. */
+    /* A row's number in the grid is offsets[0][layer] + offsets[1][row], and offsets[2] has each column's.
+       An offset is -1 if it is off the grid. */
+    int64_t offsets[3][GW_COLUMNS];
 
-void gw_visit_portable(const gw_grid *grid, gw_visit *visit);
+    /* The rest is the visit's own. */
+    double *sheets;
+    void (*relax)(struct gw_window *window, int layer, int row);
+    uint32_t inside[3]; /* These are the layers, rows and columns of the tile itself. */
+    uint32_t runs;      /* These are the columns of the vectors whose cells lie side by side in the grid. */
+    /* These are sets of each row's cells, and then sets of each layer's rows. */
+    uint32_t open[GW_MOST_ROWS], waiting[GW_MOST_ROWS], gained[GW_MOST_ROWS];
+    uint32_t rows_read[16], rows_waiting[16];
+    int is_contiguous, has_costs, has_corners;
+    uint32_t only_rank;                 /* All reached cells have it, unless `has_ranks`. */
+    double halves[16][GW_COLUMNS + 12]; /* On a globe, they are at [move][2 + the band that it leaves]. */
+} gw_window;
+
+void gw_visit_portable(gw_window *window);
 #ifdef GW_X86
-void gw_visit_avx2(const gw_grid *grid, gw_visit *visit);
-void gw_visit_avx512(const gw_grid *grid, gw_visit *visit);
+void gw_visit_avx2(gw_window *window);
+void gw_visit_avx512(gw_window *window);
 #else
 #define gw_visit_avx2 gw_visit_portable
 #define gw_visit_avx512 gw_visit_portable
