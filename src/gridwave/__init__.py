@@ -18,13 +18,14 @@ if TYPE_CHECKING:
     from gridwave.grid.geometry import Geometry
     from gridwave.grid.moves import Move
     from gridwave.grid.route import Route
-    from gridwave.measure.calls import nearest, shortest_path, tortuosity, travel_time
+    from gridwave.measure.calls import shortest_path, tortuosity
     from gridwave.measure.field import Field
     from gridwave.measure.map import Map
     from gridwave.measure.outputs import Outputs
     from gridwave.measure.places import Point
     from gridwave.measure.sources import Face
     from gridwave.measure.steps import distance, fill_time
+    from gridwave.measure.times import nearest, travel_time
     from gridwave.measure.writing import write
     from gridwave.methods.bfs.descent import descend
     from gridwave.stacks import SearchTimeout, Stack, best_stack, survey_stacks
@@ -48,14 +49,14 @@ _HOMES = {
     "descend": "methods.bfs.descent",
     "distance": "measure.steps",
     "fill_time": "measure.steps",
-    "nearest": "measure.calls",
+    "nearest": "measure.times",
     "read": "formats.reading",
     "read_places": "formats.places.reading",
     "read_scenario": "formats.scenarios",
     "shortest_path": "measure.calls",
     "survey_stacks": "stacks",
     "tortuosity": "measure.calls",
-    "travel_time": "measure.calls",
+    "travel_time": "measure.times",
     "write": "measure.writing",
 }
 

@@ -70,6 +70,7 @@ def test_arrays_that_are_not_in_a_folder(client, kind, tmp_path):
     np.testing.assert_array_equal(field[...], gridwave.distance(passable, sources, **rules))
 
 
+@pytest.mark.filterwarnings("ignore:the cluster .* has no worker")  # Both victims may be restarting.
 @pytest.mark.parametrize("is_timed", [False, True])
 def test_a_worker_is_killed_after_it_has_written_and_before_it_reports(client, stored, tmp_path, is_timed):
     killed, driver = tmp_path / "killed", os.getpid()

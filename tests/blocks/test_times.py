@@ -30,12 +30,13 @@ MERCATOR = gridwave.Geometry([[0, 2e5, 0], [2e5, 0, 0], [0, 0, 1]], "EPSG:3857")
 
 def check(passable, sources, chunks, out=None, **options):
     unit = None if options.get("cost") is None else "factor"
+    faces = None if "moves" in options else 1
     return helpers.check(
         passable,
         sources,
         chunks,
         out,
-        **{"steps": False, "connectivity": 1, "cost_unit": unit, "workers": 1} | options,
+        **{"steps": False, "connectivity": faces, "cost_unit": unit, "workers": 1} | options,
     )
 
 
@@ -69,7 +70,7 @@ def test_random_grids_chunks_costs_heights_labels_and_moves(monkeypatch, seed):
     if rng.random() < 0.6:
         sources, options["labels"] = None, random_labels(rng, shape)
     if passable.ndim == 2 and rng.random() < 0.7:
-        options |= {"moves": "16-way", "connectivity": 1, "cut_corners": True}
+        options |= {"moves": "16-way", "connectivity": None, "cut_corners": None}
     options |= {"spacing": rng.choice([0.3, 0.7, 1], passable.ndim), "dtype": rng.choice(["f8", "f8", "f4"])}
     check(passable, sources, chunks, cost=random_cost(rng, shape), **random_heights(rng, shape), **options)
 

@@ -1,6 +1,8 @@
 """Arguments that are right alone give a right result together, or are refused."""
 
 import math
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,7 +15,8 @@ import gridwave
 from gridwave import Face, Map
 from gridwave.errors import Notice
 from gridwave.measure import loading
-from tests.cli.masks.maps import rows_of
+from gridwave.measure.plan import Plan
+from tests.cli.masks.maps import geotiff, rows_of
 
 OPEN = np.ones((4, 5), bool)
 OBJECTS = np.array([[4, 4, 4, 7], [4, 4, 4, 7], [4, 4, 4, 9]])
@@ -86,6 +89,49 @@ def test_objects_that_the_clearance_removes_are_named():
         assert Map(OBJECTS, within_labels=True, clearance=1.5).diameters()["label"].tolist() == [4]
 
 
+def test_objects_are_read_when_they_are_first_asked_for():
+    assert Plan(OBJECTS, within_labels=True).objects.labels.tolist() == [4, 7, 9]
+
+
+@pytest.mark.parametrize("moves", ["16-way", "knight"])
+@pytest.mark.parametrize(("name", "value"), [("connectivity", 1), ("connectivity", 2), ("cut_corners", True)])
+def test_moves_take_no_rule_of_the_grid_even_at_its_default(moves, name, value):
+    for call in (gridwave.travel_time, gridwave.distance, gridwave.fill_time):
+        with pytest.raises(ValueError, match=f"does not take (`{name}`|16-way `moves`)"):
+            call(OPEN, (0, 0), moves=moves, **{name: value})
+
+
+def test_a_call_is_checked_whatever_calls_came_before():
+    gridwave.travel_time(OPEN, (0, 0), connectivity=1)
+    assert gridwave.travel_time(np.eye(4, 5, dtype=bool), (0, 0), connectivity=1)[0, 1] == math.inf
+    for grid, options in (OPEN, {"connectivity": True}), (OPEN, {"conectivity": 1}), (OPEN / 2, {}):
+        with pytest.raises(TypeError, match=r"must be an integer|'conectivity'|booleans or integers"):
+            gridwave.travel_time(grid, (0, 0), **options)
+
+
+@pytest.mark.parametrize(
+    "measure",
+    [
+        lambda values: Map(values).spread((0, 0)).times,
+        lambda values: Map(values, within_labels=True).spread((0, 0)).times,
+        lambda values: gridwave.travel_time(OPEN[:3, :4], (0, 0), cost=values),
+        lambda values: gridwave.nearest(OPEN[:3, :4], values),
+    ],
+)
+def test_the_values_of_a_lazy_raster_serve_as_an_array(measure):
+    geotiff(path := Path("objects.tif"), OBJECTS.astype(np.int16), nodata=7)
+    assert_array_equal(
+        measure(gridwave.read(path, lazy=True).values), measure(np.ma.masked_equal(OBJECTS, 7))
+    )
+
+
+def test_times_through_an_array_import_no_code_for_files_or_indexes():
+    program = "import sys, gridwave; gridwave.travel_time([1, 1], (0,)); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "gridwave.methods.fields" in modules
+    assert not {"gridwave.formats.lazy", "gridwave.methods.prepared"} & set(modules)
+
+
 def test_diameters_need_no_source(facts):
     np.save("objects.npy", OBJECTS)
     assert facts("distance objects.npy --within-labels --table rows.csv")["objects"] == 3
@@ -96,8 +142,8 @@ def test_diameters_need_no_source(facts):
     ("flags", "words"),
     [
         ("--source 0,0 --limit 2 --bands 1,3", "past the --limit"),
-        ("--source 0,0 --moves 16-way --connectivity 1", "--connectivity does not go with --moves"),
-        ("--source 0,0 --moves 16-way --cut-corners", "--cut-corners does not go with --moves"),
+        ("--source 0,0 --moves 16-way --connectivity 1", "--moves does not take --connectivity"),
+        ("--source 0,0 --moves 16-way --cut-corners", "--moves does not take --cut-corners"),
         ("--source 0,0 --cut-corners --no-cut-corners", "more than once"),
         ("--source 0,0 --steps --spacing 1,2,3", "one for each of 2 axes"),
         ("--source 0,0 --name id", "a file of places"),

@@ -27,7 +27,8 @@ def test_directions_lead_to_the_seed_of_each_label_in_its_time(seed):
             options | {"spacing": None}, np.random.default_rng(seed).random(passable.shape)
         )
     if seed % 3 == 2:
-        options |= {"connectivity": 1, "cut_corners": True, "moves": "16-way"}
+        options |= {"moves": "16-way"}
+        del options["connectivity"], options["cut_corners"]
     field = Map(passable, **options).spread(cells[:3], toward=True)
     assert field.directions.shape == (*passable.shape, passable.ndim)
     assert not field.directions[field.times == math.inf].any()

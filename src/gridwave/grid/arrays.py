@@ -11,10 +11,16 @@ Mask: TypeAlias = NDArray[np.bool_]
 Cell: TypeAlias = tuple[int, ...]
 
 
+def _in_memory(value: Any) -> ArrayLike:  # noqa: ANN401
+    """Read the `values` of a lazy Raster, which NumPy would take for one object. They alone have a grain."""
+    return value.load() if hasattr(value, "grain") else value  # type: ignore[no-any-return]
+
+
 def as_array(value: ArrayLike, name: str) -> NDArray[Any]:
     """`value` as an array. A masked array is refused, because NumPy would drop its mask silently."""
     if type(value) is np.ndarray:
         return value
+    value = _in_memory(value)
     if hasattr(value, "filled") and np.any(getattr(value, "mask", False)):
         raise TypeError(f"{name} is a masked array: say what its masked cells hold, as in {name}.filled(0)")
     try:
@@ -25,6 +31,9 @@ def as_array(value: ArrayLike, name: str) -> NDArray[Any]:
 
 def unmasked(value: ArrayLike, name: str) -> tuple[NDArray[Any], Mask | None]:
     """The values of an array that may be masked, and its mask if it hides any."""
+    if type(value) is np.ndarray:
+        return value, None
+    value = _in_memory(value)
     if hasattr(value, "filled") and np.any(mask := getattr(value, "mask", False)):
         return np.asarray(value), np.asarray(mask)
     return as_array(value, name), None
@@ -34,7 +43,7 @@ def as_grid(value: ArrayLike) -> NDArray[Any]:
     """`passable` with no copy and still masked, so that the limits on its shape can be checked first."""
     array, masked = unmasked(value, "passable")
     _check_mask(array, "passable")
-    return array if masked is None else np.asanyarray(value)
+    return array if masked is None else np.ma.masked_array(array, masked)
 
 
 def as_passable(value: ArrayLike, name: str = "passable") -> Mask:

@@ -77,8 +77,6 @@ def as_neighbourhood(
     )
     if moves is None:
         return hood
-    if connectivity != 1 or not cut_corners:
-        raise InputError("`moves` says which moves there are, so it takes no `connectivity` or `cut_corners`")
     if is_listed(moves):
         if not isinstance(moves, MoveTable):
             moves = as_move_table(moves, shape, as_periodic(periodic, len(shape)), hood.axes)

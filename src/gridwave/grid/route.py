@@ -71,7 +71,7 @@ class Trip(NamedTuple):
 
 
 def of_flat(cells: NDArray[np.int64], shape: tuple[int, ...], length: float) -> Route:
-    return Route(np.stack(np.unravel_index(cells, shape), axis=1, dtype=np.int64), length)
+    return Route(np.array(np.unravel_index(cells, shape), np.int64, order="F").T, length)
 
 
 def backwards(route: Route) -> Route:

@@ -6,26 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, notify
-from gridwave.formats.text import listed
 from gridwave.grid import earth
-from gridwave.grid.arrays import Mask, as_labels
+from gridwave.grid.arrays import Mask, as_grid, as_labels
 from gridwave.methods import engines
-from gridwave.methods.distance_transform.walls import centring_cost, clear_of_walls
-from gridwave.methods.objects.batches import Objects
 from gridwave.methods.terrain import Terrain, as_terrain
 
 if TYPE_CHECKING:
     from gridwave.measure.plan import Plan
+    from gridwave.methods.objects.batches import Objects
 
 
 class Loaded(NamedTuple):
     floor: Mask  # the passable cells before the clearance
     terrain: Terrain
-    objects: Objects | None
+    objects: "Objects | None"
 
 
 def _note_thin_objects(image: NDArray[Any], passable: Mask) -> None:
     if lost := np.setdiff1d(image[image != 0], image[passable]).tolist():
+        from gridwave.formats.text import listed
+
         notify(
             f"`clearance` leaves no cell of these objects, so no table has them: {listed([*map(str, lost)])}"
         )
@@ -47,10 +47,12 @@ def load(plan: "Plan", arrays: dict[str, Any], copy: bool) -> Loaded:
     terrain = as_terrain(**arrays, **arguments, copy=copy)
     floor = image = terrain.passable
     if "within_labels" in plan.given:
-        labels = np.asanyarray(arrays["passable"])
+        labels = as_grid(arrays["passable"])
         labels = as_labels(labels.view(np.uint8) if labels.dtype == bool else labels, plan.shape)
         image = np.multiply(labels, floor, order="C", dtype=labels.dtype.newbyteorder("="))
     if of_walls:
+        from gridwave.methods.distance_transform.walls import centring_cost, clear_of_walls
+
         passable, cost = floor, terrain.cost
         if "centred" in of_walls:
             centring = centring_cost(image, plan.metric)
@@ -62,6 +64,8 @@ def load(plan: "Plan", arrays: dict[str, Any], copy: bool) -> Loaded:
             image = image * passable
         terrain = as_terrain(passable, cost=cost, elevation=terrain.elevation, **arguments)
     engines.check(terrain)
-    return Loaded(
-        floor, terrain, Objects(terrain, image, arguments) if "within_labels" in plan.given else None
-    )
+    if "within_labels" not in plan.given:
+        return Loaded(floor, terrain, None)
+    from gridwave.methods.objects.batches import Objects
+
+    return Loaded(floor, terrain, Objects(terrain, image, arguments))

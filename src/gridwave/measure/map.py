@@ -139,7 +139,8 @@ class Map:
         within_labels: bool = False,
         copy: bool = True,
     ) -> None:
-        arguments = {name: value for name, value in locals().items() if name != "self"}
+        arguments = dict(locals())
+        del arguments["self"]
         self._plan = plan = Plan(**arguments)
         if as_flag(copy, "copy") and not plan.is_lazy:
             plan.load()
@@ -406,13 +407,12 @@ class Map:
             raise MethodError("diameters need moves that go both ways, which listed `moves` need not")
         if "centred" in plan.given:
             raise MethodError("with `centred`, a diameter would be a cost and no length: leave it out")
-        terrain = plan.terrain
         if plan.objects is not None:
             return {
                 "label": plan.objects.labels.copy(),
                 "diameter": diameters_of_objects(plan.objects, threads, progress),
             }
-        diameters = diameters_of_pieces(terrain, threads, progress)[1]
+        diameters = diameters_of_pieces(plan.terrain, threads, progress)[1]
         return {"label": np.arange(1, len(diameters) + 1), "diameter": diameters}
 
     def prepare(self, *, workers: int | None = None, progress: Progress | None = None) -> Self:

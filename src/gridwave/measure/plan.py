@@ -4,11 +4,12 @@ Counting steps through a plain array imports little of what is named here, since
 """
 
 import math
+from collections.abc import Mapping
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from threading import RLock
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
     from gridwave.methods.terrain import Terrain
 
 _NUMPY = np.ndarray, np.generic
+_GRIDS = "passable", "cost", "elevation"
+_LAZY = "gridwave.", "zarr.", "dask."  # the packages whose arrays are read on demand
+_SCALARS = {type(None), bool, int, float, str}
 
 
 class MapArguments(TypedDict, total=False):
@@ -65,50 +69,46 @@ class Plan:
 
     # These wait until the grids are read.
     floor: Mask | None = None  # the passable cells before the clearance
-    objects: "Objects | None" = None  # with `within_labels`
     _mask: Mask | None = None
     _terrain: "Terrain | None" = None
+    _objects: "Objects | None" = None
 
-    def __init__(
-        self,
-        passable: Any,  # noqa: ANN401
-        *,
-        cost: Any = None,  # noqa: ANN401
-        spacing: ArrayLike | None = None,
-        geometry: Geometry | None = None,
-        connectivity: int | None = None,
-        cut_corners: bool | None = None,
-        periodic: Periodic | None = None,
-        any_angle: bool | None = None,
-        elevation: Any = None,  # noqa: ANN401
-        slope_cost: "SlopeCost | None" = None,
-        cost_unit: str | None = None,
-        moves: Moves | None = None,
-        steps: bool | None = False,
-        clearance: float | None = None,
-        centred: bool = False,
-        within_labels: bool = False,
-        copy: bool = False,
-    ) -> None:
-        self.copy, self.slope_cost, self.is_listed = copy, slope_cost, is_listed(moves)
-        self._loading = RLock()  # Of the threads that share a Map, the first reads its grids.
-        self.spacing = deepcopy(spacing) if copy and spacing is not None else spacing
-        self.clearance = None if clearance is None else as_bound(clearance, "clearance")
+    def __init__(self, passable: Any, copy: bool = False, **arguments: Unpack[MapArguments]) -> None:  # noqa: ANN401
+        if type(passable) is np.ndarray and _SCALARS.issuperset(map(type, arguments.values())):
+            vars(self).update(_settled(as_grid(passable).shape, **arguments))  # type: ignore[arg-type]
+            self.grids = {**self.grids, "passable": passable}
+        else:
+            self._settle(passable, arguments)
+        self.copy, self._loading = (
+            copy,
+            RLock(),
+        )  # Of the threads that share a Map, the first reads its grids.
+        grids = passable, arguments.get("cost"), arguments.get("elevation")
+        self._own_grids = {} if copy else dict(zip(_GRIDS, grids, strict=True))
+
+    def _settle(self, passable: Any, arguments: Mapping[str, Any]) -> None:  # noqa: ANN401
+        """Check the arguments, settle their defaults and pick the method, without reading a cell."""
+        if unknown := arguments.keys() - MapArguments.__annotations__.keys():
+            raise TypeError(f"found an unexpected keyword argument {min(unknown)!r}, which Map does not take")
+        get = arguments.get
+        spacing, geometry, moves, steps = get("spacing"), get("geometry"), get("moves"), get("steps", False)
+        connectivity, cut_corners, any_angle = get("connectivity"), get("cut_corners"), get("any_angle")
+        self.spacing, self.slope_cost, self.is_listed = deepcopy(spacing), get("slope_cost"), is_listed(moves)
+        self.clearance = None if get("clearance") is None else as_bound(get("clearance"), "clearance")
 
         # The arguments that the call has, by their names in `choice.TAKES`.
-        optional = {"cost": cost, "elevation": elevation, "slope_cost": slope_cost, "clearance": clearance}
-        self.given = given = {name for name, value in optional.items() if value is not None}
-        for name, flag in (("centred", centred), ("within_labels", within_labels)):
-            if flag is not False and as_flag(flag, name):
-                given.add(name)
+        given = {name for name in ("cost", "elevation", "slope_cost", "clearance") if get(name) is not None}
+        given.update(name for name in ("centred", "within_labels") if as_flag(get(name, False), name))
+        self.given = given
 
-        self._open({"passable": passable, "cost": cost, "elevation": elevation}, geometry, cost_unit)
-        self._wrap(periodic)
+        self.grids = {"passable": passable} | {name: get(name) for name in _GRIDS if name in given}
+        self._open(geometry, get("cost_unit"))
+        self._wrap(get("periodic"))
         self.long_axes = len(self.shape) - self.shape.count(1)
         # With `spacing` or listed moves, a geometry only places points.
         self.sizing = self.geometry if spacing is None and not self.is_listed else None
         is_sized = spacing is not None or self.sizing is not None
-        is_place = is_sized or elevation is not None
+        is_place = is_sized or "elevation" in given
         table = self._list(moves, has_size=spacing is not None or geometry is not None)
         if steps is None:
             is_board = not (is_place or any_angle) and (moves is None or self.is_listed)
@@ -128,7 +128,7 @@ class Plan:
         if self.steps and spacing is not None:
             self.check_metric()  # Steps ignore the size, but a route's distance and `snap` do not.
         if self.layers is not None or not self.steps:
-            self._settle_unit(cost_unit, is_sized)
+            self._settle_unit(get("cost_unit"), is_sized)
         # Whether a move takes other than its length; and whether a route may, as a marched one does.
         self.is_timed = not given.isdisjoint(("cost", "elevation", "centred"))
         is_marched = self.any_angle and (self.long_axes > 2 or "periodic" in given)
@@ -141,17 +141,15 @@ class Plan:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _loading=RLock())
 
-    def _open(self, grids: dict[str, Any], geometry: Geometry | None, cost_unit: str | None) -> None:
-        """Find the shape and the geometry, without reading a cell."""
+    def _open(self, geometry: Geometry | None, cost_unit: str | None) -> None:
+        """Find the shape and the geometry."""
         if geometry is not None and not isinstance(geometry, Geometry):
             raise TypeError(f"geometry must be a Geometry, found {type(geometry).__name__}")
         if geometry is not None and self.spacing is not None:
             raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
-        passable = grids["passable"]
-        self.grids = {name: grids[name] for name in grids if name == "passable" or name in self.given}
-        self._own_grids = {} if self.copy else grids
+        passable = self.grids["passable"]
         has_units = cost_unit is not None or ("elevation" in self.given and geometry is not None)
-        if has_units or Raster in map(type, grids.values()):
+        if has_units or Raster in map(type, self.grids.values()):
             from gridwave.measure.layers import Layers
 
             self.layers = Layers(self.grids, geometry)
@@ -208,7 +206,7 @@ class Plan:
             "periodic": self.periodic,
             "moves": moves,
         }
-        named = connectivity not in (None, 1), cut_corners not in (None, True), self.any_angle, is_sixteen
+        named = connectivity is not None, cut_corners is not None, self.any_angle, is_sixteen
         self.given.update(compress(("connectivity", "cut_corners", "any_angle", "moves"), named))
         if self.is_listed:
             choice.check("listed", self.given, self.long_axes)
@@ -265,7 +263,7 @@ class Plan:
         """Whether a grid lies in a file, a Zarr store or a Dask array."""
         if self.layers is not None:
             return self.layers.is_lazy
-        return any(type(grid).__module__.startswith(("zarr.", "dask.")) for grid in self.grids.values())
+        return any(type(grid).__module__.startswith(_LAZY) for grid in self.grids.values())
 
     @property
     def rule(self) -> str:
@@ -299,8 +297,9 @@ class Plan:
         return self._mask
 
     def _read_mask(self) -> Mask:
-        """Counting steps through a mask alone needs no terrain."""
-        if not self.steps or "clearance" in self.given or "within_labels" in self.given:
+        """Steps through a mask alone need no terrain, and a plain board needs none to be checked."""
+        is_bare = self.steps or (self.is_plain_board and not self.is_timed and "slope_cost" not in self.given)
+        if not is_bare or "clearance" in self.given or "within_labels" in self.given:
             return self.terrain.passable
         grid = self._arrays()["passable"]
         mask = as_passable(grid)
@@ -317,14 +316,20 @@ class Plan:
                     self._terrain = self._read_terrain()
         return self._terrain
 
+    @property
+    def objects(self) -> "Objects | None":
+        """With `within_labels`, the objects of the label image."""
+        return self._objects if "within_labels" in self.given and self.terrain else None
+
     def _read_terrain(self) -> "Terrain":
         from gridwave.measure.loading import load
-        from gridwave.methods.any_angle import check_plane
 
         if self.any_angle and self.long_axes <= 2 and self.given.isdisjoint(("cost", "centred", "periodic")):
+            from gridwave.methods.any_angle import check_plane
+
             check_plane(self.hood.shape)  # Otherwise the method is known only once the costs are read.
         copy = self.copy and not self.is_loaded and (self.layers is None or self.layers.holds_arrays)
-        self.floor, terrain, self.objects = load(self, self._arrays(), copy)
+        self.floor, terrain, self._objects = load(self, self._arrays(), copy)
         arrays = {"passable": terrain.passable, "cost": terrain.cost, "elevation": terrain.elevation}
         self.grids = {name: array for name, array in arrays.items() if array is not None}
         return terrain
@@ -388,7 +393,15 @@ class Plan:
         wraps = "periodic" in self.given and not self.any_angle
         return Ruler(
             self.shape,
-            tuple((np.ones(len(self.shape)) * sides).tolist()),  # type: ignore[operator]
+            tuple((np.ones(len(self.shape)) * sides).tolist()),
             self.sizing if self.sizing and self.sizing.crs else None,
             tuple(np.multiply(self.shape, self.periodic).tolist()) if wraps else None,
         )
+
+
+@lru_cache(maxsize=64, typed=True)
+def _settled(shape: tuple[int, ...], **arguments: object) -> dict[str, Any]:
+    """The attributes of a Plan for any plain array. Settling them takes as long as searching a small grid."""
+    plan = Plan.__new__(Plan)
+    plan._settle(np.broadcast_to(True, shape), arguments)
+    return vars(plan)

@@ -1,17 +1,20 @@
-"""The `sources` or `labels` of a call, as the seeds of a wave in memory."""
+"""The `sources` or `labels` of a call, as the seeds of a wave in memory.
 
-from typing import Any, NamedTuple
+Plain arrays do not wait for the import of the code for places and files.
+"""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.labels import label_grid
 from gridwave.formats.raster import Raster
-from gridwave.formats.views import array_of
 from gridwave.grid.arrays import as_coordinates, as_labels, flat_indices, is_mask, is_one_cell, source_cells
 from gridwave.measure.plan import Plan
-from gridwave.measure.sources import Sources, listed
 from gridwave.methods.seeds import Seeds, of_cells, of_one_label
+
+if TYPE_CHECKING:
+    from gridwave.measure.sources import Sources
 
 _ONE = np.ones(1, np.int32)
 
@@ -19,7 +22,7 @@ _ONE = np.ones(1, np.int32)
 class Seeding(NamedTuple):
     seeds: Seeds
     labels: NDArray[Any]  # those of all the sources, whether or not they start a wave; they may repeat
-    sources: Sources | None = None  # None for plain arrays, which have no names to account for
+    sources: "Sources | None" = None  # None for plain arrays, which have no names to account for
 
 
 def of_sources(
@@ -33,7 +36,12 @@ def of_sources(
     passable = plan.mask
     if is_one_cell(sources) and snap is None and not skip_outside:
         return Seeding(of_one_label(np.array([plan.open_cell(sources, "source")], np.int64)), _ONE)
-    if (found := listed(plan, sources, is_labelled, snap, skip_outside)) is not None:
+    found = None
+    if type(sources) is not np.ndarray or snap is not None or skip_outside:
+        from gridwave.measure.sources import listed
+
+        found = listed(plan, sources, is_labelled, snap, skip_outside)
+    if found is not None:
         cells, labels = found.open_seeds(passable)
         if is_labelled:
             return Seeding(of_cells(cells, labels), found.labels, found)
@@ -52,6 +60,9 @@ def of_sources(
 def label_array(plan: Plan, labels: Any) -> NDArray[Any]:  # noqa: ANN401
     """`labels` as integers in the grid's shape."""
     if isinstance(labels, Raster):
+        from gridwave.formats.labels import label_grid
+        from gridwave.formats.views import array_of
+
         grid = label_grid(labels, "labels")
         plan.check_beside(grid, labels.geometry)
         labels = array_of(grid)

@@ -18,8 +18,8 @@ def distance(
     passable: ArrayLike | Raster,
     sources: Any,  # noqa: ANN401
     *,
-    connectivity: int = 1,
-    cut_corners: bool = True,
+    connectivity: int | None = None,
+    cut_corners: bool | None = None,
     periodic: Periodic | None = None,
     moves: Moves | None = None,
     limit: float | None = None,
@@ -72,8 +72,8 @@ def fill_time(
     passable: ArrayLike | Raster,
     sources: Any,  # noqa: ANN401
     *,
-    connectivity: int = 1,
-    cut_corners: bool = True,
+    connectivity: int | None = None,
+    cut_corners: bool | None = None,
     periodic: Periodic | None = None,
     moves: Moves | None = None,
     workers: int | None = None,

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,11 @@ from gridwave.methods import engines
 from gridwave.methods.astar.routes import way_back
 from gridwave.methods.bfs.fields import check_fit, fill_labels, fill_steps
 from gridwave.methods.flood.fills import offsets_back
-from gridwave.methods.objects import waves as in_objects
 from gridwave.methods.rounding import FLOAT64, last_within, round_into
 from gridwave.methods.seeds import Seeds
+
+if TYPE_CHECKING:
+    from gridwave.methods.objects.waves import Waves
 
 STEPS = np.dtype(np.int32)
 
@@ -55,8 +57,8 @@ class TimeWave:
     def directions(self) -> NDArray[Any]:
         plan = self._plan
         check_directions(plan)
-        if isinstance(self.way_back, in_objects.Waves):
-            return self.way_back.offsets()
+        if plan.objects is not None:
+            return cast("Waves", self.way_back).offsets()
         terrain = plan.terrain.reversed_if(self._toward)
         return offsets_back(terrain, self.seeds.cells, self._sums, self._ranks)
 
@@ -142,10 +144,11 @@ def _spread(
     progress: Progress | None,
     toward: bool = False,
 ) -> engines.WayBack:
-    terrain = plan.terrain  # Reading the terrain also finds the objects.
     if plan.objects is not None:
+        from gridwave.methods.objects import waves as in_objects
+
         return in_objects.spread(plan.objects, seeds, times, ranks, limit, workers, progress, toward)
-    return engines.spread(terrain.reversed_if(toward), seeds, times, ranks, limit, workers, progress)
+    return engines.spread(plan.terrain.reversed_if(toward), seeds, times, ranks, limit, workers, progress)
 
 
 def _as_steps(sums: NDArray[np.float64], dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -102,9 +102,6 @@ class Job:
             raise unused
         if not any(isinstance(item, Places) for item in self.inputs):
             refuse({"--name": flags.name}, "is a column of a file of places, and none is given")
-        if flags.moves:
-            grid_moves = {"--connectivity": flags.connectivity, "--cut-corners": flags.cut_corners}
-            refuse(grid_moves, "does not go with --moves: leave out one of the two")
         floor = flags.passable
         if floor and self.has_characters() and not flags.invert:
             floor += tuple(self._characters)

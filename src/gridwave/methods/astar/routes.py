@@ -65,11 +65,10 @@ def wave_effort(terrain: Terrain) -> float:
 def within(steps: Times, limit: float) -> float | None:
     """The steps summed in order. Ways that tie can differ in rounding, which must not decide the limit."""
     with np.errstate(all="ignore"):
-        times = np.cumsum(steps)
-    length = float(times[-1]) if len(times) else 0.0
+        length = np.add.accumulate(steps).item(-1) if len(steps) else 0.0
     if length <= limit:
         if length >= sys.float_info.max:
-            raise overflow(times.dtype)
+            raise overflow(steps.dtype)
         return length
     if length > limit * (1 + len(steps) * sys.float_info.epsilon):
         return None
