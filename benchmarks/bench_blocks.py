@@ -57,7 +57,7 @@ def best(out: Path, *calls: Callable[[], Any]) -> list[tuple[float, Any]]:
 
 
 def solve(ground: gridwave.Map, sources: object, out: Path, **options: Any) -> Outcome:  # noqa: ANN401
-    return ground.spread(sources, store=out, **{"labels": False} | options)._wave.outcome
+    return ground.spread(sources, store=out, **{"labels": False} | options)._data.outcome
 
 
 def describe(outcome: Outcome, seconds: float) -> str:

@@ -17,7 +17,7 @@ def spread(passable, sources, out=None, **options):
 
 def solve(passable, sources, out, **options):
     """What blocks report of their run."""
-    return spread(passable, sources, out, **options)._wave.outcome
+    return spread(passable, sources, out, **options)._data.outcome
 
 
 def check(passable, sources, chunks, out=None, **options):
@@ -28,7 +28,7 @@ def check(passable, sources, chunks, out=None, **options):
     np.testing.assert_array_equal(stored.labels[...], expected.labels, strict=True)
     assert stored.summary == expected.summary
     np.testing.assert_array_equal(np.unique(stored._labels), np.unique(expected._labels), strict=True)
-    return stored._wave.outcome
+    return stored._data.outcome
 
 
 def porous(shape, seed=0):

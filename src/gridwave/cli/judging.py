@@ -22,7 +22,7 @@ from gridwave.formats.text import naming, read_bytes
 from gridwave.language import _
 
 if TYPE_CHECKING:
-    from gridwave.contest.judge.task import Case, Plan, Task
+    from gridwave.contest.judge.task import Case, Schedule, Task
 
 MAX_JOBS = 64
 
@@ -148,7 +148,7 @@ def read_pasted(path: Path) -> bytes:
     return read_bytes(None if path == STDIN else path)
 
 
-def say_size(plan: Plan) -> None:
+def say_size(plan: Schedule) -> None:
     """Of a folder's set, which may fall short of the problem's limits."""
     from gridwave.contest.judge.report import describe_size
 

@@ -7,21 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.formats.lazy import Box, LazyGrid
+from gridwave.formats.lazy import Box, LazyGrid, View
 from gridwave.formats.passable import PassableGrid, Rule
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import as_numbers, stored_of
 
 
-class _Labels(LazyGrid):
+class _Labels(View):
     """No-data is 0. Whole numbers stored as floats, as ImageJ's 32-bit images are, become integers."""
 
     def __init__(self, grid: LazyGrid) -> None:
-        super().__init__(
-            grid.name, grid.shape, grid.dtype if grid.dtype.kind in "iu" else np.int64, grid.grain
-        )
-        self.inherit(grid)
-        self.grid = grid
+        super().__init__(grid, None if grid.dtype.kind in "iu" else np.int64)
+        self.is_masked = False
 
     def read(self, box: Box) -> NDArray[Any]:
         labels: NDArray[Any] = np.ma.filled(self.grid.read(box), 0)

@@ -152,15 +152,21 @@ class ArrayGrid(LazyGrid):
         return (np.asanyarray if self.is_masked else np.asarray)(self.array[box], self.dtype)
 
 
-class NoData(LazyGrid):
+class View(LazyGrid):
+    """A grid that is made from another, cell for cell. It has that one's traits, and by default its type."""
+
+    def __init__(self, grid: LazyGrid, dtype: DTypeLike | None = None) -> None:
+        super().__init__(grid.name, grid.shape, grid.dtype if dtype is None else dtype, grid.grain)
+        self.inherit(grid)
+        self.grid, self.is_masked = grid, grid.is_masked
+
+
+class NoData(View):
     """A grid in which the cells of one value are masked."""
 
-    is_masked = True
-
     def __init__(self, grid: LazyGrid, nodata: float) -> None:
-        super().__init__(grid.name, grid.shape, grid.dtype, grid.grain)
-        self.inherit(grid)
-        self.grid, self.nodata = grid, nodata
+        super().__init__(grid)
+        self.nodata, self.is_masked = nodata, True
 
     def read(self, box: Box) -> NDArray[Any]:
         cells = self.grid.read(box)

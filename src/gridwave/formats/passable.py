@@ -18,7 +18,7 @@ from gridwave.formats.colours import (
     lightness,
     parse_colour,
 )
-from gridwave.formats.lazy import Box, LazyGrid
+from gridwave.formats.lazy import Box, LazyGrid, View
 from gridwave.formats.raster import Raster, Values
 from gridwave.formats.views import loaded, stored_of
 
@@ -62,7 +62,7 @@ def ruled(raster: Raster, rule: Rule) -> Raster:
     return mask
 
 
-class PassableGrid(LazyGrid):
+class PassableGrid(View):
     """The booleans that a rule makes of a grid. `words` says which cells are passable. No-data never is.
 
     With an empty rule, only as much is read at first as it takes to meet the two values. Each later read
@@ -70,10 +70,8 @@ class PassableGrid(LazyGrid):
     """
 
     def __init__(self, grid: LazyGrid, rule: Rule) -> None:
-        super().__init__(grid.name, grid.shape, bool, grid.grain)
-        self.inherit(grid)
-        self.scaling, self.value_unit = LazyGrid.scaling, None
-        self.grid, self.rule = grid, rule
+        super().__init__(grid, bool)
+        self.scaling, self.value_unit, self.is_masked, self.rule = LazyGrid.scaling, None, False, rule
         self.allowed = np.empty(0, grid.dtype)  # the only values that may occur, unless it is empty
         if grid.dtype.kind == "U":
             self.rule = rule = _of_characters(grid, rule)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.lazy import Box, LazyGrid
+from gridwave.formats.lazy import Box, LazyGrid, View
 from gridwave.formats.metadata import UNITS, unit_symbol
 from gridwave.formats.views import as_numbers
 
@@ -38,12 +38,10 @@ _TIMES = {
 }
 
 
-class _Scaled(LazyGrid):
+class _Scaled(View):
     def __init__(self, grid: LazyGrid, scale: float, offset: float) -> None:
-        super().__init__(grid.name, grid.shape, np.float64, grid.grain)
-        self.inherit(grid)
-        self.grid, self.scale, self.offset = grid, scale, offset
-        self.is_masked, self.scaling = grid.is_masked, LazyGrid.scaling
+        super().__init__(grid, np.float64)
+        self.scale, self.offset, self.scaling = scale, offset, LazyGrid.scaling
 
     def read(self, box: Box) -> NDArray[Any]:
         cells = self.grid.read(box).astype(np.float64)
@@ -51,16 +49,15 @@ class _Scaled(LazyGrid):
             return cells * self.scale + self.offset
 
 
-class _Paces(LazyGrid):
+class _Paces(View):
     """Speeds as the time that a length takes. A speed of 0 gives infinity, which blocks."""
 
     def __init__(self, speeds: LazyGrid, length: float) -> None:
-        super().__init__(speeds.name, speeds.shape, np.float64, speeds.grain)
-        self.inherit(speeds)
-        self.speeds, self.length, self.is_masked = speeds, length, speeds.is_masked
+        super().__init__(speeds, np.float64)
+        self.length = length
 
     def read(self, box: Box) -> NDArray[Any]:
-        speeds = self.speeds.read(box)
+        speeds = self.grid.read(box)
         with np.errstate(divide="ignore", over="ignore"):  # Adding 0.0 turns -0.0 into 0.0.
             paces: NDArray[Any] = self.length / (np.ma.getdata(speeds).astype(np.float64) + 0.0)
         return np.ma.masked_array(paces, np.ma.getmaskarray(speeds)) if self.is_masked else paces

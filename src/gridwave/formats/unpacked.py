@@ -13,17 +13,16 @@ from numpy.typing import NDArray
 
 from gridwave.formats.kinds.raw import read_box, write_box
 from gridwave.formats.lazy import Box, LazyGrid, boxes
-from gridwave.grid.options import Progress
 
 
 class UnpackedNumbers(LazyGrid):
     """The values, and then any mask. It lasts as long as `file` is open, and serves this process only."""
 
-    def __init__(self, grid: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
+    def __init__(self, grid: LazyGrid, file: IO[bytes]) -> None:
         super().__init__(grid.name, grid.shape, grid.dtype)
         self.file, self.lock, self.is_masked = file, threading.Lock(), grid.is_masked
         self.mask_start = self.size * self.dtype.itemsize
-        for box, cells in grid.parts(progress):
+        for box, cells in grid.parts():
             write_box(file, 0, self.shape, box, np.asarray(cells, self.dtype))
             if self.is_masked:
                 write_box(file, self.mask_start, self.shape, box, np.ma.getmaskarray(cells))
@@ -42,17 +41,12 @@ class UnpackedNumbers(LazyGrid):
 class UnpackedMask(LazyGrid):
     """A bit a cell. It lasts as long as `file` is open, and serves this process only."""
 
-    def __init__(self, mask: LazyGrid, file: IO[bytes], progress: Progress | None = None) -> None:
+    def __init__(self, mask: LazyGrid, file: IO[bytes]) -> None:
         super().__init__(mask.name, mask.shape, bool)
         self.file, self.lock = file, threading.Lock()
         self.bytes_shape = (*mask.shape[:-1], -(-mask.shape[-1] // 8))
-        done = 0
         for box in boxes(mask.shape, (*mask.grain[:-1], math.lcm(mask.grain[-1], 8))):
-            cells = mask.read(box)
-            write_box(file, 0, self.bytes_shape, _in_bytes(box), np.packbits(cells, axis=-1))
-            done += cells.size
-            if progress:
-                progress(done, self.size)
+            write_box(file, 0, self.bytes_shape, _in_bytes(box), np.packbits(mask.read(box), axis=-1))
         file.flush()
 
     def read(self, box: Box) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridwave.errors import InputError
 from gridwave.formats.colours import is_colour, is_grey
-from gridwave.formats.lazy import ArrayGrid, Box, LazyGrid, whole
+from gridwave.formats.lazy import ArrayGrid, Box, LazyGrid, View, whole
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import as_array
 
@@ -64,12 +64,10 @@ def decoded_once(grid: LazyGrid) -> LazyGrid:
     return _DecodedOnce(grid) if grid.is_compressed and grid.grain == grid.shape else grid
 
 
-class _DecodedOnce(LazyGrid):
+class _DecodedOnce(View):
     def __init__(self, grid: LazyGrid) -> None:
-        super().__init__(grid.name, grid.shape, grid.dtype)
-        self.inherit(grid)
-        self.grid, self.is_masked = grid, grid.is_masked
-        self.is_compressed, self.true_means = False, grid.true_means
+        super().__init__(grid)
+        self.grain, self.is_compressed, self.true_means = (1,) * grid.ndim, False, grid.true_means
         self._cells: NDArray[Any] | None = None
 
     def read(self, box: Box) -> NDArray[Any]:
@@ -100,11 +98,10 @@ def as_numbers(grid: LazyGrid, what: str) -> LazyGrid:
     return _Greys(grid, what) if is_colour(grid.dtype) else grid
 
 
-class _Greys(LazyGrid):
+class _Greys(View):
     def __init__(self, grid: LazyGrid, what: str) -> None:
-        super().__init__(grid.name, grid.shape, grid.dtype["r"], grid.grain)
-        self.inherit(grid)
-        self.grid, self.what, self.is_masked = grid, what, grid.is_masked
+        super().__init__(grid, grid.dtype["r"])
+        self.what = what
 
     def read(self, box: Box) -> NDArray[Any]:
         values = self.grid.read(box)
@@ -129,13 +126,12 @@ class OpenGrid(LazyGrid):
         return mask
 
 
-class SharedGrid(LazyGrid):
+class SharedGrid(View):
     """A file that gives both the mask and the costs. A thread that asks twice for a box decodes it once."""
 
     def __init__(self, grid: LazyGrid) -> None:
-        super().__init__(grid.name, grid.shape, grid.dtype, grid.grain)
-        self.inherit(grid)
-        self.grid, self.is_masked, self._thread = grid, grid.is_masked, threading.local()
+        super().__init__(grid)
+        self._thread = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SharedGrid, (self.grid,)

@@ -108,13 +108,6 @@ def aligned(
     return Geometry(affine, unit=unit)
 
 
-def of_box(geometry: Geometry, box: Sequence[slice]) -> Geometry:
-    """The geometry of a part of the grid."""
-    affine = geometry.affine.copy()
-    affine[:-1, -1] = geometry.point([part.start or 0 for part in box])
-    return Geometry(affine, geometry.crs, geometry.unit)
-
-
 @cache
 def reference_system(crs: str) -> "CRS":
     """pyproj's object, whose `get_geod()` measures on its ellipsoid."""

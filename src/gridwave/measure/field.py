@@ -21,11 +21,11 @@ from gridwave.measure.directions import check_degrees, in_degrees
 from gridwave.measure.places import Point, is_places, locate, open_cells, places_of
 from gridwave.measure.plan import Plan
 from gridwave.measure.sources import Face, Sources
-from gridwave.measure.tables import Table, is_reached, tabulate
+from gridwave.measure.tables import Table, is_reached, or_infinity, tabulate
 
 
-class Wave(Protocol):
-    """What a method leaves, in memory or in blocks."""
+class FieldData(Protocol):
+    """What a wave has left in memory or in blocks, of which a Field is the public face."""
 
     @property
     def times(self) -> Any: ...  # noqa: ANN401
@@ -47,11 +47,11 @@ class Field:
     """
 
     _plan: Plan
-    _wave: Wave
+    _data: FieldData
     _toward: bool
     _sources: Sources | None
     _labels: NDArray[Any]  # those of all the sources, which may repeat
-    _limit: float = math.inf
+    _limit: float
     _store: Path | None = None  # where blocks have written the times
 
     def __init__(self) -> None:
@@ -60,12 +60,12 @@ class Field:
     @property
     def times(self) -> Any:  # noqa: ANN401
         """The least time of each cell, and ``inf`` where it is blocked or not reached; or steps, and -1."""
-        return _read_only(self._wave.times)
+        return _read_only(self._data.times)
 
     @property
     def labels(self) -> Any:  # noqa: ANN401
         """The label of the seed that arrives first: the smallest on a tie, and 0 where none arrives."""
-        return _read_only(self._wave.labels)
+        return _read_only(self._data.labels)
 
     @property
     def names(self) -> dict[int, str]:
@@ -78,7 +78,7 @@ class Field:
 
         Its shape is ``(*grid, ndim)``. It leads to the seed of the cell's label, in the cell's time.
         """
-        directions: NDArray[Any] = _read_only(self._wave.directions())
+        directions: NDArray[Any] = _read_only(self._data.directions())
         return directions
 
     @cached_property
@@ -115,16 +115,13 @@ class Field:
         plan = self._plan
         if is_places(cell):
             located = locate(plan, places_of(plan, cell), "goal")
-            return self._route_to(np.concatenate([found.cells for found in located]))
+            cells = np.concatenate([found.cells for found in located])
+            cell = cells[or_infinity(self._data.times[*cells.T]).argmin()]
         at = as_cell(cell, plan.shape, "cell")  # type: ignore[arg-type]
-        if not 0 <= self._wave.times[at] < math.inf:
+        if not 0 <= self._data.times[at] < math.inf:
             return None
-        route = plan.measured(self._wave.way_back(flat_index(at, plan.shape)))
+        route = plan.measured(self._data.way_back(flat_index(at, plan.shape)))
         return backwards(route) if self._toward else route
-
-    def _route_to(self, cells: NDArray[np.int64]) -> Route | None:
-        times = self._wave.times[*cells.T]
-        return self.route(cells[np.where(is_reached(times), times, math.inf).argmin()])
 
     def table(self, weights: ArrayLike | Raster | None = None, bands: Iterable[float] = ()) -> Table:
         """A dict of columns, which pandas takes as it is, with a row for each label.
@@ -241,16 +238,10 @@ class Field:
 
 
 def field_of(
-    plan: Plan, wave: Wave, toward: bool, labels: NDArray[Any], sources: Sources | None = None
+    plan: Plan, data: FieldData, toward: bool, limit: float, labels: NDArray[Any], sources: Sources | None
 ) -> Field:
     field = object.__new__(Field)
-    field._plan, field._wave, field._toward, field._labels, field._sources = (
-        plan,
-        wave,
-        toward,
-        labels,
-        sources,
-    )
+    vars(field).update(_plan=plan, _data=data, _toward=toward, _limit=limit, _labels=labels, _sources=sources)
     return field
 
 

@@ -22,11 +22,11 @@ from gridwave.measure.field import Field, field_of
 from gridwave.measure.places import Located, Point, is_places, joined, locate, places_of
 from gridwave.measure.plan import Plan
 from gridwave.measure.steps import as_step_type
-from gridwave.measure.waves import wave_type
+from gridwave.measure.waves import field_type
 from gridwave.methods import engines, prepared
 from gridwave.methods.objects import waves as in_objects
 from gridwave.methods.objects.diameters import diameters_of_objects, diameters_of_pieces
-from gridwave.methods.pairs import Index, measure_pairs
+from gridwave.methods.pairs import measure_pairs
 from gridwave.methods.rounding import as_time_type
 from gridwave.methods.slopes import SlopeCost
 
@@ -116,7 +116,7 @@ class Map:
     [1.0, 12.0]
     """
 
-    _index: Index | None = None
+    _index: prepared.Prepared | None = None
 
     def __init__(
         self,
@@ -258,11 +258,7 @@ class Map:
 
             size = None if chunks == "auto" else chunks
             asked = sources, labels, reach, skip_outside, (toward, bound, kind)
-            field = stored.spread(
-                plan, *asked, store, client, chunks=size, workers=workers, progress=progress
-            )
-            field._limit = bound
-            return field
+            return stored.spread(plan, *asked, store, client, chunks=size, workers=workers, progress=progress)
 
         each = _STEPS if plan.steps else _ANY_ANGLE if plan.any_angle else _TIMES
         side = 1024 if plan.long_axes < 3 else 128
@@ -273,12 +269,10 @@ class Map:
             seeds, all_labels, listed = seeding.of_labels(plan, seeding.label_array(plan, labels))
         else:
             seeds, all_labels, listed = seeding.of_sources(plan, sources, is_labelled, reach, skip_outside)
-        wave = wave_type(plan)(plan, seeds, toward, bound, kind, as_workers(workers), progress)
+        wave = field_type(plan)(plan, seeds, toward, bound, kind, as_workers(workers), progress)
         if listed is not None:
             listed.note_losers(wave.labels_at)
-        field = field_of(plan, wave, toward, all_labels, listed)
-        field._limit = bound
-        return field
+        return field_of(plan, wave, toward, bound, all_labels, listed)
 
     def route(
         self, start: End, goal: End, *, limit: float | None = None, workers: int | None = None

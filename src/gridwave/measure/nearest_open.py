@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from gridwave.formats.lazy import Box, LazyGrid, box_shape, boxes
 from gridwave.grid.arrays import Cell
+from gridwave.methods.rounding import with_slack
 
 MAX_SEARCHED = 1 << 28  # cells
-_SLACK = 1e-6  # A cell at the very reach counts, though a header has rounded the size of a cell.
 
 
 class Nearest(NamedTuple):
@@ -27,7 +27,7 @@ def nearest_open(
     reach: float,
 ) -> Nearest | None:
     """Look in ever larger windows round `cells`, by straight distance. None if none lies within `reach`."""
-    reach *= 1 + _SLACK
+    reach = with_slack(reach)
     radius, best = min(min(sides), reach), None
     while True:
         margins = np.minimum(np.ceil(radius / np.maximum(sides, 1e-300)), passable.shape).astype(np.int64)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, notify
+from gridwave.formats import text
 from gridwave.formats.labels import as_marks
 from gridwave.formats.lazy import Box, LazyGrid, Shape, sides
 from gridwave.formats.places import Place, Places
@@ -18,8 +19,6 @@ from gridwave.grid.options import as_integer
 from gridwave.measure.places import Located, Point, locate, places_of
 from gridwave.measure.plan import Plan
 from gridwave.methods.seeds import of_cells
-
-_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -188,8 +187,9 @@ class Sources:
         is_open = passable.reshape(-1)[cells]
         self._seeds = cells[is_open], labels[is_open]
         if lost := np.setdiff1d(self._of_grids, self._seeds[1]).tolist():
+            owners = text.listed([self._owners[label][1] for label in lost], 20)
             near = " or within `clearance` of a wall" * self._has_clearance
-            notify(f"no wave starts from {self._listing(lost)}, whose cells are all blocked{near}")
+            notify(f"no wave starts from {owners}, whose cells are all blocked{near}")
         return self._seeds
 
     def note_losers(self, labels_at: Callable[[NDArray[np.int64]], NDArray[Any]] | None = None) -> None:
@@ -209,7 +209,3 @@ class Sources:
             notify(
                 f"{self._owners[label][1]} has no catchment: it shares its cell, or is tied, with {winner}"
             )
-
-    def _listing(self, labels: list[int]) -> str:
-        listed = ", ".join(self._owners[label][1] for label in labels[:_LISTED])
-        return listed + f" and {len(labels) - _LISTED:,} more" * (len(labels) > _LISTED)

@@ -29,7 +29,7 @@ from gridwave.measure.sources import listed
 from gridwave.measure.tables import is_reached
 
 
-class StoredWave:
+class StoredField:
     def __init__(self, question: Question, outcome: solver.Outcome, labels: NDArray[Any]) -> None:
         self.question, self.outcome, self.times = question, outcome, outcome.field
         self.labels = _OneLabel(outcome.field, labels) if outcome.labels is None else outcome.labels
@@ -101,7 +101,7 @@ def spread(
         notify(f"{place}: went on from what an earlier run had stored")
     if sources is None:
         all_labels = outcome.source_labels.astype(label_type)
-    field = field_of(plan, StoredWave(question, outcome, all_labels), wave[0], all_labels, found)
+    field = field_of(plan, StoredField(question, outcome, all_labels), wave[0], wave[1], all_labels, found)
     field._store = Path(place) if is_folder else None
     summary = outcome.summary._asdict() | ({} if outcome.summary.reached else {"farthest": None})
     field.summary = {"passable": outcome.passable, **summary}
@@ -110,8 +110,8 @@ def spread(
 
 def write(field: Field, path: Path, progress: Progress | None) -> None:
     """Store a field as blocks would have, so that there is one kind of Zarr output and one rule for it."""
-    wave: Any = field._wave
-    if isinstance(wave, StoredWave):
+    wave: Any = field._data
+    if isinstance(wave, StoredField):
         question = wave.question
     else:
         starts = questions.starts_of_seeds(field._plan, wave.seeds)

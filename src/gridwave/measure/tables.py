@@ -27,6 +27,11 @@ def is_reached(times: NDArray[Any]) -> NDArray[np.bool_]:
     return times < math.inf if times.dtype.kind == "f" else times >= 0
 
 
+def or_infinity(times: NDArray[Any]) -> NDArray[np.float64]:
+    """Times or steps, with infinity where a cell is not reached."""
+    return np.where(is_reached(times), times, math.inf)
+
+
 def tabulate(
     plan: Plan,
     times: object,

@@ -12,7 +12,7 @@ from gridwave.grid.options import Progress, as_bound, as_workers, check_progress
 from gridwave.measure.plan import MapArguments, Plan
 from gridwave.measure.seeding import label_array, of_labels, of_sources
 from gridwave.measure.steps import as_step_type, count_steps
-from gridwave.measure.waves import STEPS, StepWave, TimeWave, fill_times, wave_type
+from gridwave.measure.waves import STEPS, StepField, TimeField, field_type, fill_times
 from gridwave.methods.bfs.fields import fill_labels
 from gridwave.methods.layers import slices
 from gridwave.methods.rounding import FLOAT64, as_time_type, round_into
@@ -50,7 +50,7 @@ def travel_time(
     array([  0., 128., 257.])
     """
     plan = Plan(passable, **map_arguments)
-    if wave_type(plan) is StepWave:
+    if field_type(plan) is StepField:
         return count_steps(plan, sources, limit, dtype, out, workers, progress)
     if out is not None:
         check_out(out, plan.shape, sources=sources, **plan.arrays_given)
@@ -58,7 +58,7 @@ def travel_time(
     seeds, size = of_sources(plan, sources).seeds, plan.mask.size
     if plan.steps:
         kind = as_step_type(result_dtype(dtype, out, STEPS))
-        wave = TimeWave(plan, seeds, False, as_bound(limit, "limit"), kind, as_workers(workers), progress)
+        wave = TimeField(plan, seeds, False, as_bound(limit, "limit"), kind, as_workers(workers), progress)
         return deliver(wave.times, out, kind)
     kind, bound, threads = (
         as_time_type(result_dtype(dtype, out, FLOAT64)),
@@ -118,8 +118,8 @@ def nearest(
         check_out(out, plan.shape, labels=labels, **plan.arrays_given)
         _check_labels_fit(int(seeds.max(initial=0, where=plan.mask)), out.dtype)
     wanted = seeds.dtype if out is None else out.dtype
-    if wave_type(plan) is TimeWave:
-        wave = TimeWave(plan, of_labels(plan, seeds).seeds, limit=bound, workers=threads, progress=progress)
+    if field_type(plan) is TimeField:
+        wave = TimeField(plan, of_labels(plan, seeds).seeds, limit=bound, workers=threads, progress=progress)
         return deliver(wave.labels, out, wanted)
     field = direct_target(out, plan.shape, wanted.newbyteorder("="))
     if field.size:

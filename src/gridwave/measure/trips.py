@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridwave.grid.arrays import flat_indices
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route, Trip, backwards
 from gridwave.measure.places import Located
 from gridwave.measure.plan import Plan
-from gridwave.measure.tables import is_reached
-from gridwave.measure.waves import StepWave, TimeWave, wave_type
+from gridwave.measure.tables import or_infinity
+from gridwave.measure.waves import StepField, TimeField, field_type
 from gridwave.methods.seeds import of_cells
 
 WAVES = 16  # Searches give way to one wave once they may have done the work of so many, as in a maze.
@@ -41,7 +40,7 @@ class Journey(NamedTuple):
 
     def lengths(self, start: Located, goals: list[Located]) -> list[float]:
         times = self._wave([start]).times
-        return [float(_least(times[*goal.cells.T]).min()) for goal in goals]
+        return [float(or_infinity(times[*goal.cells.T]).min()) for goal in goals]
 
     def _are_near(self, starts: list[Located], goals: list[Located]) -> bool:
         """Whether the searches would cover less than the grid, if the ground between were open."""
@@ -79,7 +78,7 @@ class Journey(NamedTuple):
             cell: start for start in reversed(starts) for cell in flat_indices(start.cells, shape).tolist()
         }
         for goal in goals:
-            times = _least(wave.times[*goal.cells.T])
+            times = or_infinity(wave.times[*goal.cells.T])
             if times.min() == math.inf:
                 yield None, None
                 continue
@@ -89,15 +88,10 @@ class Journey(NamedTuple):
                 backwards(route) if self.toward else route,
             )
 
-    def _wave(self, starts: list[Located]) -> StepWave | TimeWave:
+    def _wave(self, starts: list[Located]) -> StepField | TimeField:
         plan = self.plan
         cells = flat_indices(np.concatenate([start.cells for start in starts]), plan.shape)
         seeds = of_cells(cells, np.repeat(np.arange(len(starts)) + 1, [len(start.cells) for start in starts]))
-        return wave_type(plan)(
+        return field_type(plan)(
             plan, seeds, self.toward, self.limit, workers=self.workers, progress=self.progress
         )
-
-
-def _least(times: NDArray[np.generic]) -> NDArray[np.float64]:
-    """Times or steps, with infinity where a cell is not reached."""
-    return np.where(is_reached(times), times, math.inf)

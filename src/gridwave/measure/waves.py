@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 STEPS = np.dtype(np.int32)
 
 
-def wave_type(plan: Plan) -> "type[TimeWave | StepWave]":
-    return StepWave if plan.steps and "within_labels" not in plan.given else TimeWave
+def field_type(plan: Plan) -> "type[TimeField | StepField]":
+    return StepField if plan.steps and "within_labels" not in plan.given else TimeField
 
 
-class TimeWave:
+class TimeField:
     """Times, or steps within objects. They are summed in float64, and the sums are kept for the routes."""
 
     def __init__(
@@ -72,7 +72,7 @@ class TimeWave:
         return self.seeds.labels(self._sums.reshape(-1)[cells], ranks)
 
 
-class StepWave:
+class StepField:
     """Breadth-first search finds the steps and the labels apart, so the labels wait until they are needed."""
 
     def __init__(

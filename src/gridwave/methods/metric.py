@@ -13,7 +13,6 @@ from gridwave.grid.arrays import as_array
 from gridwave.grid.geometry import Geometry, describe, is_sheared
 from gridwave.grid.moves import Moves, MoveTable
 from gridwave.grid.neighbourhood import Neighbourhood, Periodic, as_neighbourhood
-from gridwave.grid.options import as_flag
 
 MIN_SPACING, MAX_SPACING = 1e-100, 1e100  # their squares are still ordinary numbers
 
@@ -63,10 +62,12 @@ def as_metric(
     hood, graticule = as_neighbourhood(shape, connectivity, cut_corners, periodic, moves), None
     if geometry is None:
         sides = _as_spacing(spacing, len(shape))
-    elif spacing is not None:
-        raise InputError("give `spacing` or `geometry`, not both: a geometry has its own spacing")
+    elif is_sheared(geometry):
+        raise InputError(
+            f"the grid is sheared ({describe(geometry)}), and lengths need axes at right angles: "
+            "resample it, or give `spacing` as numbers"
+        )
     else:
-        _check_geometry(geometry, len(shape))
         sides = _as_spacing(earth.flat_spacing(geometry), len(shape))
         if not earth.is_flat(geometry, whole or shape):
             graticule = earth.graticule(geometry, whole or shape)
@@ -75,7 +76,7 @@ def as_metric(
             if axis in hood.axes and hood.periodic[hood.axes.index(axis)]:
                 raise InputError(f"axis {axis} is latitude, which cannot be `periodic`")
     kept = tuple(sides[axis] for axis in hood.axes)
-    return Metric(shape, hood, kept, geometry, graticule, as_flag(any_angle, "any_angle"))
+    return Metric(shape, hood, kept, geometry, graticule, any_angle)
 
 
 def lengths_of(metric: Metric, origin: tuple[int, ...]) -> Lengths:
@@ -132,18 +133,6 @@ def _listed_lengths(table: MoveTable) -> Lengths:
     return Lengths(
         np.tile(costs / 2, (1, 2)), 0, opposite, float(costs.min()), float(costs.max()), sides, 1.0, face
     )
-
-
-def _check_geometry(geometry: object, ndim: int) -> None:
-    if not isinstance(geometry, Geometry):
-        raise TypeError(f"geometry must be a Geometry, found {type(geometry).__name__}")
-    if len(geometry.spacing) != ndim:
-        raise InputError(f"the geometry has {len(geometry.spacing)} axes, but the grid has {ndim}")
-    if is_sheared(geometry):
-        raise InputError(
-            f"the grid is sheared ({describe(geometry)}), and lengths need axes at right angles: "
-            "resample it, or give `spacing` as numbers"
-        )
 
 
 def _as_spacing(spacing: ArrayLike | None, ndim: int) -> tuple[float, ...]:

@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
-from gridwave.grid.route import Route
 from gridwave.methods import engines, fields
 from gridwave.methods.astar import routes
+from gridwave.methods.fields import Cells, Times
 from gridwave.methods.jobs import run_jobs
 from gridwave.methods.seeds import of_cells
 from gridwave.methods.terrain import Terrain
 
-Cells: TypeAlias = NDArray[np.int64]
+if TYPE_CHECKING:
+    from gridwave.methods.prepared import Prepared
+
 Positions: TypeAlias = NDArray[np.intp]  # of some pairs, among all
-Job: TypeAlias = Callable[[Positions, Progress], NDArray[np.float64]]
+Job: TypeAlias = Callable[[Positions, Progress], Times]
 
 BATCH = 256  # pairs in one job of searches, roughly
 DETOUR = 3  # a search at any angle gives way to a wave at so many times the straight line
@@ -25,45 +27,31 @@ SEARCH_SETUP = 1000  # cells that such a wave would reach in the time that it ta
 MAX_FIELDS = 1 << 27  # cells in all the fields that threads hold at once, which is 1 GiB
 
 
-class Index(Protocol):
-    """What `Map.prepare` builds. Cells are flat and passable."""
-
-    @property
-    def effort(self) -> float:
-        """What one length takes, in cells of a wave."""
-
-    def route(self, start: int, goal: int, limit: float) -> Route | None: ...
-
-    def lengths(
-        self, starts: Cells, goals: Cells, workers: int, progress: Progress | None
-    ) -> NDArray[np.float64]: ...
-
-
 def measure_pairs(
     terrain: Terrain,
-    index: Index | None,
+    index: "Prepared | None",
     starts: Cells,
     goals: Cells,
     workers: int,
     progress: Progress | None,
-) -> NDArray[np.float64]:
+) -> Times:
     """Return each pair's length. Methods are chosen by counted work, not time, so results repeat exactly."""
     if len(starts) == 0 or (index is not None and len(starts) * index.effort <= routes.wave_effort(terrain)):
         return np.empty(0) if index is None else index.lengths(starts, goals, workers, progress)
-    table = _Table(terrain, starts, goals, workers, progress)
+    pairs = _Pairs(terrain, starts, goals, workers, progress)
     if index is not None:
-        sizes = np.diff(table.firsts, append=len(starts))
-        asked = table.order[np.repeat(sizes * index.effort <= routes.wave_effort(terrain), sizes)]
+        sizes = np.diff(pairs.firsts, append=len(starts))
+        asked = pairs.order[np.repeat(sizes * index.effort <= routes.wave_effort(terrain), sizes)]
         if len(asked):
-            table.lengths[asked] = index.lengths(starts[asked], goals[asked], workers, table.report)
-            table.done += len(asked)
+            pairs.lengths[asked] = index.lengths(starts[asked], goals[asked], workers, pairs.report)
+            pairs.done += len(asked)
     else:
-        table.search()
-    table.spread()
-    return table.lengths
+        pairs.search()
+    pairs.spread()
+    return pairs.lengths
 
 
-class _Table:
+class _Pairs:
     """The pairs, grouped by start. They are reversed first if that leaves fewer distinct starts."""
 
     def __init__(
@@ -85,7 +73,7 @@ class _Table:
     def search(self) -> None:
         """Search for the pairs of each start, for as long as that is less work than a wave."""
 
-        def job(positions: Positions, pulse: Progress) -> NDArray[np.float64]:
+        def job(positions: Positions, pulse: Progress) -> Times:
             measure = _near_lengths if self.terrain.metric.any_angle else routes.lengths
             return measure(self.terrain, self.starts[positions], self.goals[positions], pulse)
 
@@ -101,7 +89,7 @@ class _Table:
         groups = np.split(left, _firsts(self.starts[left])[1:])
         threads = max(1, min(self.workers, len(groups), MAX_FIELDS // self.terrain.passable.size))
 
-        def job(positions: Positions, pulse: Progress) -> NDArray[np.float64]:
+        def job(positions: Positions, pulse: Progress) -> Times:
             start = int(self.starts[positions[0]])
             return _from_one(self.terrain, start, self.goals[positions], self.workers // threads, pulse)
 
@@ -116,7 +104,7 @@ class _Table:
         self.done = int(np.count_nonzero(self.lengths >= 0))
 
 
-def _near_lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> NDArray[np.float64]:
+def _near_lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
     """As `routes.lengths`, at any angle. A limit keeps each search near its start, and so bounds its work."""
     shape, lengths = terrain.hood.shape, np.full(len(starts), np.nan)
     gaps = np.subtract(np.unravel_index(starts, shape), np.unravel_index(goals, shape)).T
@@ -135,9 +123,7 @@ def _near_lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress
     return lengths
 
 
-def _from_one(
-    terrain: Terrain, start: int, goals: Cells, workers: int, pulse: Progress
-) -> NDArray[np.float64]:
+def _from_one(terrain: Terrain, start: int, goals: Cells, workers: int, pulse: Progress) -> Times:
     if not terrain.metric.any_angle:
         return fields.toward_goals(terrain, start, goals, math.inf, workers, pulse)[1]
     if len(goals) == 1:

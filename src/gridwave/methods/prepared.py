@@ -16,7 +16,7 @@ from gridwave.methods.astar import _search as astar
 from gridwave.methods.fields import Cells, Times
 from gridwave.methods.hierarchy._contraction import contract
 from gridwave.methods.jobs import run_jobs
-from gridwave.methods.landmarks._table import Table
+from gridwave.methods.landmarks._table import LandmarkTable
 from gridwave.methods.landmarks.potentials import find_potentials
 from gridwave.methods.pairs import measure_pairs
 from gridwave.methods.rounding import with_slack
@@ -50,6 +50,8 @@ class Search(Protocol):
 
 
 class Prepared:
+    """What `Map.prepare` builds. `effort` is what one length takes, in cells of a wave."""
+
     def __init__(self, terrain: Terrain, new_search: Callable[[], Search]) -> None:
         self._terrain, self._new_search = terrain, new_search
         self._idle = [new_search()]  # a search that is interrupted is not put back
@@ -165,7 +167,7 @@ def _with_subgoals(terrain: Terrain, progress: Progress) -> Prepared | None:
 
 
 def _with_landmarks(terrain: Terrain, progress: Progress, workers: int) -> Prepared:
-    table = Table(terrain.graph, terrain.is_directed)
+    table = LandmarkTable(terrain.graph, terrain.is_directed)
     regions = np.asarray(table.regions)
     table.set_potentials(find_potentials(terrain, regions, progress, workers))
     searcher = partial(astar.Search, terrain.graph, table)

@@ -10,11 +10,11 @@ from gridwave.methods.layers import copy_in_slices
 from gridwave.methods.terrain import overflow
 
 FLOAT64 = np.dtype(np.float64)
-SLACK = 1e-6  # more than the same steps can differ by, relatively, when they are added in another order
+SLACK = 1e-6  # relative: more than the order of a sum, or a header's rounding of a cell's size, can change
 
 
 def with_slack(limit: float) -> float:
-    """How far to search, so that rounding hides no way that is within the limit."""
+    """How far to look, so that rounding hides nothing that is within the limit."""
     return limit * (1 + SLACK)
 
 

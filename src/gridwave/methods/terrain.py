@@ -1,4 +1,4 @@
-"""Where one may go and what a step takes. The one place where those arguments are checked."""
+"""A Terrain: the arrays of a Map once they are read and checked, which is all that a method sees."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,9 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask, as_grid, as_passable, cell_at
-from gridwave.grid.geometry import Geometry
-from gridwave.grid.moves import Moves, MoveTable
-from gridwave.grid.neighbourhood import Neighbourhood, Periodic
+from gridwave.grid.neighbourhood import Neighbourhood
 from gridwave.grid.route import Route, of_flat
 from gridwave.methods._graph import Graph
 from gridwave.methods.layers import as_layer, extremes, slices
@@ -102,21 +100,14 @@ def as_terrain(
     passable: ArrayLike,
     *,
     cost: ArrayLike | None = None,
-    spacing: ArrayLike | None = None,
-    geometry: Geometry | None = None,
-    connectivity: int = 1,
-    cut_corners: bool = True,
-    periodic: Periodic = False,
-    moves: Moves | MoveTable | None = None,
-    any_angle: bool = False,
     elevation: ArrayLike | None = None,
     slope_cost: SlopeCost | None = None,
     steps: bool = False,
     copy: bool = False,
     origin: tuple[int, ...] | None = None,
-    whole: tuple[int, ...] | None = None,
+    **of_metric: Any,  # noqa: ANN401
 ) -> Terrain:
-    """Check the arguments, and make their Terrain.
+    """Check the arguments, and make their Terrain. The other keywords are those of `as_metric`.
 
     With `copy` it shares no memory with the arguments. With `steps`, every move has length 1.
 
@@ -124,17 +115,7 @@ def as_terrain(
     geometry of that grid.
     """
     grid = as_grid(passable)
-    metric = as_metric(
-        grid.shape,
-        spacing=spacing,
-        geometry=geometry,
-        connectivity=connectivity,
-        cut_corners=cut_corners,
-        periodic=periodic,
-        moves=moves,
-        whole=whole,
-        any_angle=any_angle,
-    )
+    metric = as_metric(grid.shape, **of_metric)
     if slope_cost is not None and not callable(slope_cost):
         raise TypeError(f"slope_cost must be a function of an array of slopes, found {slope_cost!r}")
     if slope_cost is not None and elevation is None:

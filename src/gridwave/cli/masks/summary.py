@@ -19,7 +19,7 @@ class Summary:
         self.lines: list[tuple[str, str]] = []
         self.facts: dict[str, Any] = {}
         self.negative = False  # There is no path, or a scenario does not match.
-        self._unit, self._is_steps, size = ground.unit, is_steps, math.prod(ground.shape)
+        self._unit, size = ground.unit, math.prod(ground.shape)
         self.add("grid", f"{' x '.join(map(str, ground.shape))}, {size:,} cells", shape=list(ground.shape))
         self.add("rule", f"passable: {ground.rule}", rule=ground.rule)
         words = f"{passable:,} cells, {percent(passable, size)} of the grid"

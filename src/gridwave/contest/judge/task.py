@@ -50,7 +50,7 @@ class Case(Protocol):
         """A right output."""
 
 
-class Plan(NamedTuple):
+class Schedule(NamedTuple):
     cases: Sequence[Case]  # in the order in which they run
     unmade: int = 0  # draws that there was no time for, which might have been new cases
     may_be_small: bool = False  # whether only a grown case is known to reach the problem's limits
@@ -117,7 +117,7 @@ class Task(Protocol):
     # In place of a timeline: the boards that a reference prints for a case, if it prints any.
     printout: Callable[[Any], Printout] | None = None
 
-    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Schedule:
         """The cases of this seed, of which no two have one text.
 
         Making them may take `seconds`, and drawing may stop at `enough` random ones.
@@ -127,7 +127,7 @@ class Task(Protocol):
         """The cases that begin every plan, and can run before the others are made."""
         return ()
 
-    def short_plan(self, seed: int, seconds: float) -> Plan:
+    def short_plan(self, seed: int, seconds: float) -> Schedule:
         """For a program that has failed already: only the cases that it takes to explain that."""
         return self.plan(seed, seconds)
 
@@ -151,7 +151,7 @@ class Task(Protocol):
         return True
 
 
-def vouched_cases(task: Task, seed: int, most: int | None, bar: ProgressBar) -> Plan:
+def vouched_cases(task: Task, seed: int, most: int | None, bar: ProgressBar) -> Schedule:
     """The seed's cases, or at `most` so many. A fault in any answer is found before one is used."""
     plan = task.plan(seed, math.inf, most)
     cases = [case for case in plan.cases if task.is_beyond_doubt(case)]

@@ -4,7 +4,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gridwave.contest.judge.task import Plan, ProgressBar, Task, vouched_cases
+from gridwave.contest.judge.task import ProgressBar, Schedule, Task, vouched_cases
 from gridwave.errors import InputError
 from gridwave.language import _
 
@@ -22,7 +22,7 @@ LAYOUTS = {"icpc": Layout("data/sample/", "data/secret/", ".ans"), "oj": Layout(
 
 def write_test_set(
     task: Task, folder: Path, layout: Layout, seed: int, most: int | None, bar: ProgressBar
-) -> Plan:
+) -> Schedule:
     """Write all of the set or none of it, and give it. No file is ever overwritten."""
     _refuse_to_mix(folder, layout)
     plan = vouched_cases(task, seed, most, bar)

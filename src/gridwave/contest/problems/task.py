@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from gridwave.contest.judge.running.runs import Limits
-from gridwave.contest.judge.task import Plan, Ruling, Shrinking, Task, Timeline
+from gridwave.contest.judge.task import Ruling, Schedule, Shrinking, Task, Timeline
 from gridwave.contest.problems.base import Board, Problem, Puzzle, check_contest_limits, name_cell
 from gridwave.contest.problems.exam import Exam
 from gridwave.contest.problems.naming import diagnose
@@ -30,8 +30,8 @@ class ExamTask(Task):
                 _(exam.time_unit), exam.settles, _boards, partial(name_cell, axes=exam.axes)
             )
 
-    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
-        return Plan(plan(self._exam, self.problem.read(self.problem.example), seed))
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Schedule:
+        return Schedule(plan(self._exam, self.problem.read(self.problem.example), seed))
 
     def example(self) -> PuzzleCase:
         return PuzzleCase(self.problem.read(self.problem.example), "example", "sample")

@@ -35,7 +35,7 @@ from gridwave.methods.astar._pages cimport (
     PAGE_CELLS, Page, Pages, Slot, cell_before, clear_pages, free_pages, index_directly, page_of,
 )
 from gridwave.methods.landmarks._goal cimport Goal, across_open_grid, choose_goal, drop, go_straight
-from gridwave.methods.landmarks._table cimport Table
+from gridwave.methods.landmarks._table cimport LandmarkTable
 
 import numpy as np
 
@@ -67,7 +67,7 @@ cdef class Search(Owner):
 
     cdef Graph graph
     cdef Lattice lattice
-    cdef Table table  # or None
+    cdef LandmarkTable table  # or None
     cdef Watch watch
     cdef int64_t patience
     cdef readonly int64_t expanded  # in this query
@@ -87,7 +87,7 @@ cdef class Search(Owner):
     cdef int64_t *found  # for each move
     cdef Offer *offers   # for each move of each parent
 
-    def __cinit__(self, Graph graph, Table table=None, int64_t patience=0):
+    def __cinit__(self, Graph graph, LandmarkTable table=None, int64_t patience=0):
         self.graph, self.lattice, self.table, self.patience = graph, graph.lattice, table, patience
         self.watch = Watch(None)
         self.buckets.width = max(DBL_MIN if table is None else table.quantum, graph.cheapest / 64)

@@ -8,16 +8,15 @@ from numpy.typing import NDArray
 
 from gridwave.grid.arrays import Mask
 from gridwave.methods.distance_transform._envelope import lower_lines
-from gridwave.methods.layers import SLICE
+from gridwave.methods.layers import SLICE, slices
 from gridwave.methods.metric import Metric
-
-_SLACK = 1e-6  # relative: 5 cells of 0.05 are not nearer than 0.25, though a header rounds the 0.05
+from gridwave.methods.rounding import SLACK
 
 
 def clear_of_walls(labels: NDArray[Any], metric: Metric, radius: float) -> Mask:
     """The nonzero cells whose centre is no nearer than `radius` to the centre of a wall."""
     squares = squared_distances(labels, metric, radius)
-    return squares >= max(np.square(min(radius, 1e150) * (1 - _SLACK)), math.ulp(0))
+    return squares >= max(np.square(min(radius, 1e150) * (1 - SLACK)), math.ulp(0))
 
 
 def centring_cost(labels: NDArray[Any], metric: Metric) -> NDArray[np.float64]:
@@ -38,12 +37,8 @@ def squared_distances(labels: NDArray[Any], metric: Metric, reach: float = math.
     grid = np.pad(grid, [(margin, margin) for margin in margins], "wrap") if any(margins) else grid
     grid = np.ascontiguousarray(grid).view(f"i{grid.itemsize}")
     squares = np.zeros(grid.shape)
-    for start in range(0, grid.size, SLICE):
-        np.copyto(
-            squares.reshape(-1)[start : start + SLICE],
-            math.inf,
-            where=grid.reshape(-1)[start : start + SLICE] != 0,
-        )
+    for part in slices(grid.size):
+        np.copyto(squares.reshape(-1)[part], math.inf, where=grid.reshape(-1)[part] != 0)
     for axis, side in enumerate(metric.spacing if grid.size else ()):
         lines = math.prod(grid.shape[:axis]), grid.shape[axis], -1
         _in_slices(squares.reshape(lines), grid.reshape(lines), side)

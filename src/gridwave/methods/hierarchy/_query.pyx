@@ -1,8 +1,9 @@
 """The shortest way between two sets of nodes of a hierarchy: `begin`, `offer` each node, `meet`, `trace`.
 
-Some shortest way goes up in rank and then down, so Dijkstra's search climbs from both sides, or A* if the
-nodes have coordinates. It stops at *entries*: labelled nodes, whose hub labels hold the rest of the climb.
-Where all nodes have labels, a query is one pass over each label.
+In a contraction hierarchy, some shortest way goes up in rank to its *top* and then down. So Dijkstra's search
+climbs from both sides, or A* if the nodes have coordinates. The highest nodes have a *hub label*: the list of
+the nodes above them, their *hubs*, that may be such a top, each with its distance. The search stops at those
+nodes, its *entries*, and joins their labels. Where all nodes have labels, a query does nothing else.
 
                  top               The top is a hub in the labels of both entries.
                :     :
@@ -46,6 +47,7 @@ cdef class Query:
         free(self.way.items)
 
     cdef void begin(self) noexcept nogil:
+        """A new number makes all older marks void. They are cleared only when the number wraps round."""
         self.work += 200
         self.number += 1
         if self.number == 0:
@@ -69,6 +71,7 @@ cdef class Query:
         return self.best if self.top >= 0 else INFINITY
 
     cdef inline void reach(self, int side, int32_t node, int32_t before, double length) noexcept nogil:
+        """Relax a node. If that shortens its way, it joins the heap, or with a label the entries."""
         cdef Mark *mark = &self.marks[side][node]
         cdef bint is_new = mark.query != self.number
         cdef double key
@@ -82,7 +85,10 @@ cdef class Query:
                 self.add(&self.entries[side], node)
 
     cdef inline double estimate(self, int side, int32_t node) noexcept nogil:
-        """A*'s heuristic: a little under the straight line to the other end, with no square to overflow."""
+        """A*'s heuristic: a little under the straight line to the other end, with no square to overflow.
+
+        It is the longest of that line's projections onto directions at 0, 22.5 and 45 degrees to an axis.
+        """
         if self.hierarchy.places is None:
             return 0
         cdef double y = fabs(self.hierarchy.places[node, 0] - self.ends[1 - side][0])
@@ -96,12 +102,13 @@ cdef class Query:
         cdef Arc *arcs = self.hierarchy.arcs
         cdef int64_t first = self.hierarchy.first_arc[node], end = self.hierarchy.first_arc[node + 1], a
         cdef double length = marks[node].length
-        if key > length + self.estimate(side, node):
+        if key > length + self.estimate(side, node):  # The node has been reached by a shorter way since.
             return
         self.work += 50 + 5 * (end - first)
         if opposite.query == self.number and length + opposite.length < self.best:
             self.best, self.top, self.top_is_hub = length + opposite.length, node, False
-        for a in range(first, end):  # stall on demand: no shortest way climbs to a node nearer from above
+        # Stall on demand: if a way down from a higher node is shorter, no shortest way climbs on from here.
+        for a in range(first, end):
             if marks[arcs[a].head].query == self.number:
                 if marks[arcs[a].head].length + arcs[a].length < length:
                     return
@@ -150,7 +157,7 @@ cdef class Query:
             length = self.marks[1 - side][node].length + least
             if length < self.best:
                 self.best, winner, winning = length, node, least
-        if winner >= 0:
+        if winner >= 0:  # The inner loop above kept only the length, so find again which hub gave it.
             i = first_hub[winner]
             while to_hub[hubs[i].node] + hubs[i].length > winning:
                 i += 1

@@ -11,7 +11,7 @@ from gridwave.methods._graph cimport Graph, step_time
 from gridwave.methods._ranks cimport rank
 from gridwave.methods.astar._estimates cimport Left, estimate, locate
 from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, page_of
-from gridwave.methods.landmarks._table cimport Table
+from gridwave.methods.landmarks._table cimport LandmarkTable
 
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef struct Goal:
     bint is_straight  # whether the time across an open grid is close enough to be worth computing
 
 
-cdef inline bint choose_goal(Table table, Goal *goal, int64_t start, int64_t end) noexcept nogil:
+cdef inline bint choose_goal(LandmarkTable table, Goal *goal, int64_t start, int64_t end) noexcept nogil:
     """Fill in `goal`. False if the regions, or a landmark that only one end reaches, rule out a way.
 
     The search heads for the end that has the best landmark beyond it. Ways toward a landmark merge, so its
@@ -66,7 +66,7 @@ cdef inline bint choose_goal(Table table, Goal *goal, int64_t start, int64_t end
     return True
 
 
-cdef inline double drop(Table table, const Goal *goal, int64_t cell) noexcept nogil:
+cdef inline double drop(LandmarkTable table, const Goal *goal, int64_t cell) noexcept nogil:
     """The landmarks' bound. A lane is the column of one potential in the table."""
     cdef const uint16_t *row = &table.rows[rank(&table.ranks[0], cell), 0]
     cdef uint16_t most = 0, above, below
@@ -84,7 +84,7 @@ cdef inline Left across_open_grid(Graph graph, const Goal *goal, int64_t cell) n
     return estimate(graph, at, goal.at, graph.pace)
 
 
-cdef inline double go_straight(Table table, const Goal *goal, Pages *pages) noexcept nogil:
+cdef inline double go_straight(LandmarkTable table, const Goal *goal, Pages *pages) noexcept nogil:
     """Walk to the goal as across an open grid, and note the moves. Infinity if the walk gets stuck.
 
     It keeps its move for as long as that loses neither time nor steps, and never turns back.

@@ -4,7 +4,7 @@ from gridwave.grid._watch cimport Watch
 from gridwave.methods._graph cimport Graph
 
 
-cdef class Table:
+cdef class LandmarkTable:
     cdef Graph graph
     cdef uint64_t[::1] ranks  # the arrays below have an item for each passable cell
     cdef uint32_t[::1] moves  # a bit for each that walls allow; 0 where the lattice has to be asked

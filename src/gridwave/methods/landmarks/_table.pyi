@@ -4,7 +4,7 @@ from numpy.typing import NDArray
 from gridwave.methods._graph import Graph
 from gridwave.methods.landmarks.potentials import Potentials
 
-class Table:
+class LandmarkTable:
     def __init__(self, graph: Graph, is_directed: bool) -> None: ...
     @property
     def regions(self) -> NDArray[np.int32]: ...

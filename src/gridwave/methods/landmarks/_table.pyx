@@ -16,7 +16,7 @@ import numpy as np
 
 
 @cython.final
-cdef class Table:
+cdef class LandmarkTable:
     """Once it has its potentials nothing changes it, so threads may share it."""
 
     def __cinit__(self, Graph graph, bint is_directed):

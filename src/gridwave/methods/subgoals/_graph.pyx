@@ -1,9 +1,10 @@
 """A subgoal graph (Uras, Koenig and Hernandez, 2013), which a query enters by jump points (Harabor and
 Grastien, 2011), read from a table as in JPS+ (2014). None of it depends on the spacing.
 
-A shortest way across open ground needs only two kinds of step: its quadrant's lead (see corners.py), and one
-along an axis. Every order of those steps is as short, and together they fill a parallelogram. The order with
-the leading steps first is a *leg*.
+A shortest way across open ground needs only two kinds of step: its *lead*, which is the diagonal step toward
+the goal (the vertical one with four neighbours), and a step along an axis. corners.py numbers these headings.
+Every order of those steps is as short, and together they fill a parallelogram. The order with the leading
+steps first is a *leg*.
 
     a o o o . .
     . * o o o .      * is the leg from a to b, and o is the rest of its parallelogram.
@@ -40,11 +41,10 @@ import numpy as np
 from gridwave.methods.subgoals.corners import find_corners
 
 
-# A jump is a count of steps, and a flag. With the flag it ends on a jump point, or for a lead, on a cell
-# from which a jump along an axis does. Without, it ends before a wall.
+# A *jump* goes straight on from a cell in one heading. Its byte holds a count of steps, and a flag.
 cdef enum:
-    FAR = 127  # so many steps or more
-    FINDS = 128
+    FAR = 127    # The mask of the count. A count of FAR means that many steps or more.
+    FINDS = 128  # It ends on a jump point, or for a lead on a cell with such a jump; otherwise before a wall.
 
 
 @cython.final
@@ -98,8 +98,8 @@ cdef class SubgoalGraph:
         The four leads take turns, so that their cache misses overlap.
         """
         cdef int64_t start = cell_of(self, spot), cell
-        cdef int64_t[4] stops = [start, start, start, start]
-        cdef int heading, going = 0
+        cdef int64_t[4] stops = [start, start, start, start]  # how far each lead has come
+        cdef int heading, going = 0  # The second has a bit for each lead that may find more.
         cdef bint fits = True
         for heading in range(4):
             going |= go_on(self, &stops[heading], heading) << heading
@@ -121,17 +121,19 @@ cdef class SubgoalGraph:
         return fits
 
     cdef bint is_clear(self, Spot spot, Leg leg) noexcept nogil:
+        """Whether the leg from a spot meets no wall."""
         cdef int64_t cell = cell_of(self, spot)
         return can_go(self, cell, leg.lead, leg.leads) and can_go(
             self, cell + leg.leads * self.offsets[leg.lead], leg.along, leg.alongs
         )
 
     def points(self):
+        """Where each subgoal lies, in the unit of lengths."""
         return np.asarray(self.spots) * (self.down, self.across)
 
     def edges(self):
         """The two subgoals of each edge, and its length."""
-        cdef Cells pairs = Cells(NULL, 0, 0)
+        cdef Cells pairs = Cells(NULL, 0, 0)  # Each item holds two subgoals, in 32 bits each.
         cdef Watch watch = Watch(None)
         cdef int32_t[:, ::1] ends
         cdef double[::1] lengths

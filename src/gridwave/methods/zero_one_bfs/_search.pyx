@@ -1,7 +1,11 @@
 """0-1 BFS: Dial's buckets (CACM 12, 1969) where a step costs 0 or 1. Time is linear in the cells.
 
-A cell's weight does not depend on the way in, so the first offer that it gets, from a cell of the lowest
-total still waiting, is its best. Two lists are enough: the cells at that total, and those at one more.
+Entering a cell costs its *weight*, and its *total* is the least sum of weights from a source. The weight does
+not depend on the way in, so the first offer that a cell gets, from one of the lowest total still waiting, is
+its best. Two stacks are thus enough: the cells at that total, and those at one more. No cell is in both, so
+they share one array:
+
+    even totals ->  . . . . . . . .  <- odd totals
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
@@ -12,15 +16,14 @@ from gridwave.grid._watch cimport Watch
 import numpy as np
 
 
-# Two stacks in one array of as many items as there are cells, growing from its two ends.
 cdef struct Waiting:
-    int64_t *tops[2]  # by whether the total is odd
+    int64_t *tops[2]  # the next free place of each stack, by whether its totals are odd
 
 
 cdef inline void push(Waiting *waiting, int32_t *totals, int64_t cell, int32_t total) noexcept nogil:
     totals[cell] = total
     waiting.tops[total & 1][0] = cell
-    waiting.tops[total & 1] += 1 - 2 * (total & 1)
+    waiting.tops[total & 1] += -1 if total & 1 else 1
 
 
 def run_zero_one_bfs(
@@ -44,7 +47,7 @@ def run_zero_one_bfs(
         while waiting.tops[0] != empty.tops[0] or waiting.tops[1] != empty.tops[1]:
             odd = total & 1
             while waiting.tops[odd] != empty.tops[odd] and not watch.must_stop(20, 0):
-                waiting.tops[odd] -= 1 - 2 * odd
+                waiting.tops[odd] -= -1 if odd else 1
                 cell = waiting.tops[odd][0]
                 edges = edges_of(lattice, cell)
                 for move in range(lattice.count):

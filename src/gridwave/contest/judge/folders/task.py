@@ -22,7 +22,7 @@ from gridwave.contest.judge.folders.vouching import Voucher
 from gridwave.contest.judge.running.runner import open_runner
 from gridwave.contest.judge.showing import excerpt, visible
 from gridwave.contest.judge.sources import as_utf8
-from gridwave.contest.judge.task import Plan, ProgressBar, Ruling, Shrinking, Task, no_bar
+from gridwave.contest.judge.task import ProgressBar, Ruling, Schedule, Shrinking, Task, no_bar
 from gridwave.errors import InputError
 from gridwave.formats.text import Note, plain_text, quoted
 from gridwave.language import N_, _
@@ -70,7 +70,7 @@ class FolderTask(Task):
         jury.build_each([contents.validator, contents.checker, *makers, *jury.references[:1]])
         return self._cases_of(_in_order(self._in_files, []))
 
-    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Plan:
+    def plan(self, seed: int, seconds: float, enough: int | None = None) -> Schedule:
         contents, jury = self._contents, self._jury
         for case in self.ready_cases():
             if case.answer is not None:
@@ -84,16 +84,18 @@ class FolderTask(Task):
         self._planned = self._cases_of(_in_order([*fixed, *drawn], grown))
         if not any(case.expected.strip() for case in self._planned):
             raise jury.broken(_("Every answer is empty, so a program that prints nothing would pass."))
-        return Plan(self._planned, unmade, may_be_small=not (has_largest or contents.metadata.output_only))
+        return Schedule(
+            self._planned, unmade, may_be_small=not (has_largest or contents.metadata.output_only)
+        )
 
-    def short_plan(self, seed: int, seconds: float) -> Plan:
+    def short_plan(self, seed: int, seconds: float) -> Schedule:
         """Without a validator, the draws are the only smaller inputs to try, so all of them are made."""
         drawn, unmade = self._draw(seed, seconds, most=FEW if self._contents.validator else None)
         self._planned = self._cases_of(_in_order([*self._in_files, *drawn], []))
         if not any(case.expected.strip() for case in self._planned):
             return self.plan(seed, seconds)  # only the whole plan tells whether the folder is broken
         unmade += len(self._contents.singles)
-        return Plan(self._planned, unmade, may_be_small=not self._contents.metadata.output_only)
+        return Schedule(self._planned, unmade, may_be_small=not self._contents.metadata.output_only)
 
     @cached_property
     def _in_files(self) -> list[Input]:

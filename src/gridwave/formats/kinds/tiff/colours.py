@@ -9,7 +9,7 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage
 
 from gridwave.errors import InputError
 from gridwave.formats.colours import as_colours, colour_type
-from gridwave.formats.lazy import Box, LazyGrid, box_shape
+from gridwave.formats.lazy import Box, LazyGrid, View, box_shape
 
 
 def check_alike(path: Path, number: int, page: TiffPage, first: TiffPage) -> None:
@@ -97,17 +97,16 @@ def _palette(page: TiffPage) -> NDArray[np.uint8]:
     return np.asarray(page.colormap.T >> shift, np.uint8).take(range(count), axis=0, mode="clip")
 
 
-class _LookedUp(LazyGrid):
+class _LookedUp(View):
     """`tables` has one for each page, or one for all."""
 
     def __init__(self, stored: LazyGrid, tables: NDArray[Any]) -> None:
-        super().__init__(stored.name, stored.shape, tables.dtype, stored.grain)
-        self.inherit(stored)
-        self.stored, self.is_picture = stored, True
+        super().__init__(stored, tables.dtype)
+        self.is_picture = True
         self.tables = tables[:1] if (tables == tables[0]).all() else tables
 
     def read(self, box: Box) -> NDArray[Any]:
-        values = self.stored.read(box)
+        values = self.grid.read(box)
         if len(self.tables) == 1:
             return np.asarray(self.tables[0].take(values, mode="clip"))
         pages = zip(self.tables[box[0]], values, strict=True)
