@@ -2,6 +2,7 @@
 
 import functools
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -113,6 +114,21 @@ def test_a_route_over_a_wide_tie_is_still_a_quickest():
         route = field.route(cell)
         assert naive.route_length(route.cells, cost >= 0, cost=cost) == field.times[cell]
         assert len(route.cells) < 1.5 * sum(cell)
+
+
+@pytest.mark.parametrize(
+    "moves", [{"connectivity": 2}, {"moves": "16-way"}, {"spacing": (1, 2), "connectivity": 1}]
+)
+def test_a_route_does_not_depend_on_those_asked_for_before(moves):
+    rng = np.random.default_rng(0)
+    cost = rng.choice([0, 1, 1, 1, 1, 3], (5, 5)).repeat(70, 0).repeat(70, 1)
+    field = Map(rng.random(cost.shape) > 0.01, cost=cost, **moves).spread([(0, 0), (200, 90)])
+    unused = pickle.dumps(field)
+    goals = rng.integers(0, 350, (60, 2))
+    routes = [field.route(goal) for goal in goals]
+    assert routes == [field.route(goal) for goal in goals]
+    assert routes[::6] == [pickle.loads(unused).route(goal) for goal in goals[::6]]
+    assert pickle.loads(pickle.dumps(field)).route(goals[0]) == routes[0]
 
 
 def test_lowering_a_working_field_equals_spreading_afresh(fine_grain):

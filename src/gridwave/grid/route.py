@@ -70,10 +70,6 @@ class Trip(NamedTuple):
     route: Route | None
 
 
-def of_flat(cells: NDArray[np.int64], shape: tuple[int, ...], length: float) -> Route:
-    return Route(np.array(np.unravel_index(cells, shape), np.int64, order="F").T, length)
-
-
 def backwards(route: Route) -> Route:
     points = route.points[::-1].copy() if "points" in vars(route) else None
     return Route(route.cells[::-1].copy(), route.length, points, route.distance)

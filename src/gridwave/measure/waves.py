@@ -13,7 +13,7 @@ from gridwave.grid.route import Route
 from gridwave.measure.directions import check_directions
 from gridwave.measure.plan import Plan
 from gridwave.methods import engines
-from gridwave.methods.astar.routes import way_back
+from gridwave.methods.astar.routes import WaysBack
 from gridwave.methods.bfs.fields import check_fit, fill_labels, fill_steps
 from gridwave.methods.flood.fills import offsets_back
 from gridwave.methods.rounding import FLOAT64, last_within, round_into
@@ -109,10 +109,13 @@ class StepField:
         """The labels of some flat cells that are seeds, each of which keeps its own."""
         return self.seeds.labels_at(cells)
 
-    def way_back(self, cell: int) -> Route:
+    @cached_property
+    def _ways_back(self) -> WaysBack:
         terrain = self._plan.terrain.reversed_if(self._toward)
-        ranks = None if self.seeds.ranks is None else self._ranks
-        return way_back(terrain, self.seeds, self.times, ranks, cell)
+        return WaysBack(terrain, self.seeds, self.times, None if self.seeds.ranks is None else self._ranks)
+
+    def way_back(self, cell: int) -> Route:
+        return self._ways_back(cell)
 
     def directions(self) -> NDArray[Any]:
         terrain = self._plan.terrain.reversed_if(self._toward)

@@ -74,23 +74,24 @@ cdef class Graph(Owner):
         route = np.empty(3 * ends.shape[0], np.int64)
         cdef int64_t[::1] cells = route
         cdef int64_t found[16]
-        cdef int64_t i, count = 1
+        cdef int64_t i, lead, count = 1
         cdef double least, time
         cdef int move, best
-        cdef bint is_inside
         cells[0] = ends[0]
         for i in range(1, ends.shape[0]):
-            # Away from the edges, only one move has the right offset, and no cell need be read.
-            is_inside = not edges_of(self.lattice, ends[i - 1])
-            if is_inside:
-                for move in range(16):
-                    found[move] = ends[i - 1] + self.lattice.moves[move].offset
-            else:
-                find_neighbours(self.lattice, self.open, ends[i - 1], found)
+            if not edges_of(self.lattice, ends[i - 1]):  # Only one move then has the right offset.
+                lead = 0
+                for move in range(8):
+                    lead += self.knights[move].lead * (self.knights[move].offset == ends[i] - ends[i - 1])
+                cells[count], cells[count + 1] = ends[i - 1] + lead, ends[i] - lead
+                count += 1 + 2 * (lead != 0)
+                cells[count - 1] = ends[i]
+                continue
+            find_neighbours(self.lattice, self.open, ends[i - 1], found)
             least, best = INFINITY, 0
             for move in range(16):
                 if found[move] == ends[i]:
-                    time = 0 if is_inside else step_time(&self.steps, ends[i - 1], ends[i], move)
+                    time = step_time(&self.steps, ends[i - 1], ends[i], move)
                     least, best = (time, move) if time < least else (least, best)
             if best >= FIRST_KNIGHT:
                 cells[count] = found[self.lattice.moves[best].shorter[0]]
@@ -142,6 +143,25 @@ cdef Layer as_layer(values) except *:
     if values is None:
         return Layer(NULL, 0)
     return Layer(address_of(values), LAYER_TYPES[values.dtype.char])
+
+
+def coordinates(const int64_t[::1] cells, tuple shape):
+    """The coordinates of a route's flat cells, a row for each."""
+    cdef int ndim = len(shape), axis
+    found = np.empty((cells.shape[0], ndim), np.int64)
+    cdef int64_t *rows = <int64_t *>address_of(found)
+    cdef int64_t i, side, cell, rest
+    cdef double inverse
+    for i in range(cells.shape[0] if ndim else 0):
+        rows[i * ndim] = cells[i]
+    for axis in range(ndim - 1, 0, -1):
+        side = shape[axis]
+        inverse = 1.0 / side
+        for i in range(cells.shape[0]):
+            cell = rows[i * ndim]
+            rest = <int64_t>((cell + 0.5) * inverse)  # It is exact below 2^50, and quicker than a division.
+            rows[i * ndim], rows[i * ndim + axis] = rest, cell - rest * side
+    return found
 
 
 def value_range(const Value[::1] values, const uint8_t[::1] passable):

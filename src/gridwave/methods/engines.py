@@ -1,7 +1,6 @@
 """Which method answers for a terrain: one on the grid's graph, or one at any angle."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -38,7 +37,7 @@ def spread(
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     fields.fill(terrain, seeds.cells, times, limit, workers, progress, ranks)
-    return partial(routes.way_back, terrain, seeds, times, ranks)
+    return routes.WaysBack(terrain, seeds, times, ranks)
 
 
 def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None = None) -> Route | None:

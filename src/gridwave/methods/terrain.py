@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from gridwave.errors import InputError
 from gridwave.grid.arrays import Mask, as_grid, as_passable, cell_at
 from gridwave.grid.neighbourhood import Neighbourhood
-from gridwave.grid.route import Route, of_flat
-from gridwave.methods._graph import Graph
+from gridwave.grid.route import Route
+from gridwave.methods._graph import Graph, coordinates
 from gridwave.methods.layers import as_layer, extremes, slices
 from gridwave.methods.metric import Lengths, Metric, as_metric, lengths_of, unit_lengths
 from gridwave.methods.slopes import SlopeCost, Slopes, tabulate, toblers_walk
@@ -85,12 +85,11 @@ class Terrain:
 
     def route(self, ends: NDArray[np.int64], length: float) -> Route:
         """The route whose moves join these flat cells, in this order."""
-        shape = self.passable.shape
+        shape, ends = self.passable.shape, np.ascontiguousarray(ends, np.int64)
+        points = coordinates(ends, shape)
         if not self.hood.is_sixteen:
-            return of_flat(ends, shape, length)
-        cells = self.graph.with_crossed(np.ascontiguousarray(ends))
-        points = np.stack(np.unravel_index(ends, shape), axis=1, dtype=np.float64)
-        return Route(np.stack(np.unravel_index(cells, shape), axis=1, dtype=np.int64), length, points)
+            return Route(points, length)
+        return Route(coordinates(self.graph.with_crossed(ends), shape), length, points.astype(np.float64))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "graph"}

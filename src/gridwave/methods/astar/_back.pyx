@@ -4,114 +4,170 @@ A step is *tight* if its first cell's time plus the step is just its last cell's
 those whose steps are all tight. While only one tight step leads into a cell, the way follows it. Where
 several do, A* counts steps over the tight ones, until they meet again, and so finds the fewest.
 
-Tight steps can fill an area. So once the searches have seen PATIENCE cells more than a narrow way would have,
-the way goes greedily to the earliest cell, and searches only where the time stands still.
+Tight steps can fill an area. So once a search has seen PATIENCE cells more than a narrow way would have, the
+rest of the way is *hasty*: it goes greedily to the earliest cell, and searches only where time stands still.
+
+Ways back soon merge. The rest of a way depends only on the cell and on whether it is hasty, so the tracer keeps
+its ways, and one that meets another is linked to it. No way depends on which were asked for before.
 """
 
 cimport cython
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport find_neighbours
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._graph cimport Graph, Layer, arrival, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push, reserve
 from gridwave.methods.astar._estimates cimport estimate, locate
-from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, free_pages, page_of
+from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, clear_pages, free_pages, page_of
 
 import numpy as np
 
 
 cdef enum:
     PATIENCE = 2048
-    AHEAD = 7     # steps
-    SETTLED = -1  # in place of the count of steps, which a page keeps as its time
+    AHEAD = 7            # Memory is prefetched so many steps ahead.
+    SETTLED = -1         # This stands for the count of steps, which a page keeps as its time.
+    MOST_KEPT = 1 << 21  # The kept ways are forgotten once they take so many words.
+    MOST_SIGNS = 1 << 15
+    AT_SEED = -1         # In place of a move, this ends a way. Below it, AT_SEED - 1 - i links to `ways[i]`.
 
 
-def trace_back(Graph graph, field, ranks, const int64_t[::1] seeds, seed_ranks, int64_t cell):
-    """The flat cells from the seed to a cell that was reached, and the time of each step.
-
-    The field holds times, whose signs are ignored, or counts of steps. The seeds ascend.
-    """
-    cdef Tracer tracer = Tracer(graph)
-    cdef bint has_arrived
-    tracer.field, tracer.count_size = address_of(field), field.itemsize if field.dtype.kind == "i" else 0
-    tracer.seeds, tracer.seed_count = &seeds[0], seeds.shape[0]
-    if ranks is not None:
-        tracer.ranks, tracer.seed_ranks = <uint32_t *>address_of(ranks), <uint32_t *>address_of(seed_ranks)
-    with nogil:
-        has_arrived = tracer.run(cell)
-    tracer.watch.check()
-    if not has_arrived:
-        raise ValueError("the field has no way back: its arrays were changed after it was made")
-
-    cdef int64_t count = tracer.way.count // 2, i
-    route, steps = np.empty(count + 1, np.int64), np.empty(count)
-    cdef int64_t *cells = <int64_t *>address_of(route)
-    cdef double *times = <double *>address_of(steps)
-    cells[count] = cell
-    for i in reversed(range(count)):
-        cells[i] = tracer.way.items[2 * (count - i) - 1]
-        times[i] = step_time(&graph.steps, cells[i], cells[i + 1], tracer.way.items[2 * (count - i) - 2])
-    return route, steps
+# It points to where a cell lies in the kept ways.
+cdef struct Sign:
+    int64_t key  # This is 1 + 2 * the cell + whether the way is hasty, or 0 for none.
+    int64_t place
 
 
 @cython.final
-cdef class Tracer:
+cdef class Tracer(Owner):
+    """The field holds times, whose signs are ignored, or counts of steps. The seeds ascend.
+
+    A tracer serves one thread at a time, and none after it has raised an error.
+    """
+
     cdef Graph graph
+    cdef object arrays  # This keeps the memory of the pointers below.
     cdef Watch watch
     cdef const void *field
-    cdef int count_size  # the bytes of a count of steps, or 0 for times
+    cdef int count_size  # This is the bytes of a count of steps, or 0 for times.
     cdef const uint32_t *ranks
     cdef const uint32_t *seed_ranks
     cdef const int64_t *seeds
     cdef int64_t seed_count
 
-    cdef Cells way  # for each step back, the wave's move and then the cell that it left
-    cdef int64_t patience
+    cdef Cells ways   # Going back, each cell is followed by the wave's move into it.
+    cdef Sign *signs  # This is a direct-mapped cache, which is made for the second way.
+    cdef int64_t sign_count
+    cdef bint is_hasty
     cdef Pages pages
     cdef Heap heap
-    cdef object memory  # of the next two, which have room for each move
-    cdef int64_t *found
+    cdef int64_t *found  # This and the next have room for each move.
     cdef int64_t *tight
 
-    def __cinit__(self, Graph graph):
-        self.graph, self.watch, self.memory = graph, Watch(None), np.empty(2 * graph.lattice.count, np.int64)
-        self.found = <int64_t *>address_of(self.memory)
+    def __init__(self, Graph graph, field, ranks, const int64_t[::1] seeds, seed_ranks):
+        self.graph, self.watch, self.arrays = graph, Watch(None), (field, ranks, seeds, seed_ranks)
+        self.field, self.count_size = address_of(field), field.itemsize if field.dtype.kind == "i" else 0
+        self.seeds, self.seed_count = &seeds[0], seeds.shape[0]
+        if ranks is not None:
+            self.ranks, self.seed_ranks = <uint32_t *>address_of(ranks), <uint32_t *>address_of(seed_ranks)
+        self.found = <int64_t *>self.allocate(2 * graph.lattice.count, sizeof(int64_t))
         self.tight = self.found + graph.lattice.count
-        self.patience = 0 if graph.is_uniform else PATIENCE
 
     def __dealloc__(self):
         free_pages(&self.pages)
-        free(self.way.items)
+        free(self.ways.items)
         free(self.heap.items)
 
+    def trace(self, int64_t cell, bint is_timed=False):
+        """The flat cells from the seed to a cell that was reached, and if asked the time of each step."""
+        cdef bint has_arrived
+        self.make_room()
+        cdef int64_t first = self.ways.count
+        with nogil:
+            has_arrived = self.run(cell)
+        self.watch.check()
+        if not has_arrived:
+            raise ValueError("the field has no way back: its arrays were changed after it was made")
+
+        cdef int64_t count = 0, place = self.followed(first), i
+        while self.ways.items[place + 1] != AT_SEED:
+            place, count = self.followed(place + 2), count + 1
+        route, steps = np.empty(count + 1, np.int64), np.empty(count) if is_timed else None
+        cdef int64_t *cells = <int64_t *>address_of(route)
+        cdef double *times = <double *>address_of(steps) if is_timed else NULL
+        cdef int move
+        cells[count], place = cell, self.followed(first)
+        for i in reversed(range(count)):
+            move, place = self.ways.items[place + 1], self.followed(place + 2)
+            cells[i] = self.ways.items[place]
+            if times:
+                times[i] = step_time(&self.graph.steps, cells[i], cells[i + 1], move)
+        return route, steps
+
+    cdef make_room(self):
+        if self.ways.count and not self.signs:
+            self.sign_count = min(<int64_t>MOST_SIGNS, self.graph.lattice.size // 16 + 1)
+            self.signs = <Sign *>self.allocate(self.sign_count, sizeof(Sign))
+        if self.ways.count > MOST_KEPT:
+            self.ways.count = 0
+            memset(self.signs, 0, self.sign_count * sizeof(Sign))
+
+    cdef inline int64_t followed(self, int64_t place) noexcept nogil:
+        """The place in `ways` at which the way from the cell at `place` goes on."""
+        while self.ways.items[place + 1] < AT_SEED:
+            place = AT_SEED - 1 - self.ways.items[place + 1]
+        return place
+
+    cdef inline int64_t meet(self, int64_t cell) noexcept nogil:
+        """Where an earlier way passed the newest cell, or else -1, and then its sign points to this way."""
+        if not self.signs:
+            return -1
+        cdef int64_t key = 1 + 2 * cell + self.is_hasty
+        cdef Sign *sign = &self.signs[(<uint64_t>key * 0x9E3779B97F4A7C15ULL >> 32) * self.sign_count >> 32]
+        if sign.key == key:
+            return sign.place
+        sign[0] = Sign(key, self.ways.count - 1)
+        return -1
+
     cdef bint run(self, int64_t cell) noexcept nogil:
+        """Add the way back from a cell to `ways`, up to a seed or to an earlier way. False if there is none."""
+        cdef int64_t first = self.ways.count, met = -1
         cdef int count, move
-        cdef bint has_no_choice
-        cdef int64_t stride = self.graph.lattice.stride[0], row, ahead
-        cdef Layer cost = self.graph.steps.cost
-        cdef int64_t work = 10 * self.graph.lattice.count
-        while cell >= 0 and not (self.is_seed(cell) or self.watch.must_stop(work, 0)):
-            # Each step comes to rows that are not in the cache, so ask for those where the way is heading.
-            for row in range(-1, 2 if self.way.count >= 2 * AHEAD else -1):
-                ahead = 2 * cell - self.way.items[self.way.count - 2 * AHEAD + 1] + row * stride
-                ahead = min(max(ahead, 0), self.graph.lattice.size - 1)
-                prefetch(self.graph.open + ahead)
-                prefetch(<const char *>self.field + ahead * (self.count_size or sizeof(double)))
-                if cost.values:
-                    prefetch(<const char *>cost.values + (ahead << cost.type >> 1))
+        self.is_hasty = self.graph.is_uniform
+        self.check(append(&self.ways, cell))
+        while not self.watch.must_stop(10 * self.graph.lattice.count, 0) and cell >= 0 and not self.is_seed(cell):
+            met = self.meet(cell)
+            if met >= 0:
+                break
+            if self.ways.count - first > 2 * AHEAD:
+                self.prefetch_rows(2 * cell - self.ways.items[self.ways.count - 1 - 2 * AHEAD])
             count = self.find_tight(cell)
-            move, has_no_choice = self.tight[0], count == 1 or self.patience <= 0
-            if count and has_no_choice and self.time(self.found[move]) < self.time(cell):
+            move = self.tight[0]
+            if count and (count == 1 or self.is_hasty) and self.time(self.found[move]) < self.time(cell):
                 cell = self.found[move]
-                self.check(append(&self.way, self.graph.opposite[move]) and append(&self.way, cell))
+                self.check(append(&self.ways, self.graph.opposite[move]) and append(&self.ways, cell))
             else:
                 cell = self.search(cell)
+        self.check(append(&self.ways, AT_SEED - 1 - met))
         return cell >= 0
+
+    cdef inline void prefetch_rows(self, int64_t around) noexcept nogil:
+        """Each step comes to rows that are not in the cache, so ask for those where the way is heading."""
+        cdef Layer cost = self.graph.steps.cost
+        cdef int64_t row, cell
+        for row in range(-1, 2):
+            cell = min(max(around + row * self.graph.lattice.stride[0], 0), self.graph.lattice.size - 1)
+            prefetch(self.graph.open + cell)
+            prefetch(<const char *>self.field + cell * (self.count_size or sizeof(double)))
+            if cost.values:
+                prefetch(<const char *>cost.values + (cell << cost.type >> 1))
 
     cdef int find_tight(self, int64_t cell) noexcept nogil:
         """List the moves back along the tight steps into a cell, that to the earliest neighbour first."""
@@ -139,8 +195,8 @@ cdef class Tracer:
         cdef int64_t cell
         cdef double steps
         cdef Page *page
-        cdef int i, move
-        free_pages(&self.pages)
+        cdef int i, move, patience = 0 if self.is_hasty else PATIENCE
+        clear_pages(&self.pages)
         self.heap.count = 0
         self.offer(start, 0, 0)
         while self.heap.count and not self.watch.must_stop(30 * self.graph.lattice.count, 0):
@@ -152,9 +208,9 @@ cdef class Tracer:
             if self.is_seed(cell):
                 return self.keep(start, cell, <int64_t>steps)
             if steps and self.time(cell) < self.time(cell_before(self.graph, &self.pages, cell, &move)):
-                self.patience -= 1
-                if not self.heap.count or self.patience + 2 * steps <= 0:
-                    self.patience += <int64_t>steps if not self.heap.count else 0
+                patience -= 1
+                if not self.heap.count or patience + 2 * steps <= 0:
+                    self.is_hasty |= self.heap.count > 0
                     return self.keep(start, cell, <int64_t>steps)
             for i in range(self.find_tight(cell)):
                 self.offer(self.found[self.tight[i]], steps + 1, self.tight[i])
@@ -177,16 +233,16 @@ cdef class Tracer:
 
     cdef int64_t keep(self, int64_t start, int64_t end, int64_t steps) noexcept nogil:
         """Add to the way the steps by which the search came to `end`, and return that cell."""
-        cdef int64_t cell = end, place = self.way.count + 2 * steps
+        cdef int64_t cell = end, place = self.ways.count + 2 * steps
         cdef int move
-        self.check(reserve(&self.way, 2 * steps))
+        self.check(reserve(&self.ways, 2 * steps))
         if not self.watch.stopped:
-            self.way.count = place
+            self.ways.count = place
             while cell != start:
                 place -= 2
-                self.way.items[place + 1] = cell
+                self.ways.items[place + 1] = cell
                 cell = cell_before(self.graph, &self.pages, cell, &move)
-                self.way.items[place] = self.graph.opposite[move]
+                self.ways.items[place] = self.graph.opposite[move]
         return end
 
     cdef inline double time(self, int64_t cell) noexcept nogil:

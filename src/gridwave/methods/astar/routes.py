@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
-from gridwave.methods.astar._back import trace_back
+from gridwave.methods.astar._back import Tracer
 from gridwave.methods.astar._search import Search
 from gridwave.methods.fields import Cells, Times, toward_goals
 from gridwave.methods.rounding import with_slack
@@ -32,12 +32,27 @@ def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     return terrain.route(way[0], length)
 
 
-def way_back(
-    terrain: Terrain, seeds: Seeds, times: NDArray[Any], ranks: NDArray[np.uint32] | None, cell: int
-) -> Route:
-    """The route by which the wave that left these times, or these counts of steps, came to a cell."""
-    cells, _ = trace_back(terrain.graph, times, ranks, seeds.cells, seeds.ranks, cell)
-    return terrain.route(cells, float(times.item(cell)))
+class WaysBack:
+    """The routes by which the wave that left these times, or these counts of steps, came to its cells."""
+
+    def __init__(
+        self, terrain: Terrain, seeds: Seeds, times: NDArray[Any], ranks: NDArray[np.uint32] | None
+    ) -> None:
+        self._terrain, self._seeds, self._times, self._ranks = terrain, seeds, times, ranks
+        self._idle: list[Tracer] = []  # Each thread takes one out while it traces.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_idle": []}
+
+    def __call__(self, cell: int) -> Route:
+        try:
+            tracer = self._idle.pop()
+        except IndexError:
+            seeds = self._seeds
+            tracer = Tracer(self._terrain.graph, self._times, self._ranks, seeds.cells, seeds.ranks)
+        cells, _ = tracer.trace(cell)
+        self._idle.append(tracer)
+        return self._terrain.route(cells, float(self._times.item(cell)))
 
 
 def lengths(terrain: Terrain, starts: Cells, goals: Cells, pulse: Progress) -> Times:
@@ -101,4 +116,4 @@ def _find_by_wave(terrain: Terrain, start: int, goal: int, limit: float, workers
     field, (time,) = toward_goals(terrain, start, np.array([goal], np.int64), limit, as_workers(workers))
     if time == math.inf:
         return None
-    return trace_back(terrain.graph, field, None, np.array([start], np.int64), None, goal)
+    return Tracer(terrain.graph, field, None, np.array([start], np.int64), None).trace(goal, is_timed=True)
