@@ -12,7 +12,7 @@ import gridwave
 from gridwave import Map
 from gridwave.methods.distance_transform import walls
 from gridwave.methods.metric import as_metric
-from gridwave.methods.objects import batches
+from gridwave.methods.objects import batches, waves
 from tests.cli.masks.maps import rows_of
 from tests.waves import naive_times
 from tests.waves.terrains import random_case, with_heights
@@ -57,6 +57,24 @@ def test_each_object_is_measured_as_if_it_were_alone(monkeypatch, seed, batch_ce
     if not toward:
         assert_array_equal(gridwave.travel_time(image, cells[:5], within_labels=True, **options), field.times)
     assert not field.labels[image == 0].any()
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_one_wave_over_all_objects_equals_a_wave_in_each(monkeypatch, vector, seed):
+    rng, shape = np.random.default_rng(seed), [(70, 100), (20, 17, 65), (31, 1, 64)][seed % 3]
+    names = np.array([[0, 1, 2, 3], [0, 7, 2**40, 2**40 + 1], [0, 1, 2**60, 2**60 + 1]][seed % 5 // 2])
+    image = rng.choice(names, np.add(shape, 3) // 4)[np.ix_(*(np.arange(n) // 4 for n in shape))]
+    options = {"connectivity": 1 + seed % 4 % len(shape), "periodic": seed % 4 == 0}
+    ground = Map(image, within_labels=True, cost=rng.integers(1, 4, shape) if seed % 2 else None, **options)
+    # The first object's seeds have several labels, and the others' have one each.
+    labels = np.where(image == names[1], rng.integers(1, 4, shape), 4 + (image == names[2]))
+    seeds = labels * (rng.random(shape) < 0.01)
+    found = []
+    for overlap in (0, math.inf):
+        monkeypatch.setattr(waves, "OVERLAP", overlap)
+        found.append(ground.spread(labels=seeds, limit=30))
+    assert_array_equal(found[0].times, found[1].times)
+    assert_array_equal(found[0].labels, found[1].labels)
 
 
 def test_a_place_with_objects_is_measured_at_any_angle():

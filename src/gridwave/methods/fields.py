@@ -6,7 +6,7 @@ A working field has NaN where a cell is blocked and inf where it is not reached.
 
 import math
 import sys
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,15 +38,19 @@ def fill(
     workers: int,
     progress: Progress | None = None,
     ranks: Ranks | None = None,
+    objects: NDArray[Any] | None = None,
 ) -> None:
-    """Fill `times` from these cells, with inf where none arrives. `ranks` holds theirs, and else zeros."""
-    if times.size and terrain.even_step:
+    """Fill `times` from these cells, with inf where none arrives. `ranks` holds theirs, and else zeros.
+
+    In place of ranks, a terrain that `can_keep_to_objects` may have `objects`: a layer that no move changes.
+    """
+    if times.size and objects is None and terrain.even_step:
         even_times.fill(terrain, cells, times, limit, workers, progress, ranks)
         return
     field, flat_ranks = times.reshape(-1), None if ranks is None else ranks.reshape(-1)
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
     if field.size:
-        wave = _begin(_wave(terrain, field, limit, workers, flat_ranks), field.size, cells)
+        wave = _begin(_wave(terrain, field, limit, workers, flat_ranks, None, objects), field.size, cells)
         while wave.advance():
             if progress is not None:
                 progress(wave.reached, total)
@@ -119,10 +123,11 @@ def _wave(
     workers: int,
     ranks: Ranks | None = None,
     goals: Cells | None = None,
+    objects: NDArray[Any] | None = None,
 ) -> Wave:
     """Both methods give the same times and ranks, to the last bit."""
     if suits(terrain):
-        return tile_sweeping.Wave(terrain.graph, field, limit, workers, TILE_GRAIN, ranks, goals)
+        return tile_sweeping.Wave(terrain.graph, field, limit, workers, TILE_GRAIN, ranks, goals, objects)
     return delta_stepping.Wave(terrain.graph, field, limit, workers, GRAIN, ranks, goals)
 
 

@@ -7,8 +7,8 @@ several do, A* counts steps over the tight ones, until they meet again, and so f
 Tight steps can fill an area. So once a search has seen PATIENCE cells more than a narrow way would have, the
 rest of the way is *hasty*: it goes greedily to the earliest cell, and searches only where time stands still.
 
-Ways back soon merge. The rest of a way depends only on the cell and on whether it is hasty, so the tracer keeps
-its ways, and one that meets another is linked to it. No way depends on which were asked for before.
+Ways back soon merge. The rest of a way depends only on the cell and on whether it is hasty, so the tracer
+keeps its ways, and links one to another that it meets. No way depends on which were asked for before.
 """
 
 cimport cython
@@ -25,7 +25,9 @@ from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._graph cimport Graph, Layer, arrival, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push, reserve
 from gridwave.methods.astar._estimates cimport estimate, locate
-from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, cell_before, clear_pages, free_pages, page_of
+from gridwave.methods.astar._pages cimport (
+    PAGE_CELLS, Page, Pages, cell_before, clear_pages, free_pages, page_of
+)
 
 import numpy as np
 
@@ -137,12 +139,12 @@ cdef class Tracer(Owner):
         return -1
 
     cdef bint run(self, int64_t cell) noexcept nogil:
-        """Add the way back from a cell to `ways`, up to a seed or to an earlier way. False if there is none."""
-        cdef int64_t first = self.ways.count, met = -1
+        """Add the way back from a cell to `ways`, up to a seed or an earlier way. False if it has none."""
+        cdef int64_t first = self.ways.count, met = -1, work = 10 * self.graph.lattice.count
         cdef int count, move
         self.is_hasty = self.graph.is_uniform
         self.check(append(&self.ways, cell))
-        while not self.watch.must_stop(10 * self.graph.lattice.count, 0) and cell >= 0 and not self.is_seed(cell):
+        while not self.watch.must_stop(work, 0) and cell >= 0 and not self.is_seed(cell):
             met = self.meet(cell)
             if met >= 0:
                 break

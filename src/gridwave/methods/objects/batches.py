@@ -63,9 +63,13 @@ class Objects:
         self.axis = terrain.hood.axes[0]  # Along this axis, the members of a batch follow one another.
         self._may_share = self.axis not in wrapping and not terrain.metric.is_curved
 
-    def owners(self, cells: NDArray[np.int64]) -> NDArray[np.intp]:
+    def owners(self, cells: NDArray[np.int64] | slice) -> NDArray[np.intp]:
         """The object of each flat, passable cell."""
         return self.labels.searchsorted(self.image.reshape(-1)[cells])
+
+    def boxed_cells(self, members: NDArray[np.intp]) -> int:
+        """How many cells the bounding boxes of these objects hold in all."""
+        return int((self._high[members] - self._low[members]).prod(axis=1).sum())
 
     def coordinates(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.stack(np.unravel_index(cells, self.image.shape), axis=-1)

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from gridwave.grid.options import Progress
 from gridwave.grid.route import Route
-from gridwave.methods import engines
+from gridwave.methods import engines, fields
 from gridwave.methods.flood.fills import offsets_back
-from gridwave.methods.layers import slices
+from gridwave.methods.layers import as_layer, slices
 from gridwave.methods.objects.batches import Batch, Objects
 from gridwave.methods.pairs import measure_pairs
 from gridwave.methods.seeds import Seeds
+from gridwave.methods.tile_sweeping.choice import can_keep_to_objects
+
+OVERLAP = 2  # Once the boxes cover the image so many times, one wave over all of it is quicker.
+EXACT_LABELS = 2**53  # The tiles compare labels as doubles.
 
 
 def spread(
@@ -27,10 +31,25 @@ def spread(
     progress: Progress | None,
     toward: bool = False,
 ) -> "Waves":
-    """As `engines.spread`."""
-    waves = Waves(objects, seeds, limit, toward)
-    for part in slices(times.size):
-        times.reshape(-1)[part] = math.inf
+    """As `engines.spread`. Where the objects' boxes overlap much, one wave crosses the whole image."""
+    waves, terrain = Waves(objects, seeds, limit, toward), objects.terrain
+    members = np.unique(waves.owners)
+    unranked = (
+        members if seeds.ranks is None else np.setdiff1d(members, _contested(waves.owners, seeds.ranks))
+    )
+    if (
+        objects.boxed_cells(unranked) > OVERLAP * times.size
+        and -EXACT_LABELS < int(objects.labels[0]) <= int(objects.labels[-1]) < EXACT_LABELS
+        and can_keep_to_objects(terrain)
+    ):
+        image, _ = as_layer(objects.image, terrain.passable, "passable", copy=False)
+        fields.fill(terrain, seeds.cells, times, limit, workers, progress, objects=image)
+        if ranks is not None and seeds.ranks is not None:
+            _rank_by_object(objects, waves.owners, seeds.ranks, times.reshape(-1), ranks.reshape(-1))
+        members, progress = np.setdiff1d(members, unranked), None
+    else:
+        for part in slices(times.size):
+            times.reshape(-1)[part] = math.inf
 
     def job(batch: Batch, threads: int, pulse: Progress) -> None:
         _, own_times, own_ranks, _ = waves.send(batch, threads, pulse)
@@ -38,8 +57,28 @@ def spread(
         if ranks is not None and own_ranks is not None:
             batch.copy_out(ranks, own_ranks)
 
-    objects.each_batch(np.unique(waves.owners), job, workers, progress, toward)
+    objects.each_batch(members, job, workers, progress, toward)
     return waves
+
+
+def _contested(owners: NDArray[np.intp], seed_ranks: NDArray[np.uint32]) -> NDArray[np.intp]:
+    """The objects whose seeds have several ranks, with repeats."""
+    _, firsts, places = np.unique(owners, return_index=True, return_inverse=True)
+    return owners.compress(seed_ranks != seed_ranks[firsts][places])
+
+
+def _rank_by_object(
+    objects: Objects,
+    owners: NDArray[np.intp],
+    seed_ranks: NDArray[np.uint32],
+    times: NDArray[np.float64],
+    ranks: NDArray[np.uint32],
+) -> None:
+    """Give each reached cell the rank of a seed in its object."""
+    of_owner = np.zeros(len(objects.labels) + 1, np.uint32)
+    of_owner[owners] = seed_ranks
+    for part in slices(times.size):
+        np.multiply(of_owner[objects.owners(part)], times[part] < math.inf, out=ranks[part])
 
 
 def route(objects: Objects, start: int, goal: int, limit: float, workers: int | None) -> Route | None:

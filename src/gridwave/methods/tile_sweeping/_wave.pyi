@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +19,7 @@ class Wave:
         grain: int,
         ranks: NDArray[np.uint32] | None = None,
         goals: NDArray[np.int64] | None = None,
+        objects: NDArray[Any] | None = None,
     ) -> None: ...
     def clear(self, start: int, stop: int) -> None: ...
     def add_sources(self, cells: NDArray[np.int64]) -> None: ...

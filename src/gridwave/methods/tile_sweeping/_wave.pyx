@@ -36,7 +36,7 @@ from gridwave.grid._buffers cimport address_of
 from gridwave.grid._owner cimport Owner
 from gridwave.grid._team cimport Team
 from gridwave.grid.intrinsics cimport AVX2, AVX512, lowest_bit, pause
-from gridwave.methods._graph cimport Graph, least_step_into
+from gridwave.methods._graph cimport Graph, Layer, least_step_into
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.methods.tile_sweeping._tiling cimport (
     Axis, Tile, Tiling, beside, cut_into_tiles, locate, neighbour, number_of, numbered, start_of, touch
@@ -58,6 +58,7 @@ from gridwave.methods.tile_sweeping._window cimport (
 import numpy as np
 
 from gridwave.grid._cpu import vector_level
+from gridwave.methods._graph import LAYER_TYPES
 
 
 cdef enum:
@@ -85,6 +86,7 @@ cdef class Wave(Owner):
 
     Or on a field that has its times already, `offer` or `offer_ranks`, and then `advance`.
     With `goals`, it stops once their times are final. It has a thread for each `grain` tiles that wait.
+    With `objects`, which is a label image, no move changes its value.
     """
 
     cdef Graph graph
@@ -110,12 +112,16 @@ cdef class Wave(Owner):
     cdef bint out_of_memory
     cdef readonly int64_t reached, swept  # cells, the second with repeats
 
-    def __cinit__(self, Graph graph, field, double limit, int workers, int grain, ranks=None, goals=None):
-        self.graph, self.arrays, self.grain = graph, (field, ranks), grain
+    def __cinit__(
+        self, Graph graph, field, double limit, int workers, int grain, ranks=None, goals=None, objects=None
+    ):
+        self.graph, self.arrays, self.grain = graph, (field, ranks, objects), grain
         self.goals, self.goals_left = goals, -1 if goals is None else len(goals)
         describe(&self.grid, graph)
         self.grid.field, self.grid.limit = <double *>address_of(field), min(limit, DBL_MAX)
         self.grid.ranks = NULL if ranks is None else <uint32_t *>address_of(ranks)
+        if objects is not None:
+            self.grid.objects = Layer(address_of(objects), LAYER_TYPES[objects.dtype.char])
         self.tiling = cut_into_tiles(&self.grid)
         cdef int level = vector_level(), part
         self.visit = visit_avx512 if level == AVX512 else visit_avx2 if level == AVX2 else visit_portable

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice
-from gridwave.methods._graph cimport Graph, Steps
+from gridwave.methods._graph cimport Graph, Layer, Steps
 
 
 cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
@@ -29,6 +29,7 @@ cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
         int band_axis
         Steps steps
         const uint8_t *open
+        Layer objects
         double *field
         uint32_t *ranks
         double limit

@@ -30,6 +30,13 @@ def suits(terrain: Terrain) -> bool:
     return _openness(terrain) >= PERCOLATION[axes, hood.cut_corners and hood.connectivity > 1] + MARGIN
 
 
+def can_keep_to_objects(terrain: Terrain) -> bool:
+    """Whether tiles can keep moves within the objects of a label image. They see only a move's ends."""
+    hood = terrain.hood
+    passes_no_cell = not hood.is_sixteen and (hood.cut_corners or hood.connectivity == 1)
+    return passes_no_cell and terrain.is_regular and not terrain.metric.any_angle and suits(terrain)
+
+
 def _openness(terrain: Terrain) -> float:
     """The share of passable cells among the face neighbours of passable cells, by a sample."""
     passable, shape = terrain.passable.reshape(-1), terrain.hood.shape

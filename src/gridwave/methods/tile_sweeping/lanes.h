@@ -38,6 +38,7 @@ typedef __m512d gw_vector;
 #define gw_max _mm512_max_pd
 #define gw_less(a, b) _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ)
 #define gw_at_most(a, b) _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ)
+#define gw_equal(a, b) _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ)
 #define gw_bits(mask) ((uint32_t)(mask))
 #define gw_select(mask, yes, no) _mm512_mask_blend_pd(mask, no, yes)
 #define gw_where(bits, vector) gw_select((__mmask8)(bits), vector, gw_splat(NAN))
@@ -51,6 +52,7 @@ typedef __m256d gw_vector;
 #define gw_max _mm256_max_pd
 #define gw_less(a, b) _mm256_cmp_pd(a, b, _CMP_LT_OQ)
 #define gw_at_most(a, b) _mm256_cmp_pd(a, b, _CMP_LE_OQ)
+#define gw_equal(a, b) _mm256_cmp_pd(a, b, _CMP_EQ_OQ)
 #define gw_bits(mask) ((uint32_t)_mm256_movemask_pd(mask))
 #define gw_select(mask, yes, no) _mm256_blendv_pd(no, yes, mask)
 #define gw_powers_of_two(rounded) ((__m256d)_mm256_slli_epi64((__m256i)(rounded), 52))
@@ -86,6 +88,7 @@ typedef double gw_vector;
 #ifdef GW_FOR_PORTABLE
 #define gw_less(a, b) ((a) < (b))
 #define gw_at_most(a, b) ((a) <= (b))
+#define gw_equal(a, b) ((a) == (b))
 GW_INLINE gw_vector gw_min(gw_vector a, gw_vector b) { return gw_select(a < b, a, b); }
 GW_INLINE gw_vector gw_max(gw_vector a, gw_vector b) { return gw_select(a > b, a, b); }
 GW_INLINE uint32_t gw_nonzero(const uint8_t *bytes) {

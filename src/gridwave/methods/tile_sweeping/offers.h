@@ -11,7 +11,7 @@ enum { GW_LENGTHS, GW_COSTS_TOO, GW_BANDS_AND_CORNERS_TOO, GW_SLOPES_TOO };
 
 /* Relaxing is compiled apart for each kind, so that its loops over the moves unroll into straight code. */
 typedef struct {
-    int axes, neighbours, ground, has_ranks;
+    int axes, neighbours, ground, has_ranks, has_objects;
 } gw_kind;
 
 typedef struct {
@@ -118,6 +118,10 @@ GW_APART gw_vector gw_stored_factors(const gw_window *window, int row, int colum
 GW_INLINE gw_vector gw_step(gw_place at, gw_move move, gw_kind kind) {
     const gw_steps *steps = &at.window->grid->steps;
     const gw_vector flat = gw_flat_step(at, move, kind);
+    if (kind.has_objects) {
+        const gw_vector left = gw_get(gw_from(at, GW_LABELS, move, kind));
+        return gw_select(gw_equal(left, gw_get(gw_to(at, GW_LABELS, move, kind))), flat, gw_splat(NAN));
+    }
     if (kind.ground < GW_SLOPES_TOO) return flat;
     if (steps->factors) return flat * gw_stored_factors(at.window, at.row, at.column, move);
     return flat * gw_walk_factors(gw_from(at, GW_HEIGHTS, move, kind), gw_to(at, GW_HEIGHTS, move, kind),

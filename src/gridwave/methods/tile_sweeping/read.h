@@ -73,28 +73,36 @@ GW_INLINE int gw_read_walls(gw_window *window, uint32_t on_grid, int axes) {
     return always_open != UINT32_MAX;
 }
 
-GW_INLINE gw_vector gw_get_values(gw_layer layer, int64_t cell) {
-    double values[GW_LANES];
-    if (layer.type == GW_FLOAT64) return gw_get((const double *)layer.values + cell);
-    GW_ROLLED for (int i = 0; i < GW_LANES; i++) values[i] = gw_value(layer, cell + i);
-    return gw_get(values);
+enum { GW_UINT32 = -1 }; /* This is the type of the ranks, which step.h has no use for. */
+
+/* Copy cells that lie side by side. Compilers turn these loops of a fixed length into vector code. */
+GW_INLINE void gw_copy_run(double *__restrict to, gw_layer layer, int64_t first, int count) {
+    if (layer.type == GW_FLOAT64) {
+        GW_UNROLL for (int x = 0; x < count; x += GW_LANES)
+            gw_put(to + x, gw_get((const double *)layer.values + first + x));
+    } else if (layer.type == GW_UINT32) {
+        GW_ROLLED for (int x = 0; x < count; x++) to[x] = ((const uint32_t *)layer.values)[first + x];
+    } else {
+        GW_ROLLED for (int x = 0; x < count; x++) to[x] = gw_value(layer, first + x);
+    }
 }
 
 /* Copy the passable cells of a row of an array, and give the others NaN. */
 GW_INLINE void gw_copy_as(double *to, gw_layer layer, const gw_window *window, int64_t start, uint32_t open) {
-    const int64_t *columns = window->offsets[2], first = start + columns[0];
-    if (window->is_contiguous && open == UINT32_MAX) {
-        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
-            gw_put(to + x, gw_get_values(layer, first + x));
-    } else if (window->is_contiguous && open) {
-        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
-            gw_put(to + x, gw_where(open >> x, gw_get_values(layer, first + x)));
+    const int64_t *columns = window->offsets[2];
+    if (window->is_contiguous && open) {
+        gw_copy_run(to, layer, start + columns[0], GW_COLUMNS);
     } else {
-        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES) gw_put(to + x, gw_splat(NAN));
         GW_EACH_BIT(x, gw_vectors_of(open & window->runs))
-            gw_put(to + x, gw_where(open >> x, gw_get_values(layer, start + columns[x])));
-        GW_EACH_BIT(x, open & ~window->runs) to[x] = gw_value(layer, start + columns[x]);
+            gw_copy_run(to + x, layer, start + columns[x], GW_LANES);
+        GW_EACH_BIT(x, open & ~window->runs) {
+            const int64_t cell = start + columns[x];
+            to[x] = layer.type == GW_UINT32 ? ((const uint32_t *)layer.values)[cell] : gw_value(layer, cell);
+        }
     }
+    if (open == UINT32_MAX) return;
+    GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
+        gw_put(to + x, gw_where(open >> x, gw_get(to + x)));
 }
 
 GW_APART void gw_copy(double *to, gw_layer layer, const gw_window *window, int64_t start, uint32_t open) {
@@ -104,6 +112,7 @@ GW_APART void gw_copy(double *to, gw_layer layer, const gw_window *window, int64
         GW_COPY(GW_ONES);
         GW_COPY(GW_UINT8);
         GW_COPY(GW_UINT16);
+        GW_COPY(GW_UINT32);
         GW_COPY(GW_FLOAT32);
         GW_COPY(GW_FLOAT64);
     }
@@ -131,7 +140,7 @@ GW_APART void gw_choose_kind(gw_window *window); /* It is in relax.h. */
 /* Begin to use the sheet of ranks, in which the rows that were read so far have the only rank. */
 GW_APART void gw_begin_ranks(gw_window *window, int axes) {
     for (int layer = 0; layer < GW_LAYERS(axes); layer++) GW_EACH_BIT(row, window->rows_read[layer]) {
-        double *ranks = gw_row(window, layer, row, axes) + GW_RANKS * GW_SHEET(axes);
+        double *ranks = gw_row(window, layer, row, axes) + GW_LABELS * GW_SHEET(axes);
         for (int x = 0; x < GW_COLUMNS; x++) ranks[x] = window->only_rank;
     }
     memset(window->disputed, 0, sizeof window->disputed);
@@ -150,12 +159,11 @@ GW_INLINE void gw_read_row(gw_window *window, int layer, int row, int axes) {
     if (window->has_costs) gw_copy(to + GW_COSTS * GW_SHEET(axes), grid->steps.cost, window, start, open);
     if (grid->steps.elevation.values)
         gw_copy(to + GW_HEIGHTS * GW_SHEET(axes), grid->steps.elevation, window, start, open);
-    if (grid->ranks && open) {
-        if (!window->has_ranks && gw_has_another_rank(window, grid->ranks + start, open))
-            gw_begin_ranks(window, axes);
-        GW_EACH_BIT(x, window->has_ranks ? open : 0)
-            to[GW_RANKS * GW_SHEET(axes) + x] = grid->ranks[start + window->offsets[2][x]];
-    }
+    if (grid->objects.values) gw_copy(to + GW_LABELS * GW_SHEET(axes), grid->objects, window, start, open);
+    if (grid->ranks && open && !window->has_ranks && gw_has_another_rank(window, grid->ranks + start, open))
+        gw_begin_ranks(window, axes);
+    if (window->has_ranks)
+        gw_copy(to + GW_LABELS * GW_SHEET(axes), (gw_layer){grid->ranks, GW_UINT32}, window, start, open);
     window->gained[index] = 0;
     window->rows_read[layer] |= 1u << row;
 }
@@ -170,6 +178,7 @@ GW_INLINE void gw_prefetch_row(const gw_window *window, int layer, int row, int 
     gw_prefetch_cells(grid->field, sizeof(double), first);
     gw_prefetch_cells(grid->ranks, sizeof(uint32_t), first);
     gw_prefetch_cells(cost.values, gw_size_of(cost.type), first);
+    gw_prefetch_cells(grid->objects.values, gw_size_of(grid->objects.type), first);
     gw_prefetch_cells(heights.values, gw_size_of(heights.type), first);
 }
 

@@ -10,16 +10,15 @@
 GW_INLINE uint32_t gw_challenged(gw_place at, gw_move move, gw_kind kind) {
     const gw_vector offer = gw_offer(at, move, kind), old = gw_get(gw_to(at, GW_TIMES, move, kind));
     if (!kind.has_ranks) return gw_bits(gw_less(offer, old)) << at.column;
-    const gw_vector theirs = gw_get(gw_from(at, GW_RANKS, move, kind));
-    const gw_vector own = gw_get(gw_to(at, GW_RANKS, move, kind));
+    const gw_vector theirs = gw_get(gw_from(at, GW_LABELS, move, kind));
+    const gw_vector own = gw_get(gw_to(at, GW_LABELS, move, kind));
     const uint32_t ties = gw_bits(gw_at_most(offer, gw_min(gw_splat(DBL_MAX), old)));
-    const uint32_t differ = gw_bits(gw_less(theirs, own)) | gw_bits(gw_less(own, theirs));
-    return (gw_bits(gw_less(offer, old)) | (ties & differ)) << at.column;
+    return (gw_bits(gw_less(offer, old)) | (ties & ~gw_bits(gw_equal(theirs, own)))) << at.column;
 }
 
 /* From each challenged cell, go on along the row a cell at a time while that gains. Returns the gains. */
 GW_INLINE uint32_t gw_run_along(gw_place at, gw_move move, uint32_t challenged, gw_kind kind) {
-    double *times = at.sheets, *ranks = times + GW_RANKS * GW_SHEET(kind.axes), steps[GW_LANES] = {0};
+    double *times = at.sheets, *ranks = times + GW_LABELS * GW_SHEET(kind.axes), steps[GW_LANES] = {0};
     const int together = kind.ground == GW_SLOPES_TOO ? GW_LANES : 1; /* So many steps are kept at a time. */
     uint32_t gains = 0;
     at.column = GW_STRIDE;
@@ -71,12 +70,12 @@ GW_INLINE uint32_t gw_choose(gw_place at, gw_move move, gw_outcome *outcome, gw_
     outcome->times = best = kind.ground == GW_LENGTHS ? gw_min(best, old) : best;
     if (!kind.has_ranks) return gw_bits(gw_less(best, old));
 
-    const gw_vector old_rank = gw_get(gw_to(at, GW_RANKS, move, kind));
+    const gw_vector old_rank = gw_get(gw_to(at, GW_LABELS, move, kind));
     const gw_vector finite = gw_min(gw_splat(DBL_MAX), best);
     gw_vector least = gw_select(gw_less(best, old), gw_splat(INFINITY), old_rank), greatest = gw_splat(0);
     GW_UNROLL for (move.columns = -2; move.columns <= 2; move.columns++) {
         if (!gw_is_move(move, kind)) continue;
-        const gw_vector rank = gw_get(gw_from(at, GW_RANKS, move, kind));
+        const gw_vector rank = gw_get(gw_from(at, GW_LABELS, move, kind));
         const gw_vector offer = offers[2 + move.columns];
         const gw_vector if_tied = gw_select(gw_at_most(offer, finite), rank, gw_splat(NAN));
         least = gw_min(if_tied, least), greatest = gw_max(if_tied, greatest);
@@ -109,7 +108,7 @@ GW_INLINE void gw_relax_across(gw_place at, uint32_t waiting, gw_kind kind) {
         GW_EACH_OTHER_ROW(i) gains[i] |= gw_choose(at, gw_other_row(i, kind), &outcomes[i], kind) << column;
         GW_EACH_OTHER_ROW(i) {
             gw_put(gw_to(at, GW_TIMES, gw_other_row(i, kind), kind), outcomes[i].times);
-            if (kind.has_ranks) gw_put(gw_to(at, GW_RANKS, gw_other_row(i, kind), kind), outcomes[i].ranks);
+            if (kind.has_ranks) gw_put(gw_to(at, GW_LABELS, gw_other_row(i, kind), kind), outcomes[i].ranks);
         }
         window->swept += GW_LANES;
     }
@@ -130,36 +129,41 @@ GW_INLINE void gw_relax(gw_window *window, int layer, int row, gw_kind kind) {
     gw_relax_across(at, waiting | (gains & window->inside[2]), kind);
 }
 
-/* X(has_ranks, axes, neighbours, ground) for each kind that choice.py gives to the tiles. */
-#define GW_PLANE(X, ranks, count)                                                  \
-    X(ranks, 2, count, GW_COSTS_TOO) X(ranks, 2, count, GW_BANDS_AND_CORNERS_TOO)  \
-    X(ranks, 2, count, GW_SLOPES_TOO)
-#define GW_VOLUME(X, ranks, count) X(ranks, 3, count, GW_LENGTHS) X(ranks, 3, count, GW_COSTS_TOO)
-#define GW_KINDS_WITH(X, ranks)                                                    \
-    X(ranks, 2, 4, GW_LENGTHS) X(ranks, 2, 8, GW_LENGTHS)                          \
-    GW_PLANE(X, ranks, 4) GW_PLANE(X, ranks, 8) GW_PLANE(X, ranks, 16)             \
-    GW_VOLUME(X, ranks, 6) GW_VOLUME(X, ranks, 18) GW_VOLUME(X, ranks, 26)         \
-    X(ranks, 3, 18, GW_BANDS_AND_CORNERS_TOO) X(ranks, 3, 26, GW_BANDS_AND_CORNERS_TOO)
+/* These give X(labels, axes, neighbours, ground) for each kind that choice.py leaves to the tiles. */
+enum { GW_NO_LABELS, GW_RANKS, GW_OBJECTS };
+#define GW_FLAT(X, labels, axes, count) \
+    X(labels, axes, count, GW_LENGTHS) X(labels, axes, count, GW_COSTS_TOO)
+#define GW_ROUGH(X, labels, axes, count) \
+    X(labels, axes, count, GW_BANDS_AND_CORNERS_TOO) X(labels, axes, count, GW_SLOPES_TOO)
+#define GW_FLAT_KINDS(X, labels)                        \
+    GW_FLAT(X, labels, 2, 4) GW_FLAT(X, labels, 2, 8)   \
+    GW_FLAT(X, labels, 3, 6) GW_FLAT(X, labels, 3, 18) GW_FLAT(X, labels, 3, 26)
+#define GW_OTHER_KINDS(X, labels)                                                                          \
+    GW_ROUGH(X, labels, 2, 4) GW_ROUGH(X, labels, 2, 8) GW_ROUGH(X, labels, 2, 16)                         \
+    X(labels, 2, 16, GW_COSTS_TOO) X(labels, 3, 18, GW_BANDS_AND_CORNERS_TOO)                              \
+    X(labels, 3, 26, GW_BANDS_AND_CORNERS_TOO)
+#define GW_KINDS(X)                                                                       \
+    GW_FLAT_KINDS(X, GW_NO_LABELS) GW_FLAT_KINDS(X, GW_RANKS) GW_FLAT_KINDS(X, GW_OBJECTS) \
+    GW_OTHER_KINDS(X, GW_NO_LABELS) GW_OTHER_KINDS(X, GW_RANKS)
 
-#define GW_DEFINE(ranks, axes, count, on)                                                   \
-    GW_APART void gw_relax_##ranks##_##count##_##on(gw_window *window, int layer, int row) { \
-        gw_relax(window, layer, row, (gw_kind){axes, count, on, ranks});                    \
+#define GW_DEFINE(with, axes, count, on)                                                          \
+    GW_APART void gw_relax_##with##_##count##_##on(gw_window *window, int layer, int row) {       \
+        gw_relax(window, layer, row, (gw_kind){axes, count, on, with == GW_RANKS, with == GW_OBJECTS}); \
     }
-GW_KINDS_WITH(GW_DEFINE, 0)
-GW_KINDS_WITH(GW_DEFINE, 1)
+GW_KINDS(GW_DEFINE)
 
 /* Point a window at the code that was compiled for its kind. */
 GW_APART void gw_choose_kind(gw_window *window) {
     const gw_steps *steps = &window->grid->steps;
+    const int labels = window->has_ranks ? GW_RANKS : window->grid->objects.type ? GW_OBJECTS : GW_NO_LABELS;
     const int ground = steps->factors || steps->elevation.values ? GW_SLOPES_TOO
                        : steps->bands > 1 || window->has_corners ? GW_BANDS_AND_CORNERS_TOO
                        : window->has_costs                       ? GW_COSTS_TOO
                                                                  : GW_LENGTHS;
-#define GW_TRY(ranks, axes, count, on)                                       \
-    if (window->has_ranks == ranks && steps->moves == count && ground == on) \
-        window->relax = gw_relax_##ranks##_##count##_##on;
-    GW_KINDS_WITH(GW_TRY, 0)
-    GW_KINDS_WITH(GW_TRY, 1)
+#define GW_TRY(with, axes, count, on) \
+    if (labels == with && steps->moves == count && ground == on) \
+        window->relax = gw_relax_##with##_##count##_##on;
+    GW_KINDS(GW_TRY)
 }
 
 #endif

@@ -14,7 +14,7 @@ enum { GW_COLUMNS = 32, GW_MOST_ROWS = 256 };
 #define GW_ROWS(axes) ((axes) == 2 ? 32 : 16) /* in a layer */
 
 /* Each quantity has a sheet of doubles. A margin between its rows lets a load run past their ends. */
-enum { GW_TIMES, GW_COSTS, GW_RANKS, GW_HEIGHTS, GW_SHEETS };
+enum { GW_TIMES, GW_COSTS, GW_LABELS, GW_HEIGHTS, GW_SHEETS }; /* The labels are ranks, or else objects. */
 enum { GW_MARGIN = 8, GW_STRIDE = GW_COLUMNS + GW_MARGIN };
 #define GW_SHEET(axes) (GW_LAYERS(axes) * GW_ROWS(axes) * GW_STRIDE + GW_MARGIN)
 #define GW_WINDOW_BYTES(axes) \
@@ -39,6 +39,7 @@ typedef struct {
     int band_axis;
     gw_steps steps;
     const uint8_t *open;
+    gw_layer objects; /* If it has values, no move changes them, and there are no ranks. */
     double *field;
     uint32_t *ranks; /* It is NULL if there are none. */
     double limit;    /* No later time is stored. */

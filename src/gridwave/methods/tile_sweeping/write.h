@@ -4,34 +4,52 @@
 
 #include "gridwave/methods/tile_sweeping/read.h"
 
+/* Store the ranks of those cells of a vector that are better than the grid's, by their times or on a tie. */
+GW_INLINE uint32_t gw_write_ranks(uint32_t *__restrict ranks, const double *own, uint32_t better,
+                                  uint32_t tied) {
+    if (tied) {
+        double old[GW_LANES];
+        gw_copy_run(old, (gw_layer){ranks, GW_UINT32}, 0, GW_LANES);
+        better |= tied & gw_bits(gw_less(gw_get(own), gw_get(old)));
+    }
+    double chosen[GW_LANES]; /* A wall's NaN has no rank to be cast to. */
+    gw_put(chosen, gw_max(gw_get(own), gw_splat(0)));
+    GW_ROLLED for (int i = 0; i < GW_LANES; i++)
+        ranks[i] ^= (ranks[i] ^ (uint32_t)chosen[i]) & -(better >> i & 1);
+    return better;
+}
+
 /* Store those of a row's gains that are better than the grid's, and within the limit. Returns them. */
 GW_INLINE uint32_t gw_write_row(gw_window *window, int layer, int row, uint32_t gained, int axes) {
     const gw_grid *grid = window->grid;
     const int64_t start = gw_row_start(window, layer, row);
-    const double *times = gw_row(window, layer, row, axes), *own_ranks = times + GW_RANKS * GW_SHEET(axes);
+    const double *times = gw_row(window, layer, row, axes), *own_ranks = times + GW_LABELS * GW_SHEET(axes);
     const gw_vector limit = gw_splat(grid->limit);
-    const uint32_t runs = window->has_ranks ? 0 : window->runs;
-    uint32_t stored = 0, unreached = 0;
-    GW_EACH_BIT(x, gw_vectors_of(gained & runs)) {
+    double *const field = grid->field;
+    uint32_t *const ranks = grid->ranks, stored = 0, unreached = 0;
+    GW_EACH_BIT(x, gw_vectors_of(gained & window->runs)) {
         const int64_t cell = start + window->offsets[2][x];
-        const gw_vector old = gw_get(grid->field + cell), time = gw_get(times + x);
-        const gw_vector best = gw_min(gw_select(gw_at_most(time, limit), time, old), old);
-        const uint32_t gains = gw_bits(gw_less(best, old)), rank = window->only_rank;
-        gw_put(grid->field + cell, best);
-        stored |= gains << x, unreached |= gw_bits(gw_less(limit, old)) << x;
-        if (!grid->ranks) continue;
-        uint32_t *ranks = grid->ranks + cell;
-        GW_ROLLED for (int i = 0; i < GW_LANES; i++) ranks[i] ^= (ranks[i] ^ rank) & -(gains >> i & 1);
+        const gw_vector old = gw_get(field + cell), found = gw_get(times + x);
+        const gw_vector time = gw_select(gw_at_most(found, limit), found, gw_splat(NAN));
+        uint32_t better = gw_bits(gw_less(time, old));
+        gw_put(field + cell, gw_min(time, old));
+        if (window->has_ranks) {
+            better = gw_write_ranks(ranks + cell, own_ranks + x, better, gw_bits(gw_equal(time, old)));
+        } else if (ranks) {
+            const uint32_t rank = window->only_rank;
+            GW_ROLLED for (int i = 0; i < GW_LANES; i++)
+                ranks[cell + i] ^= (ranks[cell + i] ^ rank) & -(better >> i & 1);
+        }
+        stored |= better << x, unreached |= gw_bits(gw_less(limit, old)) << x;
     }
-    GW_EACH_BIT(x, gained & ~runs) {
+    GW_EACH_BIT(x, gained & ~window->runs) {
         const int64_t cell = start + window->offsets[2][x];
         const uint32_t rank = window->has_ranks ? (uint32_t)own_ranks[x] : window->only_rank;
-        const double time = times[x], old = grid->field[cell];
-        const int wins_tie = window->has_ranks && time == old && rank < grid->ranks[cell];
-        if (time <= grid->limit && (time < old || wins_tie)) {
+        const double time = times[x], old = field[cell];
+        if (time <= grid->limit && (time < old || (window->has_ranks && time == old && rank < ranks[cell]))) {
             stored |= 1u << x, unreached |= (uint32_t)(old == INFINITY) << x;
-            grid->field[cell] = time;
-            if (grid->ranks) grid->ranks[cell] = rank;
+            field[cell] = time;
+            if (ranks) ranks[cell] = rank;
         }
     }
     window->reached += gw_count_bits(stored & unreached);
