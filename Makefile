@@ -50,7 +50,7 @@ test-pythons:
 
 # The tests with the oldest version of every dependency.
 test-oldest:
-	scripts/test_pythons.sh "$$($(PYTHON) scripts/lower_bounds.py)" python3.11
+	scripts/test_pythons.sh oldest "$$($(PYTHON) scripts/lower_bounds.py)" python3.11
 
 # Cross-build the kernels, and run the tests under wine or qemu. Needs Debian on x86-64, and micromamba.
 test-windows test-arm: .venv/installed

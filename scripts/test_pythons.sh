@@ -7,6 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 name=$1
 read -ra pins <<<"$2"
 shift 2
+: "${1:?name at least one Python}"
 
 for python in "$@"; do
     checkout=$root/build/$name/$(basename "$python")
@@ -18,7 +19,7 @@ for python in "$@"; do
     wanted=$(echo "${pins[@]}" && cat pyproject.toml requirements-dev.txt)
     if [[ ! -e .venv/wanted || $(<.venv/wanted) != "$wanted" ]]; then
         "$python" -m venv --clear .venv
-        .venv/bin/python -m pip install --quiet cython setuptools
+        .venv/bin/python -m pip install --quiet --upgrade cython setuptools
         .venv/bin/python -m pip install --quiet --no-build-isolation --editable . \
             --requirement requirements-dev.txt "${pins[@]}"
         echo "$wanted" >.venv/wanted
