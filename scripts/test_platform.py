@@ -160,6 +160,7 @@ def build(platform: Platform, home: Path) -> None:
     shutil.copytree(library, home / platform.site, dirs_exist_ok=True)
     if platform is WINDOWS:
         run(*platform.compiler.split(), "-o", home / "gcc.exe", "scripts/gcc_for_wine.c")
+        shutil.copy(ROOT / "scripts/sitecustomize_for_wine.py", home / platform.site / "sitecustomize.py")
 
 
 def launcher(platform: Platform, home: Path) -> Path:
@@ -190,6 +191,8 @@ if __name__ == "__main__":
     install_python(platform, home)
     build(platform, home)
     pytest = launcher(platform, home), "-m", "pytest", "-q", "-rfE", "-p", "no:cacheprovider"
+    if platform is WINDOWS:  # there pytest-timeout ends a worker without showing where its threads were
+        pytest += ("-o", "faulthandler_timeout=180")
     left_out = f"-k=not ({' or '.join(platform.left_out)})"
     run(*pytest, *sys.argv[2:] or ["-n", "auto", left_out, *(f"tests/{part}" for part in LIBRARY)])
     if platform.judge and not sys.argv[2:]:

@@ -130,6 +130,7 @@ def test_a_closed_pipe_ends_quietly():
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         process.stdout.close()
+        process.stdout = None  # or on Windows, `communicate` would read it
         _, errors = process.communicate(ROW.encode(), timeout=120)
     assert (process.returncode, errors) == (141, b"")
 
