@@ -10,10 +10,13 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+DROPPED = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+CLEAN = {name: value for name, value in os.environ.items() if name not in DROPPED}
 EXTRAS = ("images", "geo", "scans", "dask")
 
 
@@ -48,14 +51,15 @@ def wheels(folder: Path, is_all: bool) -> dict[str, Path]:
 
 
 def check(folder: Path, built: dict[str, Path], extras: tuple[str, ...]) -> None:
-    """In an environment that holds nothing else."""
-    run(folder, sys.executable, "-m", "venv", "--clear", "--without-pip", "env")
-    python = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    """Do the main jobs with each wheel in turn, in an environment that holds only it and these extras."""
+    home = folder / "-".join(("env", *extras))
+    run(folder, sys.executable, "-m", "venv", "--without-pip", home)
+    python = home / ("Scripts" if sys.platform == "win32" else "bin") / "python"
     pip = sys.executable, "-m", "pip", "--python", python
     for origin, wheel in built.items():
         if "gridwave/py.typed" not in zipfile.ZipFile(wheel).namelist():
             sys.exit(f"{wheel.name} has no py.typed")
-        run(folder, *pip, "install", f"{wheel}[{','.join(extras)}]" if extras else wheel)
+        run(folder, *pip, "install", "--no-compile", f"{wheel}[{','.join(extras)}]" if extras else wheel)
         run(folder, python, ROOT / "scripts" / "main_jobs.py", *extras)
         run(folder, *pip, "uninstall", "--yes", "gridwave")
         print(f"{origin}, with {', '.join(extras) or 'no extra'}: the main jobs work", flush=True)
@@ -63,7 +67,7 @@ def check(folder: Path, built: dict[str, Path], extras: tuple[str, ...]) -> None
 
 if __name__ == "__main__":
     is_all = sys.argv[1:] == ["all"]
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(os.cpu_count()) as pool:
         built = wheels(Path(name), is_all)
-        for extras in [(), *((extra,) for extra in EXTRAS if is_all)]:
-            check(Path(name), built, extras)
+        choices = [(), *((extra,) for extra in EXTRAS if is_all)]
+        list(pool.map(partial(check, Path(name), built), choices))
