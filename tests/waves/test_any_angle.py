@@ -3,12 +3,13 @@
 import math
 import pickle
 import signal
+import tracemalloc
 
 import numpy as np
 import pytest
 
 from gridwave import Geometry, Map, distance, nearest, shortest_path, travel_time
-from gridwave.errors import InputError, Notice
+from gridwave.errors import InputError
 from gridwave.methods.cones import plane
 from tests.waves.calling import holds_in_threads
 from tests.waves.naive_taut import check_route, taut_times
@@ -220,9 +221,7 @@ def test_a_map_can_be_pickled_after_use():
 
 
 @pytest.mark.parametrize("floor", ["pillars", "rooms"])
-@pytest.mark.parametrize("trial", [0, plane.TRIAL])
-def test_a_floor_whose_corners_see_many_others_is_indexed(floor, trial, monkeypatch):
-    monkeypatch.setattr(plane, "TRIAL", trial)
+def test_a_floor_whose_corners_see_many_others_is_indexed(floor):
     along = np.arange(260)
     if floor == "pillars":
         passable = ~((along % 9 < 2)[:, None] & (along % 9 < 2))
@@ -242,10 +241,46 @@ def test_a_floor_whose_corners_see_many_others_is_indexed(floor, trial, monkeypa
             assert route is None or close(route.distance, route.length)
 
 
-def test_a_plane_that_cannot_be_indexed_says_so(monkeypatch):
-    monkeypatch.setattr(plane, "EDGES", 0)
-    with pytest.warns(Notice, match="left unprepared"):
-        assert not Map(SPECKS[:200, :200], any_angle=True).prepare().is_prepared
+@pytest.mark.parametrize("seed", range(8))
+def test_landmarks_change_no_length(seed, monkeypatch):
+    monkeypatch.setattr(plane, "contract", lambda *_: None)
+    passable, cells, options = rough_ground(2 * seed + seed // 4)
+    ground, calls = Map(passable, any_angle=True, **options), []
+    lengths = np.array([ground.spread(start).times[tuple(cells[-30:].T)] for start in cells[:3]])
+    assert ground.prepare(progress=lambda *call: calls.append(call)).is_prepared
+    assert close(ground.lengths(cells[:3, None], cells[-30:]), lengths)
+    assert len(calls) > 2 and calls == sorted(calls)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_short_route_in_a_window_is_that_of_the_whole_plane(seed):
+    random = np.random.default_rng(seed)
+    passable = random.random((600, 500)) >= [0.02, 0.35, 0.2, 0.3][seed]
+    options = {"any_angle": True, "spacing": SPACINGS[seed], "connectivity": 1 + seed // 2}
+    whole = Map(passable, **options)
+    for origin in (0, 0), (300, 200), (570, 470):
+        cells = origin + random.choice(np.argwhere(passable[origin[0] :, origin[1] :][:30, :30]), 12)
+        times = whole.spread(cells[0], limit=50).times
+        for goal in cells:
+            route, other = (
+                shortest_path(passable, cells[0], goal, limit=50, **options),
+                whole.route(cells[0], goal, limit=50),
+            )
+            assert close(math.inf if route is None else route.length, times[tuple(goal)])
+            assert route is other is None or np.array_equal(route.points, other.points)
+
+
+def test_a_short_route_takes_no_memory_in_proportion_to_the_plane():
+    passable = np.ones((3000, 3000), bool)
+    passable[1505, 1490:1511] = False
+    shortest_path(passable[:2, :2], (0, 0), (1, 1), any_angle=True)  # The imports are not to be counted.
+    tracemalloc.start()
+    try:
+        route = shortest_path(passable, (1500, 1500), (1510, 1500), any_angle=True)
+        assert tracemalloc.get_traced_memory()[1] < passable.size / 100
+    finally:
+        tracemalloc.stop()
+    assert route.length == pytest.approx(2 * math.hypot(4.5, 10.5) + 1)
 
 
 def test_what_it_cannot_measure_is_refused_by_name():

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.errors import InputError, notify
+from gridwave.errors import InputError
 from gridwave.grid.neighbourhood import lattice_of
 from gridwave.grid.options import Progress, as_workers
 from gridwave.grid.route import Route
@@ -98,14 +98,11 @@ def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | 
     return None if way is None else route_along(terrain, way[0], min(way[1], limit))
 
 
-def prepare(terrain: Terrain, progress: Progress) -> NewSearch | None:
+def prepare(terrain: Terrain, progress: Progress, workers: int) -> NewSearch | None:
     """What makes a thread's memory for prepared queries, or None where no index applies."""
     if not _is_plane(terrain):
         return None
-    new_search = _plane(terrain).prepare(progress)
-    if new_search is None:
-        notify("the map is left unprepared, because the corners of its walls see too many of each other")
-    return new_search
+    return _plane(terrain).prepare(progress, workers)
 
 
 def route_along(

@@ -134,7 +134,7 @@ def prepare(terrain: Terrain, progress: Progress | None, workers: int = 1) -> Pr
             index = _with_subgoals(terrain, stage(total // 2)) or _with_landmarks(
                 terrain, stage(total - 1), workers
             )
-        elif new_search := any_angle.prepare(terrain, stage(total - 1)):
+        elif new_search := any_angle.prepare(terrain, stage(total - 1), workers):
             index = Prepared(terrain, new_search)
     stage(total)(1, 1)
     return index

@@ -22,7 +22,7 @@ from gridwave.grid.intrinsics cimport atomic_swap, prefetch
 from gridwave.methods._queues cimport Heap, Keyed
 from gridwave.methods.cones._buckets cimport BUCKETS, begin_round, free_buckets, is_due, least_time
 from gridwave.methods.cones._intervals cimport (
-    Interval, Ray, cone_at, corner_along, taut_interval, turn, walls_in, whole_quadrant,
+    FAR, Interval, Ray, cone_at, corner_along, taut_interval, turn, walls_in, whole_quadrant,
 )
 from gridwave.methods.cones._nodes cimport Node, Root, release
 from gridwave.methods.cones._propagation cimport (
@@ -57,11 +57,11 @@ cdef inline void expand_corner(Strip *strip, Point corner, int64_t number, doubl
     root.time, root.point, root.label = time, corner, strip.corner_labels[number] if strip.labels else 0
     cdef Ray along
     if interval.low.x == 0:
-        along = corner_along(&strip.plane, &root.cone, 2, 0)
+        along = corner_along(&strip.plane, &root.cone, 2, 0, FAR)
         if along.y:
             relax_corner(strip, &root, along.y, along.x)
     if interval.high.y == 0:
-        along = corner_along(&strip.plane, &root.cone, 0, 2)
+        along = corner_along(&strip.plane, &root.cone, 0, 2, FAR)
         if along.x:
             relax_corner(strip, &root, along.y, along.x)
     propagate(strip, &root, &interval)

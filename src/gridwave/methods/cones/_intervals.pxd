@@ -27,6 +27,10 @@ from gridwave.grid.intrinsics cimport lowest_bit
 from gridwave.methods.cones._walls cimport LOADED, Plane, Point, is_wall, point_at, walls_from, x_of, y_of
 
 
+cdef enum:
+    FAR = 0x7FFFFFFF  # beyond any coordinate
+
+
 cdef struct Ray:  # from the root, in doubled coordinates. As a corner, (0, 0) means none
     int64_t y, x
 
@@ -93,16 +97,19 @@ cdef inline Interval taut_interval(const Plane *plane, Cone *cone, Point corner,
     return interval
 
 
-cdef inline Ray corner_along(const Plane *plane, const Cone *cone, int64_t dy, int64_t dx) noexcept nogil:
+cdef inline Ray corner_along(
+    const Plane *plane, const Cone *cone, int64_t dy, int64_t dx, int64_t farthest
+) noexcept nogil:
     """Follow a cone's axis, in steps of (2, 0) or (0, 2), to the first place where a wall beside it ends."""
     cdef int64_t y = 0, x = 0
     cdef uint64_t behind, ahead = 0  # a bit for each side
-    while True:
+    while y + x <= farthest:
         behind = ahead
         ahead = walls_in(plane, cone, y, x) & 1 | (walls_in(plane, cone, y - dx, x - dy) & 1) << 1
         if (ahead == 3) | (behind & ~ahead):
             return Ray(y, x) if ahead < 1 + 2 * <uint64_t>plane.squeeze else Ray(0, 0)
         y, x = y + dy, x + dx
+    return Ray(0, 0)
 
 
 cdef inline int64_t next_edge(

@@ -20,7 +20,7 @@ from gridwave.methods.cones._intervals cimport (
     Interval, Ray, enter, is_walled, leave, point_in, ray_to, split, turn,
 )
 from gridwave.methods.cones._nodes cimport Pool, Root, hold
-from gridwave.methods.cones._walls cimport TIE, Arrival, Plane, Point, is_wall, length_of, number_of
+from gridwave.methods.cones._walls cimport TIE, Arrival, Plane, Point, cell_of, is_wall, length_of, number_of
 
 
 cdef enum:
@@ -55,10 +55,6 @@ cdef struct Strip:
 cdef inline int64_t strip_of(const Strip *strip, const Root *root, int64_t y) noexcept nogil:
     """The number of the strip that holds the places at `y` in a root's cone."""
     return (root.cone.y + root.cone.down * y) >> (strip.shift + 1)
-
-
-cdef inline int64_t cell_of(const Plane *plane, int64_t y, int64_t x) noexcept nogil:
-    return ((y >> 1) - 1) * plane.width + (x >> 1) - 1
 
 
 cdef inline bint wins(

@@ -8,15 +8,21 @@ no less than the best way found.
       |  ' .                   An interval's key is the least length of a way that follows one of its rays
     --+======+------- row      to its row, and then goes straight to the goal.
                ' - . goal
+
+On a prepared plane, landmarks may raise a corner's key (Goldberg and Harrelson, 2005): by the triangle
+inequality, two points are at least as far apart as their lengths from a landmark differ.
 """
 
 cimport cython
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
-from gridwave.methods.cones._intervals cimport Cone, Interval, Ray, corner_along, ray_to, taut_interval, turn
+from gridwave.methods.cones._intervals cimport (
+    FAR, Cone, Interval, Ray, corner_along, ray_to, taut_interval, turn,
+)
 from gridwave.methods.cones._nodes cimport Node, Pool, Root, hold, release
 from gridwave.methods.cones._sight cimport Sight
 from gridwave.methods.cones._walls cimport (
@@ -29,21 +35,41 @@ cdef class Search(Sight):
     """It may be used again and again, and then costs nothing in proportion to the grid."""
 
     cdef Arrival *arrivals  # with a parent of 0 until the corner is reached
-    cdef Cells reached  # the numbers of the corners to forget
-    cdef Heap heap      # of corners, and of the tickets of deferred nodes
+    cdef Cells reached      # the numbers of the corners to forget
+    cdef Heap heap          # of corners, and of the tickets of deferred nodes
     cdef Pool pool
-    cdef Root root      # in hand
-    cdef double key     # of the node in hand
-    cdef double best    # the length to beat
-    cdef Point last     # the point before the goal on the best way, or 0
+    cdef Root root          # of the node in hand
+    cdef double key         # of the node in hand
+    cdef double best        # the length to beat
+    cdef Point last         # the point before the goal on the best way, or 0
+    cdef int64_t budget     # the work after which a query is given up
+    # The lengths from the landmarks, in diagonals of a cell, or None. A corner has those of a cell beside it.
+    cdef const float[:, ::1] at_cells, at_corners
+    cdef const float *at_goal  # NULL if this query does without them
+    cdef double diagonal
 
-    def __cinit__(self, Walls walls):
+    def __cinit__(self, Walls walls, int64_t budget, at_cells=None, at_corners=None):
+        self.budget, self.at_cells, self.at_corners = budget, at_cells, at_corners
+        self.diagonal = length_of(&self.plane, 2, 2)
         self.arrivals = <Arrival *>self.allocate(walls.corner_count, sizeof(Arrival))
 
     def __dealloc__(self):
         free(self.reached.items)
         free(self.heap.items)
         free(self.pool.items)
+
+    cdef double landmark_bound(self, const float *row) noexcept nogil:
+        """The least length from any point of this row's cell to the goal, allowing for rounding."""
+        cdef float gap, most = 0
+        cdef int64_t k
+        for k in range(self.at_cells.shape[1]):
+            gap = max(row[k], self.at_goal[k]) * <float>0.999999 - min(row[k], self.at_goal[k])
+            most = gap if gap > most else most  # It is NaN if the landmark reaches neither.
+        return (most - 0.5) * self.diagonal
+
+    cdef double estimate(self, Point corner, int64_t number) noexcept nogil:
+        cdef double line = between(&self.plane, corner, self.goal)
+        return max(line, self.landmark_bound(&self.at_corners[number, 0])) if self.at_goal else line
 
     cdef bint defers(self, const Cone *cone, Interval interval) noexcept nogil:
         cdef int64_t y = interval.y, ticket
@@ -78,7 +104,7 @@ cdef class Search(Sight):
             number, time = number_of(&self.plane, corner), root_time + between(&self.plane, root, corner)
             if self.arrivals[number].parent and self.arrivals[number].time <= time:
                 continue
-            key = time + between(&self.plane, corner, self.goal)
+            key = time + self.estimate(corner, number)
             if key * (1 - TIE) > self.best:
                 continue
             if not (append(&self.reached, number) and push(&self.heap, key, corner)):
@@ -92,53 +118,71 @@ cdef class Search(Sight):
         cdef Node node
         cdef Interval interval
         cdef Arrival arrival
+        cdef int64_t number
         self.key = item.key
         if item.cell < 0:
             node = release(&self.pool, item.cell)
             self.root, interval = node.root, node.interval
         else:
-            arrival = self.arrivals[number_of(&self.plane, <Point>item.cell)]
-            if arrival.time + between(&self.plane, <Point>item.cell, self.goal) < item.key:
+            number = number_of(&self.plane, <Point>item.cell)
+            arrival = self.arrivals[number]
+            if arrival.time + self.estimate(<Point>item.cell, number) < item.key:
                 return  # it has been reached sooner since
             self.root.point, self.root.time = <Point>item.cell, arrival.time
             interval = taut_interval(&self.plane, cone, self.root.point, arrival.parent)
             if interval.low.x == 0:
-                self.note(cone, corner_along(&self.plane, cone, 2, 0))
+                self.note(cone, corner_along(&self.plane, cone, 2, 0, self.range.y))
             if interval.high.y == 0:
-                self.note(cone, corner_along(&self.plane, cone, 0, 2))
+                self.note(cone, corner_along(&self.plane, cone, 0, 2, self.range.x))
         self.scan(cone, interval)
         self.take_seen()
 
-    cdef bint run(self, Point start, int64_t budget, Watch watch) noexcept nogil:
-        cdef int64_t i
+    cdef double length(self, int64_t start, int64_t goal, double limit, Watch watch) noexcept nogil:
+        """Infinity if there is no way within the limit, and NaN if the search is given up."""
+        cdef int64_t i, counted = self.work, allowed = self.work + self.budget
+        cdef double bound
         for i in range(self.reached.count):
             self.arrivals[self.reached.items[i]].parent = 0
         self.reached.count = self.heap.count = self.pool.count = self.pool.vacant = self.seen.count = 0
-        self.last, self.failed, self.sees_goal, self.work = 0, False, False, 0
-        self.key = between(&self.plane, start, self.goal) * (1 + TIE)
-        self.root.point, self.root.time = start, 0
-        self.look_round(start)
+        self.last, self.failed, self.sees_goal, self.best = 0, False, False, limit
+        self.root.point, self.root.time = centre_of(&self.plane, start), 0
+        self.goal = centre_of(&self.plane, goal)
+        self.work += 200
+        self.range.y = <int64_t>min(limit / self.plane.half_y + 2, <double>FAR)
+        self.range.x = <int64_t>min(limit / self.plane.half_x + 2, <double>FAR)
+        self.key = between(&self.plane, self.root.point, self.goal) * (1 + TIE)
+        if self.at_cells is not None:
+            self.at_goal = &self.at_cells[goal, 0]
+            bound = self.landmark_bound(&self.at_cells[start, 0])
+            if bound == INFINITY:
+                return INFINITY
+            if bound < self.key:  # They tell no more than the straight line does, as among pillars.
+                self.at_goal = NULL
+        self.look_round(self.root.point)
         self.take_seen()
         while self.heap.count and not self.failed and (not self.last or self.heap.items[0].key < self.best):
-            budget -= self.work + 100
-            if budget < 0 or watch.must_stop(self.work + 100, 0):
-                return False
-            self.work = 0
+            if self.work > allowed or watch.must_stop(self.work - counted, 0):
+                return NAN
+            counted = self.work
+            self.work += 100
             self.expand(pop(&self.heap))
         if self.failed:
             watch.out_of_memory()
-        return True
+        return self.best if self.last else INFINITY
 
-    def find(self, int64_t start, int64_t goal, double limit, int64_t budget):
-        """Search between two cells. False if that would take more than about `budget` nanoseconds."""
+    def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out):
         cdef Watch watch = Watch(None)
-        cdef bint is_done
-        self.goal, self.best = centre_of(&self.plane, goal), limit
+        cdef int64_t k
         with nogil:
-            is_done = self.run(centre_of(&self.plane, start), budget, watch)
+            for k in range(out.shape[0]):
+                out[k] = self.length(starts[k], goals[k], INFINITY, watch)
         watch.check()
-        return is_done
 
-    def way(self):
-        """What `find` found: a polyline and its length, or None."""
-        return (self.walls.trace(self.arrivals, self.last, self.goal), self.best) if self.last else None
+    def route(self, int64_t start, int64_t goal, double limit):
+        """A polyline or None, and its `length`."""
+        cdef Watch watch = Watch(None)
+        cdef double length
+        with nogil:
+            length = self.length(start, goal, limit, watch)
+        watch.check()
+        return self.walls.trace(self.arrivals, self.last, self.goal) if length < INFINITY else None, length

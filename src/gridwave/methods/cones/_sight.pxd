@@ -12,6 +12,7 @@ cdef class Sight(Owner):
     cdef Interval *stack    # the intervals of one cone that wait their turn
     cdef Cells seen     # the corners that have been grazed
     cdef Point goal     # a centre to look out for, or 0
+    cdef Ray range      # how far to look along each axis
     cdef bint sees_goal
     cdef bint failed    # memory ran out
     cdef readonly int64_t work  # in rough nanoseconds

@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from gridwave.grid._owner cimport Owner
 from gridwave.methods._queues cimport append
 from gridwave.methods.cones._intervals cimport (
-    Cone, Interval, Ray, cone_at, enter, leave, point_in, ray_to, split, turn, whole_quadrant,
+    FAR, Cone, Interval, Ray, cone_at, enter, leave, point_in, ray_to, split, turn, whole_quadrant,
 )
 from gridwave.methods.cones._walls cimport Point, Walls
 
@@ -15,7 +15,7 @@ cdef class Sight(Owner):
     """The working memory of one thread."""
 
     def __cinit__(self, Walls walls, *_):
-        self.walls, self.plane = walls, walls.plane
+        self.walls, self.plane, self.range = walls, walls.plane, Ray(FAR, FAR)
         self.stack = <Interval *>self.allocate(self.plane.height + 1, sizeof(Interval))  # one for each row
 
     def __dealloc__(self):
@@ -40,7 +40,7 @@ cdef class Sight(Owner):
             while goes_on:
                 if interval.y & 14 == 8 and interval.y > first_y and self.defers(cone, interval):
                     break
-                if not enter(&self.plane, cone, &interval, &grazed):
+                if interval.x > self.range.x or not enter(&self.plane, cone, &interval, &grazed):
                     break
                 if grazed.y:
                     self.note(cone, grazed)

@@ -1,7 +1,7 @@
-"""Prepared routes: the reduced visibility graph of a plane's corners, and the queries of an index of it.
+"""Prepared routes: the reduced visibility graph of a plane's corners, and queries of a hierarchy on it.
 
 An edge joins two corners that see each other along a line that grazes both, since no shortest way uses any
-other. A query joins each end to the corners that it grazes, and asks the index for the way between them.
+other. A query joins each end to the corners that it grazes, and asks the hierarchy for the rest.
 """
 
 cimport cython
@@ -11,7 +11,7 @@ from libc.stdint cimport int32_t, int64_t
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport append
 from gridwave.methods.cones._intervals cimport (
-    Cone, Ray, cone_at, corner_along, ray_to, turn, walls_in, whole_quadrant,
+    FAR, Cone, Ray, cone_at, corner_along, ray_to, turn, walls_in, whole_quadrant,
 )
 from gridwave.methods.cones._sight cimport Sight
 from gridwave.methods.cones._walls cimport Plane, Point, Walls, between, centre_of, number_of
@@ -53,8 +53,8 @@ def find_edges(Walls walls, const Point[::1] corners, int64_t most, int64_t effo
 cdef void look_ahead(Sight sight, Point corner) noexcept nogil:
     """Find a corner's edges to those after it in reading order. One quadrant below it is beside its wall."""
     cdef Cone cone = cone_at(&sight.plane, corner, 1, 1)
-    sight.note(&cone, corner_along(&sight.plane, &cone, 2, 0))
-    sight.note(&cone, corner_along(&sight.plane, &cone, 0, 2))
+    sight.note(&cone, corner_along(&sight.plane, &cone, 2, 0, FAR))
+    sight.note(&cone, corner_along(&sight.plane, &cone, 0, 2, FAR))
     if (walls_in(&sight.plane, &cone, 0, 0) | walls_in(&sight.plane, &cone, -2, -2)) & 1:
         cone = cone_at(&sight.plane, corner, 1, -1)
     sight.scan(&cone, whole_quadrant(&cone))
@@ -78,11 +78,15 @@ cdef bint is_clear(const Plane *plane, Point start, Point goal) noexcept nogil:
     return True
 
 
-cdef class CornerSearch(Sight):
-    """The memory for one thread's queries. A subclass finds the way between the corners."""
+@cython.final
+cdef class HierarchySearch(Sight):
+    """The memory for one thread's queries."""
 
-    def __cinit__(self, Walls walls, const Point[::1] corners, _index):
-        self.corners = corners
+    cdef const Point[::1] corners
+    cdef Query query
+
+    def __cinit__(self, Walls walls, const Point[::1] corners, Hierarchy hierarchy):
+        self.corners, self.query = corners, Query(hierarchy)
 
     def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out):
         cdef Watch watch = Watch(None)
@@ -121,31 +125,17 @@ cdef class CornerSearch(Sight):
         if length > limit:
             return INFINITY
         self.sees_goal = is_clear(&self.plane, start, goal)
-        return length if self.sees_goal else self.meet(start, goal, limit)
-
-    cdef double meet(self, Point start, Point goal, double limit) noexcept nogil:
-        return INFINITY
-
-    cdef void add_corners(self) noexcept nogil:
-        pass
-
-
-@cython.final
-cdef class HierarchySearch(CornerSearch):
-    cdef Query query
-
-    def __cinit__(self, Walls walls, const Point[::1] corners, Hierarchy hierarchy):
-        self.query = Query(hierarchy)
-
-    cdef double meet(self, Point start, Point goal, double limit) noexcept nogil:
+        if self.sees_goal:
+            return length
         self.query.begin()
         self.join(0, start)
         self.join(1, goal)
-        cdef double length = self.query.meet(limit)
+        length = self.query.meet(limit)
         self.failed |= self.query.out_of_memory
         return length
 
     cdef void add_corners(self) noexcept nogil:
+        """Add to `seen` the corners of the way that was found, from the goal's end."""
         cdef int64_t k
         self.query.way.count = 0
         self.query.trace()

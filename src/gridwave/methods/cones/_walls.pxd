@@ -72,6 +72,11 @@ cdef inline Point centre_of(const Plane *plane, int64_t cell) noexcept nogil:
     return point_at(plane, 2 * (cell // plane.width) + 3, 2 * (cell % plane.width) + 3)
 
 
+cdef inline int64_t cell_of(const Plane *plane, int64_t y, int64_t x) noexcept nogil:
+    """The flat index in the mask of the cell that holds this point, or has it as its first corner."""
+    return ((y >> 1) - 1) * plane.width + (x >> 1) - 1
+
+
 cdef inline uint64_t walls_from(const Plane *plane, int64_t bit) noexcept nogil:
     cdef uint64_t word
     memcpy(&word, plane.walls + (bit >> 3), 8)

@@ -89,6 +89,15 @@ cdef class Walls:
                     bits, count = bits & (bits - 1), count + 1
         return points.base
 
+    def cells_beside(self, const Point[::1] corners):
+        """A free cell at each corner. Of the two cells below a convex corner, at most one is a wall."""
+        cdef int64_t[::1] cells = np.empty(len(corners), np.int64)
+        cdef int64_t k, y, x
+        for k in range(corners.shape[0]):
+            y, x = y_of(&self.plane, corners[k]), x_of(&self.plane, corners[k])
+            cells[k] = cell_of(&self.plane, y, x - 2 * is_wall(&self.plane, y, x))
+        return cells.base
+
     cdef object polyline(self, const int64_t *points, int64_t count):
         """Points that are given last first, in cell coordinates, less those where the way goes straight."""
         line = np.empty((count, 2))
