@@ -34,7 +34,7 @@ class Chunks:
             MemoryStore(draft),
             shape=self.shape,
             chunks=self.chunks,
-            dtype=self.dtype,
+            dtype=self.dtype.str,  # NumPy has two types of some sizes, and Zarr knows only one
             fill_value=self.fill,
             filters=None,
             serializer={"name": "bytes", "configuration": {"endian": "little"}},

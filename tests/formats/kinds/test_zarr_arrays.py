@@ -240,3 +240,12 @@ def test_a_projection_is_named(tmp_path):
     zarr.create_array(tmp_path, data=DATA[0, 0, 0], attributes={"grid_mapping": "spatial_ref"})
     with pytest.raises(InputError, match=r"its projection \(grid_mapping\)"):
         open_zarr(tmp_path).required_geometry()
+
+
+@pytest.mark.parametrize("dtype", [np.intc, np.longlong, np.ulonglong])
+def test_either_name_of_an_integer_type_is_stored(tmp_path, dtype):
+    seeds = np.array([[7, 0, 0, 3]], dtype)
+    gridwave.write(tmp_path / "a.zarr", seeds)
+    assert gridwave.read(tmp_path / "a.zarr").values.tolist() == seeds.tolist()
+    field = gridwave.Map(np.ones((1, 4), bool)).spread(labels=seeds, store=tmp_path / "b.zarr")
+    assert field.labels[...].tolist() == [[7, 7, 3, 3]]

@@ -202,7 +202,7 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     array = zarr.create_array(
         LocalStore(path / "0" if is_image else path),
         shape=grid.shape,
-        dtype=grid.dtype,
+        dtype=grid.dtype.str,  # NumPy has two types of some sizes, and Zarr knows only one
         chunks=grid.chunks or _chunks(grid.shape),
         compressors=BloscCodec(cname="lz4", clevel=1, shuffle="shuffle"),
         config={"write_empty_chunks": True},  # to look for them takes longer than to pack them
