@@ -36,6 +36,7 @@ def client(tmp_path_factory):
     }
     folder = tmp_path_factory.mktemp("dask")
     with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),  # A restart may be slow.
         LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **local) as cluster,
         Client(cluster, set_as_default=False, timeout=120) as client,
     ):

@@ -1,6 +1,7 @@
 # Dial's queue (1969): a list of cells for each range of keys of one width, first in, first out.
 # Keys past the last range wait in a heap, until the ranges are used up and begin again at its least.
 # A key may lie below those taken already, since estimates are rounded, which a radix heap does not allow.
+# It stays apart from the shared heap because A* expands a list as one batch, whose cache misses overlap.
 
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memset
