@@ -12,7 +12,7 @@ from benchmarks.grids import DATA, Cell, Mask, clutter, game_map, maze, summary,
 from benchmarks.harness import report, timed
 from benchmarks.marching_peers import PEERS
 from benchmarks.taut import taut_lengths
-from gridwave import Map, travel_time
+from gridwave import Map, shortest_path, travel_time
 
 SQUARE = 1.0, 1.0
 
@@ -21,6 +21,7 @@ def planes() -> Iterator[tuple[str, Mask, Cell, tuple[float, float], bool]]:
     """Each with its spacing, and whether it has few enough corners for the plain visibility graph."""
     yield "open 2000^2", *clutter((2000, 2000), 0), SQUARE, True
     yield "clutter 30%", *clutter((1000, 1000), 0.3), SQUARE, False
+    yield "clutter 15%", *clutter((1000, 1000), 0.15), SQUARE, False
     yield "specks 2%", *clutter((1000, 1000), 0.02), SQUARE, False
     if not DATA.exists():
         print("four grids and the routes are skipped, because they need ../shared/data")
@@ -55,8 +56,10 @@ def fields() -> None:
             row.append(f"{peer} {seconds / times.size * 1e9:.0f} ({error.mean():.2%}, {error.max():.2%})")
         ratios.append(fastest / ours)
         print(f"{name:18}", *row, f"{ratios[-1]:.1f}x", sep="  ", flush=True)
-    is_met = statistics.geometric_mean(ratios) >= 4 and min(ratios) >= 1
-    report("fields, over the fastest peer", summary(ratios), "4x, and slower on none", is_met)
+        if name == "clutter 30%":
+            report(f"{name}, over the fastest peer", f"{ratios[-1]:.1f}x", "2x", ratios[-1] >= 2)
+    is_met = statistics.geometric_mean(ratios) >= 4 and min(ratios) >= 1.5
+    report("fields, over the fastest peer", summary(ratios), "4x, and 1.5x on each", is_met)
     report("largest relative error", f"{max(errors):.0e}", "1e-9", max(errors) <= 1e-9)
 
 
@@ -76,6 +79,16 @@ def growth() -> None:
         report(
             f"{name}, from 10^6 to 10^7 cells", f"{large / small:.1f}x", "15x at most", large <= 15 * small
         )
+
+
+def short_route() -> None:
+    def seconds(side: int) -> float:
+        passable, middle = streets(side)[0], side // 16 * 8
+        return timed(shortest_path, passable, (middle, middle), (middle + 16, middle + 24), any_angle=True)[0]
+
+    small, large = seconds(100), seconds(8000)
+    measured = f"{small * 1e6:.0f} µs on 100^2, {large * 1e6:.0f} µs on 8000^2"
+    report("a short route in one call", measured, "2x at most", large <= 2 * small)
 
 
 def routes() -> None:
@@ -107,5 +120,6 @@ def routes() -> None:
 if __name__ == "__main__":
     fields()
     growth()
+    short_route()
     if DATA.exists():
         routes()

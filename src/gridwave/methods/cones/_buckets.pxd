@@ -1,7 +1,8 @@
 # A strip's queue, which is nearly in order of time.
 #
-# What is due in the current round goes to Dial's buckets, each of which holds one interval of time, unsorted.
-# What is due later waits in a heap. The heap alone would be slower, since most corners are due very soon.
+# What is due in the current round goes to Dial's buckets, each of which holds one span of time, unsorted.
+# What is due later waits in the shared heap. That heap alone takes about a sixth longer among many corners,
+# since most of them are due very soon.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t

@@ -75,7 +75,7 @@ cdef class Search(Sight):
         cdef int64_t y = interval.y, ticket
         cdef Ray side, goal = ray_to(&self.plane, cone, self.goal)
         cdef double key, x
-        goal.y = max(goal.y, 2 * y - goal.y)  # a goal that is behind the row is as far as its mirror image
+        goal.y = max(goal.y, 2 * y - goal.y)  # A goal behind the row is as far as its mirror image.
         if turn(interval.low, goal) >= 0 and turn(goal, interval.high) >= 0:
             key = length_of(&self.plane, goal.y, goal.x)
         else:
@@ -127,7 +127,7 @@ cdef class Search(Sight):
             number = number_of(&self.plane, <Point>item.cell)
             arrival = self.arrivals[number]
             if arrival.time + self.estimate(<Point>item.cell, number) < item.key:
-                return  # it has been reached sooner since
+                return  # It has been reached sooner since.
             self.root.point, self.root.time = <Point>item.cell, arrival.time
             interval = taut_interval(&self.plane, cone, self.root.point, arrival.parent)
             if interval.low.x == 0:
