@@ -35,7 +35,7 @@ import numpy as np
 
 cdef enum:
     MAX_STRIPS = 64
-    LEAST_SHIFT = 7  # A strip has at least 2**7 rows, so that few intervals leave it.
+    LEAST_ROWS = 16  # in a strip
 
 
 cdef struct Round:
@@ -214,7 +214,10 @@ cdef class Wave:
 
         cdef Round round
         cdef Strip *strip
-        cdef int shift = max(LEAST_SHIFT, int((walls.plane.height + 2) // MAX_STRIPS).bit_length())
+        # A strip is about as tall as the wavefront goes in two rounds, so that little of a round leaves it.
+        cdef double half_side = min(walls.plane.half_y, walls.plane.half_x)
+        rows = max(LEAST_ROWS, int(2 * BUCKETS * (half_side / walls.plane.half_y)))
+        cdef int shift = max(rows // 2, int((walls.plane.height + 2) // MAX_STRIPS)).bit_length()
         round.count, round.watch = ((walls.plane.height + 2) >> shift) + 1, <void *>watch
         strips = np.zeros((round.count, sizeof(Strip) // 8), np.int64)
         stacks = np.empty((round.count, (1 << shift) + 2, sizeof(Interval) // 8), np.int64)
@@ -228,7 +231,7 @@ cdef class Wave:
             if labels is not None:
                 strip.labels = <uint32_t *>address_of(labels)
                 strip.corner_labels = <uint32_t *>address_of(corner_labels)
-            strip.queue.scale = 0.5 / min(walls.plane.half_y, walls.plane.half_x)
+            strip.queue.scale = 0.5 / half_side
             strip.queue.start = -INFINITY
         cdef const int64_t *cells = <int64_t *>address_of(seeds)
         cdef int64_t i, count = len(seeds)
