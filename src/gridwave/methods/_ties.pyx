@@ -14,9 +14,10 @@ Then flood from the disputed and the erased cells, least rank first, so that the
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 
 from gridwave.grid._lattice cimport find_neighbours
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._graph cimport Graph, step_time
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
@@ -56,7 +57,7 @@ def flood_ranks(
 
 
 @cython.final
-cdef class Ties:
+cdef class Ties(Owner):
     cdef Graph graph
     cdef const double *field
     cdef uint32_t *ranks  # UINT32_MAX where erased
@@ -67,12 +68,9 @@ cdef class Ties:
 
     def __cinit__(self, Graph graph, const double[::1] field, uint32_t[::1] ranks):
         self.graph, self.field, self.ranks, self.watch = graph, &field[0], &ranks[0], Watch(None)
-        self.found = <int64_t *>malloc(graph.lattice.count * sizeof(int64_t))
-        if not self.found:
-            raise MemoryError()
+        self.found = <int64_t *>self.allocate(graph.lattice.count, sizeof(int64_t))
 
     def __dealloc__(self):
-        free(self.found)
         free(self.erased.items)
         free(self.stack.items)
         free(self.lowered.items)

@@ -7,10 +7,10 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from gridwave.grid.intrinsics cimport highest_bit, lowest_bit, prefetch
-from gridwave.methods._queues cimport Cells, Heap, Keyed, enlarge, extend, reserve
+from gridwave.methods._queues cimport Heap, Keyed, append_keyed
 
 
 cdef struct Parking:  # all zeros is an empty one
@@ -38,13 +38,10 @@ cdef inline bint park(Parking *parking, double time, int64_t cell) noexcept nogi
     """False if memory ran out."""
     cdef int number = highest_bit((bits_of(time) ^ bits_of(parking.base)) << 1 | 1)
     cdef Heap *pile = &parking.piles[number]
-    if pile.count == pile.room:
-        if not enlarge(<void **>&pile.items, &pile.room, pile.count + 64, sizeof(Keyed)):
-            return False
     parking.least[number] = min(parking.least[number], time) if pile.count else time
+    if not append_keyed(pile, time, cell):
+        return False
     parking.used |= <uint64_t>1 << number
-    pile.items[pile.count] = Keyed(time, cell)
-    pile.count += 1
     return True
 
 
@@ -59,28 +56,6 @@ cdef inline Keyed unpark(Parking *parking, const double *field, double floor) no
     parking.opened.count -= 1
     prefetch(field + parking.opened.items[max(parking.opened.count - 16, 0)].cell)
     return parking.opened.items[parking.opened.count]
-
-
-cdef inline bint extend_in_order(Cells *front, Cells *due, int64_t size) noexcept nogil:
-    """Cells that come due together lie anywhere. A counting sort by their top bits spares the cache."""
-    cdef int64_t ends[1025]
-    cdef int64_t i, cell
-    cdef int shift = highest_bit(size | 512) - 9
-    if due.count < 1024:
-        return extend(front, due)
-    if not reserve(front, due.count):
-        return False
-    memset(ends, 0, sizeof(ends))
-    for i in range(due.count):
-        ends[(due.items[i] >> shift) + 1] += 1
-    for i in range(1024):
-        ends[i + 1] += ends[i]
-    for i in range(due.count):
-        cell = due.items[i]
-        front.items[front.count + ends[cell >> shift]] = cell
-        ends[cell >> shift] += 1
-    front.count, due.count = front.count + due.count, 0
-    return True
 
 
 cdef inline void free_parking(Parking *parking) noexcept nogil:

@@ -12,6 +12,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice
+from gridwave.grid._owner cimport Owner
 from gridwave.methods._graph cimport Graph, Layer, Steps
 from gridwave.methods._queues cimport Cells
 
@@ -53,7 +54,7 @@ cdef extern from "gridwave/methods/delta_stepping/relax.h" nogil:
 
 
 @cython.final
-cdef class Share:
+cdef class Share(Owner):
     cdef Graph graph
     cdef Lattice lattice
     cdef double *field

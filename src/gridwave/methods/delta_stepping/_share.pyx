@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, NAN, fabs, isnan, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 
 from gridwave.grid._lattice cimport Move, edges_of, find_neighbours, move_target
 from gridwave.grid.intrinsics cimport AVX2
@@ -17,26 +17,22 @@ cdef enum:
 
 
 @cython.final
-cdef class Share:
+cdef class Share(Owner):
     def __cinit__(self, Graph graph, double[::1] field, uint32_t[::1] ranks, int vector_level):
         self.graph, self.lattice, self.field = graph, graph.lattice, &field[0]
         self.ranks = NULL if ranks is None else &ranks[0]
         self.high = self.lattice.shape[0] - 1
         self.least = INFINITY
-        self.found = <int64_t *>malloc(self.lattice.count * sizeof(int64_t) + sizeof(self.gap))
-        if not self.found:
-            raise MemoryError()
-        cdef const double *halves = graph.steps.halves + graph.steps.bands // 2 * self.lattice.count
+        self.found = <int64_t *>self.allocate(1, self.lattice.count * sizeof(int64_t) + sizeof(self.gap))
         cdef int move
         for move in range(self.lattice.count):
-            if halves[move] < halves[self.sampled_move]:
+            if graph.steps.halves[move] < graph.steps.halves[self.sampled_move]:
                 self.sampled_move = move
         if vector_level >= AVX2 and not graph.may_overflow:
             self.block.field, self.block.ranks = self.field, self.ranks
             lay_out_rows(&self.block, graph)
 
     def __dealloc__(self):
-        free(self.found)
         free(self.front.items)
         free(self.following.items)
         free(self.handed.items)

@@ -1,5 +1,6 @@
 """Travel times by delta-stepping (Meyer and Sanders, 2003), with a near and a far pile for buckets.
 
+It is the general method, for any number of axes and any moves, and for networks too thin for the tiles.
 The front holds the cells whose time has dropped since they were last relaxed. The field doubles as the
 state of the search, as _share.pxd says.
 
@@ -23,7 +24,6 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN, fabs, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
@@ -31,9 +31,7 @@ from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Task, Team
 from gridwave.methods._graph cimport Graph, least_step_into
 from gridwave.methods._queues cimport Cells, Keyed, append, extend
-from gridwave.methods.delta_stepping._parking cimport (
-    Parking, earliest, extend_in_order, free_parking, park, unpark
-)
+from gridwave.methods.delta_stepping._parking cimport Parking, earliest, free_parking, park, unpark
 from gridwave.methods.delta_stepping._share cimport CELL_MASK, Share
 from gridwave.methods.delta_stepping._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
 
@@ -82,7 +80,6 @@ cdef class Wave:
     cdef double width
     cdef int64_t credit  # what is left of the allowance
     cdef Parking parked
-    cdef Cells due
     cdef bint out_of_memory
 
     cdef Team team
@@ -112,7 +109,6 @@ cdef class Wave:
 
     def __dealloc__(self):
         free_parking(&self.parked)
-        free(self.due.items)
 
     def clear(self, int64_t start, int64_t stop):
         """Mark these cells of the field as blocked or not reached."""
@@ -213,8 +209,7 @@ cdef class Wave:
                 self.check(park(&self.parked, item.key, item.cell))
             elif self.field[item.cell] == item.key:  # else a better time has brought it back already
                 self.field[item.cell] = -item.key
-                self.check(append(&self.due, item.cell))
-        self.check(extend_in_order(&self.rest.front, &self.due, self.lattice.size))
+                self.check(append(&self.rest.front, item.cell))
         return popped
 
     cdef int64_t work_on_rest(self) noexcept nogil:

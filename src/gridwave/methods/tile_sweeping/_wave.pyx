@@ -62,11 +62,11 @@ from gridwave.methods._graph import LAYER_TYPES
 
 
 cdef enum:
-    SLICE = 1 << 19    # cells that a thread sweeps in one call of `advance`
-    SHORT = 1 << 14    # and between two looks at whether there is work for more threads
-    VISIT = 64         # cells that count as swept for each visit, besides those that it relaxes
-    MAX_PASSED = 64    # tiles that a thread passes over, because they touch a busy one, before it gives up
-    SPINS = 200        # tries for the lock before a thread sleeps on it
+    SLICE = 1 << 18  # A thread sweeps so many cells in one call of `advance`,
+    SHORT = 1 << 14  # and so many between two looks at whether there is work for more threads.
+    VISIT = 64       # Each visit counts as so many cells, besides those that it relaxes.
+    MAX_PASSED = 64  # A thread gives up once it has passed over so many tiles that touch a busy one.
+    SPINS = 200      # A thread tries the lock so many times before it sleeps on it.
 
 
 cdef struct Worker:
@@ -76,7 +76,7 @@ cdef struct Worker:
 
 
 cdef struct Inbox:
-    bint has_news
+    bint has_news, was_visited
     News news
 
 
@@ -93,24 +93,25 @@ cdef class Wave(Owner):
     cdef Grid grid
     cdef Tiling tiling
     cdef void (*visit)(Window *) noexcept nogil
-    cdef object arrays  # keeps the memory of the grid's pointers
+    cdef object arrays  # This keeps the memory of the grid's pointers.
     cdef const int64_t[::1] goals
     cdef Team team
     cdef int grain
     cdef bint has_final_times
     cdef Worker workers[64]
-    cdef Marks *marks  # at [the tile's index on the last axis][the row of the grid]
-    cdef int64_t start, stop  # of the cells to clear
+    cdef Marks *marks  # They are at [the tile's index on the last axis][the row of the grid].
+    cdef int64_t start, stop  # The cells between these are being cleared.
 
-    cdef PyThread_type_lock lock  # guards all below
-    cdef Inbox *inboxes  # of each tile
-    cdef Heap heap     # of tiles by their news, with entries that are out of date
-    cdef int64_t waiting  # tiles with news
-    cdef int64_t goals_left  # those from here on are final, or -1 if there are none
-    cdef int64_t budget  # cells that the threads may still sweep in this turn
+    cdef PyThread_type_lock lock  # It guards all that follows.
+    cdef Inbox *inboxes      # Each tile has one.
+    cdef Heap heap           # It orders the tiles by their news, and may hold entries that are out of date.
+    cdef int64_t waiting     # So many tiles have news.
+    cdef int64_t goals_left  # The goals from here on are final. It is -1 if there are none.
+    cdef int64_t budget      # The threads may sweep so many more cells in this turn.
     cdef Cells disputes
     cdef bint out_of_memory
-    cdef readonly int64_t reached, swept  # cells, the second with repeats
+    cdef readonly int64_t reached  # This counts the passable cells of the tiles that were visited.
+    cdef readonly int64_t swept    # This counts the cells that were relaxed, with repeats.
 
     def __cinit__(
         self, Graph graph, field, double limit, int workers, int grain, ranks=None, goals=None, objects=None
@@ -172,7 +173,6 @@ cdef class Wave(Owner):
 
     cdef inline void lower(self, int64_t cell, double time) noexcept nogil:
         if time < self.grid.field[cell] and time <= self.grid.limit:
-            self.reached += self.grid.field[cell] == INFINITY
             self.grid.field[cell] = time
             self.announce(cell)
 
@@ -212,7 +212,7 @@ cdef class Wave(Owner):
             self.visit(worker.window)
             self.acquire()
             self.publish(worker)
-        self.budget = min(self.budget, SHORT)  # the others soon stop too, and then all start afresh
+        self.budget = min(self.budget, SHORT)  # The others soon stop too, and then all start afresh.
         PyThread_release_lock(self.lock)
 
     cdef inline void acquire(self) noexcept nogil:
@@ -281,6 +281,7 @@ cdef class Wave(Owner):
     cdef void publish(self, Worker *worker) noexcept nogil:
         """Hand on what a visit has found."""
         cdef Window *window = worker.window
+        cdef Inbox *inbox
         cdef int side
         while window.neighbours:
             side = lowest_bit(window.neighbours)
@@ -290,7 +291,9 @@ cdef class Wave(Owner):
             self.list_disputes(window)
         self.budget -= window.swept + VISIT
         self.swept += window.swept + VISIT
-        self.reached += window.reached
+        inbox = &self.inboxes[number_of(&self.tiling, worker.tile)]
+        self.reached += 0 if inbox.was_visited else window.passable
+        inbox.was_visited = True
         worker.is_busy = False
 
     cdef void list_disputes(self, Window *window) noexcept nogil:

@@ -46,7 +46,7 @@ cdef extern from "gridwave/methods/tile_sweeping/window.h" nogil:
         Marks *marks[3]
         News news[27]
         uint32_t neighbours
-        int64_t swept, reached
+        int64_t swept, passable
         bint has_ranks
         uint32_t disputed[MOST_ROWS]
         int64_t offsets[3][COLUMNS]

@@ -58,7 +58,7 @@ GW_INLINE gw_vector gw_half(gw_place at, gw_move move, gw_kind kind) {
     const gw_grid *grid = at.window->grid;
     if (kind.ground < GW_BANDS_AND_CORNERS_TOO || kind.axes == 3 || grid->steps.bands == 1)
         return gw_splat(grid->halves[GW_ABS(move.layers)][GW_ABS(move.rows)][GW_ABS(move.columns)]);
-    const double *halves = at.window->halves[gw_number(grid, move)] + 2;
+    const double *halves = at.window->halves[gw_number(grid, move)] + GW_BAND_MARGIN;
     return grid->band_axis == 1 ? gw_splat(halves[at.row]) : gw_get(halves + at.column - move.columns);
 }
 

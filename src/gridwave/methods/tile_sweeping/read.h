@@ -188,7 +188,7 @@ GW_INLINE void gw_read_bands(gw_window *window) {
     for (int i = 0; i < GW_COLUMNS; i++) {
         const int64_t band = window->offsets[window->grid->band_axis][i];
         for (int move = 0; band >= 0 && move < steps->moves; move++)
-            window->halves[move][2 + i] = steps->halves[band * steps->moves + move];
+            window->halves[move][GW_BAND_MARGIN + i] = steps->halves[band * steps->moves + move];
     }
 }
 

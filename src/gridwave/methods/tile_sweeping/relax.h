@@ -16,11 +16,30 @@ GW_INLINE uint32_t gw_challenged(gw_place at, gw_move move, gw_kind kind) {
     return (gw_bits(gw_less(offer, old)) | (ties & ~gw_bits(gw_equal(theirs, own)))) << at.column;
 }
 
+/* Relax all cells from the first challenged one to just before the last, and leave only that one challenged.
+   Where runs are many and short, this is quicker than to guess wrongly where each ends. Returns the gains. */
+GW_INLINE uint32_t gw_scan_along(gw_place at, gw_move move, uint32_t *challenged, gw_kind kind) {
+    const int low = gw_lowest_bit(*challenged), high = gw_highest_bit(*challenged);
+    const int first = move.columns > 0 ? low : high, last = low + high - first;
+    double time = at.sheets[first - move.columns], steps[GW_LANES];
+    uint32_t gains = 0;
+    for (at.column = first; at.column != last; at.column += move.columns) {
+        gw_put(steps, gw_step(at, move, kind));
+        const double offer = time + steps[0], old = at.sheets[at.column];
+        gains |= (uint32_t)(offer < old) << at.column;
+        at.sheets[at.column] = time = offer < old ? offer : old;
+    }
+    *challenged = 1u << last;
+    return gains;
+}
+
 /* From each challenged cell, go on along the row a cell at a time while that gains. Returns the gains. */
 GW_INLINE uint32_t gw_run_along(gw_place at, gw_move move, uint32_t challenged, gw_kind kind) {
     double *times = at.sheets, *ranks = times + GW_LABELS * GW_SHEET(kind.axes), steps[GW_LANES] = {0};
     const int together = kind.ground == GW_SLOPES_TOO ? GW_LANES : 1; /* So many steps are kept at a time. */
-    uint32_t gains = 0;
+    const uint32_t run_starts = challenged & ~gw_moved(challenged, move);
+    const int may_scan = !kind.has_ranks && together == 1 && run_starts & (run_starts - 1);
+    uint32_t gains = may_scan ? gw_scan_along(at, move, &challenged, kind) : 0;
     at.column = GW_STRIDE;
     while (challenged) {
         int x = move.columns > 0 ? gw_lowest_bit(challenged) : gw_highest_bit(challenged);
@@ -101,6 +120,7 @@ GW_INLINE void gw_relax_across(gw_place at, uint32_t waiting, gw_kind kind) {
     GW_EACH_OTHER_ROW(i) open |= window->open[at.index + gw_rows_on(gw_other_row(i, kind), kind)];
     for (int i = 0; kind.neighbours > 2 * kind.axes && i < gw_reach(kind); i++)
         waiting |= waiting << 1 | waiting >> 1;
+    window->swept += gw_count_bits(waiting & open);
     GW_EACH_BIT(column, gw_vectors_of(waiting & open)) {
         /* All loads come before all stores, so that the row's own values are loaded once. */
         gw_outcome outcomes[9];
@@ -110,7 +130,6 @@ GW_INLINE void gw_relax_across(gw_place at, uint32_t waiting, gw_kind kind) {
             gw_put(gw_to(at, GW_TIMES, gw_other_row(i, kind), kind), outcomes[i].times);
             if (kind.has_ranks) gw_put(gw_to(at, GW_LABELS, gw_other_row(i, kind), kind), outcomes[i].ranks);
         }
-        window->swept += GW_LANES;
     }
     GW_EACH_OTHER_ROW(i) {
         const gw_move move = gw_other_row(i, kind);

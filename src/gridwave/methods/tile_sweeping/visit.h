@@ -19,6 +19,7 @@ GW_INLINE void gw_take_marks(gw_window *window, int axes) {
         window->waiting[layer * GW_ROWS(axes) + row] = waiting;
         window->rows_waiting[layer] |= (uint32_t)(waiting != 0) << row;
         *marks = (gw_marks){0};
+        window->passable += gw_count_bits(window->open[layer * GW_ROWS(axes) + row] & window->inside[2]);
     }
 }
 
@@ -84,7 +85,7 @@ GW_INLINE void gw_visit(gw_window *window, int axes) {
     const gw_grid *grid = window->grid;
     const gw_steps *steps = &grid->steps;
     window->sheets = (double *)(((uintptr_t)(window + 1) | 63) + 1) + 2 * GW_MARGIN; /* It starts a line. */
-    window->swept = window->reached = window->neighbours = window->has_ranks = window->only_rank = 0;
+    window->swept = window->passable = window->neighbours = window->has_ranks = window->only_rank = 0;
     const uint32_t on_grid = gw_locate(window, axes);
     GW_EACH_BIT(layer, window->inside[0])
         gw_prefetch_cells(window->marks[1], sizeof(gw_marks), window->offsets[0][layer] + window->start[1]);

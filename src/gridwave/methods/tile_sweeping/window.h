@@ -51,7 +51,7 @@ typedef struct {
     int layer, row;
 } gw_news;
 
-enum { GW_ITSELF = 13 };
+enum { GW_ITSELF = 13, GW_BAND_MARGIN = GW_MARGIN + 2 };
 
 typedef struct gw_window {
     /* The caller sets these. */
@@ -63,9 +63,9 @@ typedef struct gw_window {
 
     /* The visit sets these. The tile at (a, b, c) from this one has its news at GW_ITSELF + 9a + 3b + c. */
     gw_news news[27];
-    uint32_t neighbours;    /* There is a bit for each that has news. */
-    int64_t swept, reached; /* These count cells: all that were relaxed, and those that had no time. */
-    int has_ranks;          /* The sheet of ranks is in use only once two ranks meet. */
+    uint32_t neighbours;     /* There is a bit for each that has news. */
+    int64_t swept, passable; /* These count cells: all that were relaxed, and those of the tile. */
+    int has_ranks;           /* The sheet of ranks is in use only once two ranks meet. */
     uint32_t disputed[GW_MOST_ROWS]; /* If it is, these are for _ties.pyx. */
     /* A row's number in the grid is offsets[0][layer] + offsets[1][row], and offsets[2] has each column's.
        An offset is -1 if it is off the grid. */
@@ -80,8 +80,9 @@ typedef struct gw_window {
     uint32_t open[GW_MOST_ROWS], waiting[GW_MOST_ROWS], gained[GW_MOST_ROWS];
     uint32_t rows_read[16], rows_waiting[16];
     int is_contiguous, has_costs, has_corners;
-    uint32_t only_rank;                 /* All reached cells have it, unless `has_ranks`. */
-    double halves[16][GW_COLUMNS + 12]; /* On a globe, they are at [move][2 + the band that it leaves]. */
+    uint32_t only_rank; /* All reached cells have it, unless `has_ranks`. */
+    /* On a globe, these are at [move][GW_BAND_MARGIN + the band that it leaves]. */
+    double halves[16][GW_COLUMNS + 2 * GW_BAND_MARGIN];
 } gw_window;
 
 void gw_visit_portable(gw_window *window);

@@ -2,6 +2,8 @@
 #ifndef GRIDWAVE_WRITE_H
 #define GRIDWAVE_WRITE_H
 
+#include <float.h>
+
 #include "gridwave/methods/tile_sweeping/read.h"
 
 /* Store the ranks of those cells of a vector that are better than the grid's, by their times or on a tie. */
@@ -26,7 +28,14 @@ GW_INLINE uint32_t gw_write_row(gw_window *window, int layer, int row, uint32_t 
     const double *times = gw_row(window, layer, row, axes), *own_ranks = times + GW_LABELS * GW_SHEET(axes);
     const gw_vector limit = gw_splat(grid->limit);
     double *const field = grid->field;
-    uint32_t *const ranks = grid->ranks, stored = 0, unreached = 0;
+    uint32_t *const ranks = grid->ranks, stored = 0;
+    if (window->is_contiguous && !grid->wraps[0] && !grid->wraps[1] && !ranks && grid->limit == DBL_MAX) {
+        /* No cell is in the window twice, so every gain is better than the grid's. */
+        double *run = field + start + window->offsets[2][0];
+        GW_UNROLL for (int x = 0; x < GW_COLUMNS; x += GW_LANES)
+            gw_put(run + x, gw_min(gw_get(times + x), gw_get(run + x)));
+        return gained;
+    }
     GW_EACH_BIT(x, gw_vectors_of(gained & window->runs)) {
         const int64_t cell = start + window->offsets[2][x];
         const gw_vector old = gw_get(field + cell), found = gw_get(times + x);
@@ -40,19 +49,17 @@ GW_INLINE uint32_t gw_write_row(gw_window *window, int layer, int row, uint32_t 
             GW_ROLLED for (int i = 0; i < GW_LANES; i++)
                 ranks[cell + i] ^= (ranks[cell + i] ^ rank) & -(better >> i & 1);
         }
-        stored |= better << x, unreached |= gw_bits(gw_less(limit, old)) << x;
+        stored |= better << x;
     }
     GW_EACH_BIT(x, gained & ~window->runs) {
         const int64_t cell = start + window->offsets[2][x];
         const uint32_t rank = window->has_ranks ? (uint32_t)own_ranks[x] : window->only_rank;
         const double time = times[x], old = field[cell];
         if (time <= grid->limit && (time < old || (window->has_ranks && time == old && rank < ranks[cell]))) {
-            stored |= 1u << x, unreached |= (uint32_t)(old == INFINITY) << x;
-            field[cell] = time;
+            field[cell] = time, stored |= 1u << x;
             if (ranks) ranks[cell] = rank;
         }
     }
-    window->reached += gw_count_bits(stored & unreached);
     return stored;
 }
 
