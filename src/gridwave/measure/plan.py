@@ -297,8 +297,8 @@ class Plan:
         return self._mask
 
     def _read_mask(self) -> Mask:
-        """Steps through a mask alone need no terrain, and a plain board needs none to be checked."""
-        is_bare = self.steps or (self.is_plain_board and not self.is_timed and "slope_cost" not in self.given)
+        """Steps through a mask alone need no terrain, and a plain board needs none to be copied."""
+        is_bare = self.steps or (self.copy and self.is_plain_board and not self.given)
         if not is_bare or "clearance" in self.given or "within_labels" in self.given:
             return self.terrain.passable
         grid = self._arrays()["passable"]

@@ -77,11 +77,13 @@ cdef class Search(Owner):
     cdef double limit
     cdef double last_step   # no way into the goal ends with a quicker one
     cdef double best        # the goal's time so far
+    cdef int64_t best_steps  # and its steps
     cdef bint counts_steps  # whether steps break ties; a length alone needs that only to cross free ground
 
     cdef Pages pages
     cdef Cells stack
     cdef Heap tied
+    cdef double least_tied  # no cell in `tied` has a smaller total of time
     cdef Buckets buckets
     cdef Parent parents[BATCH]
     cdef int64_t *found  # for each move
@@ -249,8 +251,7 @@ cdef class Search(Owner):
         """Whether a way through this cell may be better than the one that has reached the goal."""
         if fabs(self.best - parent.total) > self.rounding(self.best):
             return parent.total < self.best
-        cdef uint32_t steps = self.page(self.goal.cell).steps[self.goal.cell % PAGE_CELLS]
-        return self.counts_steps and parent.steps + self.steps_left(parent.cell) < steps
+        return self.counts_steps and parent.steps + self.steps_left(parent.cell) < self.best_steps
 
     cdef inline int choose_parents(self) noexcept nogil:
         """List one cell of the upper tiers, or a batch from one bucket. Return how many."""
@@ -259,6 +260,8 @@ cdef class Search(Owner):
         cdef Page *page
         cdef double bound = min(self.best * (1 + 4 * DBL_EPSILON), self.limit), total
         cdef bint is_tied = False
+        if self.tied.count and self.least_tied >= self.best and self.tied.items[0].key >= self.best_steps:
+            self.tied.count = 0  # None of them can lead to a better way.
         while count < BATCH and not (is_tied and count):
             is_tied = self.stack.count or self.tied.count
             if self.stack.count:
@@ -355,7 +358,7 @@ cdef class Search(Owner):
                 continue
             page.time[i], page.steps[i], page.move[i], page.is_queued[i] = offer.time, steps, offer.move, True
             if <int64_t>offer.cell == self.goal.cell:
-                self.best = offer.time
+                self.best, self.best_steps = offer.time, steps
             elif fabs(total - parent.total) > rounding:
                 self.need(put(&self.buckets, total, offer.cell))
             else:
@@ -369,4 +372,5 @@ cdef class Search(Owner):
         if left < parent.steps_left:
             self.need(append(&self.stack, cell))
         else:
+            self.least_tied = min(self.least_tied, parent.total) if self.tied.count else parent.total
             self.need(push(&self.tied, parent.steps + 1 + left, cell))
