@@ -26,7 +26,7 @@ from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
 from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport lowest_bit, prefetch
-from gridwave.methods._graph cimport Graph, Steps, arrival, least_step_into, step_time
+from gridwave.methods._graph cimport UINT8, Graph, Steps, arrival, least_step_into, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push
 from gridwave.methods._ranks cimport rank
 from gridwave.methods.astar._buckets cimport Buckets, put, refill, restart, take
@@ -324,7 +324,10 @@ cdef class Search(Owner):
         cdef int64_t row
         cdef Offer offer
         steps.reversed ^= self.goal.is_start
-        for i in range(self.list_neighbours(parents, margin)):
+        cdef int listed = self.list_neighbours(parents, margin)
+        for i in range(listed if steps.cost.values else 0):  # Each type of cost is twice as wide as the last.
+            prefetch(<const char *>steps.cost.values + (offers[i].cell << (steps.cost.type - UINT8)))
+        for i in range(listed):
             offer = offers[i]
             time = step_time(&steps, self.parents[offer.parent].cell, offer.cell, offer.move)
             offer.time = arrival(self.parents[offer.parent].time, time)
@@ -335,6 +338,8 @@ cdef class Search(Owner):
             prefetch(&self.table.rows[row, 0])
             prefetch(&self.table.moves[row])
             prefetch(&offer.page.estimate[offer.cell % PAGE_CELLS])
+            prefetch(&offer.page.steps[offer.cell % PAGE_CELLS])
+            prefetch(&offer.page.move[offer.cell % PAGE_CELLS])
         return count
 
     cdef inline void accept(self, int count) noexcept nogil:
