@@ -2,7 +2,8 @@
 #
 # A cell lies unsorted in the pile of the highest bit in which its time differs from the base. When a pile is
 # due, the base rises to the wave's floor and the pile is emptied: the cells that are due leave, and the
-# others are parked again, mostly in lower piles.
+# others are parked again, mostly in lower piles. Unlike the shared heap, it never sorts the many cells that
+# come due together.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
