@@ -43,7 +43,7 @@ def assert_close(times, expected, sources):
     is_far = ndimage.distance_transform_edt(expected > 0) > 10
     assert np.count_nonzero(is_far & (expected < np.inf)) > 100 * len(sources)
     np.testing.assert_allclose(times[is_far], expected[is_far], rtol=0.03)
-    assert np.isclose(times[is_far], expected[is_far], rtol=0.02).mean() > 0.998
+    assert np.isclose(times[is_far], expected[is_far], rtol=0.02).mean() > 0.999
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -58,8 +58,13 @@ def test_times_and_labels(name):
         np.count_nonzero(labels),
         times[labels > 0].max(),
     )
-    is_clear = alone.max(axis=0) > 1.05 * alone.min(axis=0)
+    is_clear = alone.max(axis=0) > alone.min(axis=0) + options.get("cost", 1)  # by a cell
     np.testing.assert_array_equal(labels[is_clear], alone.argmin(axis=0)[is_clear] + 1)
+
+
+def test_five_axes_are_refused():
+    with pytest.raises(ValueError, match="at most 4 axes, found 5"):
+        gridwave.Map(np.ones((2,) * 5, bool), any_angle=True).spread((0,) * 5, store=MemoryStore())
 
 
 def test_a_run_resumes_from_its_rims_and_keeps_to_its_limit(tmp_path):

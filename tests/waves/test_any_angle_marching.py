@@ -2,16 +2,16 @@
 
 import numpy as np
 import pytest
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import distance_transform_edt, gaussian_filter
 
 from gridwave import Map, travel_time
 from gridwave.methods.fast_marching import nearby
 from tests.waves.naive_eikonal import steiner_times, time_along
 
-SHAPES = (9, 11), (5, 6, 7), (6, 1, 7), (4, 3, 4, 3), (12,), (7, 7, 4)
+SHAPES = (9, 11), (5, 6, 7), (6, 1, 7), (4, 3, 4, 3), (12,), (7, 7, 4), (3, 3, 2, 3, 3), (2, 3, 2, 2, 3, 2, 2)
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(24))
 def test_it_reaches_the_cells_of_the_grid_by_routes_from_the_seeds_of_their_labels(seed):
     random = np.random.default_rng(seed)
     shape = SHAPES[seed % len(SHAPES)]
@@ -92,6 +92,66 @@ def test_open_space_is_exact(spacing):
     assert np.allclose(times, np.linalg.norm((np.indices(shape).T - 2) * spacing, axis=-1).T, rtol=1e-9)
 
 
+@pytest.mark.parametrize("shape", [(30, 40, 45), (9, 9, 8, 8), (5, 6, 5, 4, 5)])
+def test_in_open_space_each_cell_has_the_nearest_of_several_sources(shape):
+    sources = np.random.default_rng(0).choice(np.argwhere(np.ones(shape)), 9, replace=False)
+    is_away = np.ones(shape, bool)
+    is_away[tuple(sources.T)] = False
+    field, nearest = (
+        Map(np.ones(shape, bool), any_angle=True).spread(sources),
+        distance_transform_edt(is_away),
+    )
+    own = np.linalg.norm(np.moveaxis(np.indices(shape), 0, -1) - sources[field.labels - 1], axis=-1)
+    assert np.allclose(field.times, own, rtol=1e-9)
+    assert np.allclose(field.times, nearest, rtol=0, atol=0.3)
+    assert np.isclose(field.times, nearest, rtol=1e-9).mean() > 0.999
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_label_is_that_of_a_source_that_is_nearest_within_a_cell(seed):
+    random = np.random.default_rng(seed)
+    passable = gaussian_filter(random.normal(size=(20, 22, 24)), 1 + seed % 2) > 0
+    ground, sources = (
+        Map(passable, any_angle=True, periodic=seed > 1),
+        random.choice(np.argwhere(passable), 6),
+    )
+    field, alone = ground.spread(sources), np.array([ground.spread(source).times for source in sources])
+    is_reached = field.labels > 0
+    own = np.take_along_axis(alone, field.labels[None] - 1, axis=0)[0]
+    assert (own[is_reached] <= alone.min(axis=0)[is_reached] + 1).all()
+
+
+def test_a_wall_shades_open_ground_far_behind_it():
+    flat = np.ones((150, 200), bool)
+    flat[20:26, 20:24] = False
+    times = travel_time(np.stack([flat] * 3), (0, 5, 5), any_angle=True)[0]
+    exact = travel_time(flat, (5, 5), any_angle=True)
+    assert np.allclose(times, exact, rtol=0.02)
+    assert times[140, 130] - np.hypot(135, 125) > 0.5 * (exact[140, 130] - np.hypot(135, 125)) > 0.1
+    assert np.allclose(times[:, :8], exact[:, :8], rtol=1e-9)
+
+
+@pytest.mark.parametrize("dear", [1e100, 1e300])
+@pytest.mark.parametrize("unit", [1e-200, 1.0])
+def test_the_size_of_the_costs_changes_no_ratio(unit, dear):
+    flat = np.ones((30, 30), bool)
+    flat[10:14, :22] = False
+    times = travel_time(np.ones_like(flat), (0, 0), cost=np.where(flat, unit, dear), any_angle=True)
+    assert np.allclose(times[flat] / unit, travel_time(flat, (0, 0), any_angle=True)[flat], rtol=0.02)
+    assert times[10, 5] == pytest.approx(dear / 2)
+
+
+def test_five_axes_go_round_a_wall_and_a_route_takes_the_time_of_its_polyline():
+    passable = np.ones((7, 7, 2, 2, 2), bool)
+    passable[3, :6] = False
+    cost = np.random.default_rng(0).uniform(1, 3, passable.shape)
+    ground, start, goal = Map(passable, cost=cost, any_angle=True), (0, 0, 0, 0, 0), (6, 0, 1, 1, 1)
+    route = ground.route(start, goal)
+    assert route.length == ground.spread(start).times[goal]
+    assert route.length < travel_time(passable, start, cost=cost, connectivity=5, cut_corners=False)[goal]
+    assert time_along(route.points, passable, cost) == pytest.approx(route.length, rel=0.03)
+
+
 def test_walls_that_are_drawn_out_are_gone_round_as_on_the_plane():
     flat = np.ones((40, 40), bool)
     flat[8:12, :25] = flat[22:30, 12:] = False
@@ -147,13 +207,15 @@ def test_a_grid_that_wraps_is_the_middle_of_its_copies(seed):
 
 
 @pytest.mark.parametrize("has_cost", [False, True])
-def test_workers_change_no_bit(has_cost):
+def test_workers_and_vector_instructions_change_no_bit(has_cost, monkeypatch):
     random = np.random.default_rng(0)
     shape = (200, 200) if has_cost else (5, 100, 200)
     passable = gaussian_filter(random.normal(size=shape), 2) > -0.03
     cost = np.exp(10 * gaussian_filter(random.normal(size=shape), 6)) if has_cost else None
     ground, sources = Map(passable, cost=cost, any_angle=True), random.choice(np.argwhere(passable), 5)
-    alone, shared = (ground.spread(sources, workers=workers) for workers in (1, 5))
+    shared = ground.spread(sources, workers=5)
+    monkeypatch.setenv("GRIDWAVE_VECTOR", "portable")
+    alone = ground.spread(sources, workers=1)
     assert np.array_equal(alone.times, shared.times)
     assert np.array_equal(alone.labels, shared.labels)
 
@@ -186,3 +248,14 @@ def test_a_short_route_marches_only_near_its_ends_unless_it_must_go_round(period
     assert ground.route((34, 35, 35), (36, 35, 35)).length == pytest.approx(
         1 + 2 * np.hypot(15.5, 0.5), rel=0.005
     )
+
+
+def test_free_ground_far_away_does_not_make_a_short_route_march_everywhere(monkeypatch):
+    cost, marched = np.ones((60, 60, 60)), []
+    cost[-1, -1, -1] = 0
+    spread_to = nearby.spread_to
+    monkeypatch.setattr(nearby, "spread_to", lambda *a: marched.append(a[0].passable.size) or spread_to(*a))
+    assert Map(cost >= 0, cost=cost, any_angle=True).route(
+        (20, 20, 20), (23, 24, 20)
+    ).length == pytest.approx(5)
+    assert max(marched) < 30**3

@@ -44,6 +44,11 @@ def pores(random, shape):
     return largest_region(gaussian_filter(random.normal(size=shape), 1.3) > 0), None
 
 
+def specks(random, shape):
+    """So many walls that the rest only just hangs together."""
+    return largest_region(random.random(shape) > 0.55), None
+
+
 GROUNDS = [
     *(
         (make, (26, 26), sides)
@@ -52,6 +57,7 @@ GROUNDS = [
     ),
     *((make, (6, 8, 18), (1, 1, 1)) for make in (land_cover, wild_costs, fences)),
     *((pores, (16, 18, 18), sides) for sides in [(1, 1, 1), (1, 1, 2), (4, 1, 1), (1, 4, 4)]),
+    *((specks, (14, 16, 16), sides) for sides in [(1, 1, 1), (1, 1, 1), (4, 1, 1)]),
 ]
 
 
@@ -82,7 +88,9 @@ def test_times_lie_between_the_line_and_the_grid_and_agree_with_the_way_back_and
         assert time_along(route.points, passable, cost, spacing) == pytest.approx(route.length, rel=0.03)
 
 
-@pytest.mark.parametrize(("spacing", "parts"), [((1, 1, 1), 4), ((4, 1, 1), (12, 4, 4))])
+@pytest.mark.parametrize(
+    ("spacing", "parts"), [((1, 1, 1), 4), ((4, 1, 1), (12, 4, 4)), ((10, 1, 1), (20, 4, 4))]
+)
 def test_in_pores_the_mean_error_is_at_most_one_percent_and_the_largest_five(spacing, parts):
     passable, _ = pores(np.random.default_rng(3), (12, 14, 14))
     cells = np.argwhere(passable)

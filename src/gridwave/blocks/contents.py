@@ -42,7 +42,7 @@ class Arrivals(NamedTuple):
 
     values: NDArray[Any]
     ranks: NDArray[np.uint32] | None  # of the sources' labels
-    rays: NDArray[np.void] | None = None  # at any angle; as raw bytes, so that a cell has one item
+    fronts: NDArray[np.void] | None = None  # at any angle; as raw bytes, so that a cell has one item
 
     def map(self, change: Change) -> "Arrivals":
         return Arrivals(change(self.values), *(None if part is None else change(part) for part in self[1:]))

@@ -1,11 +1,8 @@
 """Fields at any angle, in blocks. Each window is marched, even on a plane, whose exact method needs it all.
 
-A rim carries each cell's ray with its time, so a straight way stays straight across a seam. Marching is an
-approximation whose last digits depend on where it starts, so the field is close to the one in memory, and
-`window.py` lets only a real gain wake a neighbour.
-
-The kernel follows a ray back to see that nothing is in its way, and takes all beyond its grid to be open.
-So a window is walled in wherever the grid goes on. That can only make a time later, by a part of a cell.
+A rim carries each cell's front with its time, so the march goes on across a seam from the vertices where it
+stopped. Marching is an approximation whose last digits depend on the order, so the field is close to the one
+in memory, and `window.py` lets only a real gain wake a neighbour.
 """
 
 from dataclasses import dataclass
@@ -19,11 +16,12 @@ from gridwave.blocks.method import Frame, Seeds, Solver
 from gridwave.blocks.times import Times
 from gridwave.formats.lazy import Box, box_shape
 from gridwave.grid.arrays import flat_indices
-from gridwave.methods.any_angle import spread_window
+from gridwave.methods.fast_marching.window import spread_window
 from gridwave.methods.terrain import Terrain
 
-DEPTH = 4  # of the halo, in cells. It keeps that wall from the block, and is doubled where cells are long
-LONG = 1.5  # the ratio of a cell's sides from which it is long
+DEPTH = (
+    4  # of the halo, in cells. Steiner points are not handed on, and this keeps their loss from the block.
+)
 
 
 @dataclass(frozen=True)
@@ -33,17 +31,14 @@ class Marching(Times):
 
     @property
     def reach(self) -> Reach:
-        sides = self.spacing or (self.geometry.spacing if self.geometry else (1,))
-        depth = DEPTH * (2 if max(sides) > LONG * min(sides) else 1)
-        return Reach(depth, len(self.moves.periodic), self.moves.periodic)
+        return Reach(DEPTH, len(self.moves.periodic), self.moves.periodic)
 
     def solver(self, layers: Layers, frame: Frame) -> Solver:
         shape = layers.passable.shape
-        start, wraps = np.array(frame.corner), np.array(self.moves.periodic) & ~np.array(frame.periodic)
-        wall = np.transpose([wraps | (start > 0), wraps | (start + shape < frame.whole)]).astype(int)
+        # A terrain has no axis of length 1, but a front must have the same axes in every window.
+        wall = [(0, int(side == 1 < whole)) for side, whole in zip(shape, frame.whole, strict=True)]
         terrain = self.terrain(layers.map(lambda layer: np.pad(layer, wall)), frame, any_angle=True)
-        window = tuple(slice(x, x + side) for x, side in zip(wall[:, 0].tolist(), shape, strict=True))
-        return _Marcher(terrain, window, self.last)
+        return _Marcher(terrain, tuple(slice(0, side) for side in shape), self.last)
 
 
 class _Marcher:
@@ -53,15 +48,10 @@ class _Marcher:
         self.terrain, self._window, self._limit = terrain, window, limit
 
     def solve(self, seeds: Seeds) -> None:
-        shape, (times, ranks, packed) = self.terrain.passable.shape, seeds.arrivals
-        within = np.unravel_index(seeds.cells, box_shape(self._window))
-        cells = flat_indices(np.transpose(within) + [part.start for part in self._window], shape)
-        rays = np.zeros(len(times) * len(shape), np.float32) if packed is None else packed.view(np.float32)
-        times, rays, ranks = spread_window(
-            self.terrain, cells, times, rays.reshape(-1, len(shape)), ranks, self._limit
-        )
-        found = Arrivals(times, ranks, rays.view(f"V{rays.itemsize * len(shape)}")[..., 0])
-        self.found = found.map(lambda part: part[self._window])
+        shape, (times, ranks, fronts) = self.terrain.passable.shape, seeds.arrivals
+        cells = flat_indices(np.transpose(np.unravel_index(seeds.cells, box_shape(self._window))), shape)
+        field, fronts = spread_window(self.terrain, cells, times, fronts, ranks, self._limit)
+        self.found = Arrivals(*field, fronts).map(lambda part: part.reshape(shape)[self._window])
 
     def repair(self, seeds: Seeds) -> bool:
         return False

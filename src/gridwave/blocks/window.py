@@ -141,7 +141,7 @@ class Window:
 
 
 def _joined(seeds: list[Seeds]) -> Seeds:
-    """Sources have no rays, and get zeros if the others have some."""
+    """Sources have no fronts, and get zeros if the others have some."""
     columns: list[Any] = []
     for parts in zip(*(part.arrivals for part in seeds), strict=True):
         dtype = next((part.dtype for part in parts if part is not None), None)

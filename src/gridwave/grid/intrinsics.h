@@ -22,6 +22,7 @@ static inline int gw_cpu_level(void) {
 }
 #define gw_pause() _mm_pause()
 #else
+#define GW_TARGET_AVX2
 #define gw_cpu_level() GW_PORTABLE
 #if defined(__GNUC__) && defined(__aarch64__)
 #define gw_pause() __asm__ volatile("isb") /* it takes about as long as x86's pause, and `yield` takes none */

@@ -7,6 +7,9 @@ cdef extern from "gridwave/grid/intrinsics.h" nogil:
         AVX2 "GW_AVX2"
         AVX512 "GW_AVX512"
 
+    # As the return type of a function, this has it compiled for AVX2, with all that is inlined into it.
+    ctypedef void with_avx2 "GW_TARGET_AVX2 void"
+
     int cpu_level "gw_cpu_level"()
 
     int lowest_bit "gw_lowest_bit"(uint64_t word)  # the word must not be 0

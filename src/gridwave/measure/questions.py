@@ -13,13 +13,14 @@ from gridwave.blocks.question import Question
 from gridwave.blocks.question import Sources as Starts
 from gridwave.blocks.steps import Steps
 from gridwave.blocks.times import Times
-from gridwave.errors import InputError
+from gridwave.errors import InputError, MethodError
 from gridwave.formats.labels import label_grid
 from gridwave.formats.raster import Raster
 from gridwave.grid.arrays import as_array, as_coordinates, as_labels, as_mask, check_shape, is_mask
 from gridwave.measure import choice
 from gridwave.measure.plan import Plan
 from gridwave.measure.sources import Sources
+from gridwave.methods.fast_marching.mesh import MAX_AXES
 from gridwave.methods.layers import as_layer
 from gridwave.methods.seeds import Seeds
 
@@ -93,6 +94,8 @@ def _method(plan: Plan, toward: bool, limit: float, dtype: np.dtype[Any]) -> Met
     if plan.steps:
         return Steps(moves, dtype, limit, math.prod(plan.shape))
     plan.check_metric()
+    if plan.any_angle and plan.long_axes > MAX_AXES:
+        raise MethodError(f"blocks measure at any angle with at most {MAX_AXES} axes, found {plan.long_axes}")
     spacing = None if plan.sizing else plan.ruler.sides
     return (Marching if plan.any_angle else Times)(
         moves, dtype, limit, spacing, plan.sizing, plan.slope_cost, toward and "elevation" in plan.given

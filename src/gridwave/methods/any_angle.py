@@ -1,6 +1,7 @@
 """Ways at any angle: exact cones on a plane of one cost that does not wrap, and fast marching elsewhere.
 
-Both methods give a way as a polyline, and here it becomes a Route. Cells are flat and passable.
+Past four axes, Theta* stands in for the march. Each method gives a way as a polyline, and here it becomes a
+Route. Cells are flat and passable.
 """
 
 from collections.abc import Callable
@@ -19,12 +20,16 @@ from gridwave.methods._polyline import cells_along
 from gridwave.methods.cones._field import Wave
 from gridwave.methods.cones.plane import MAX_CELLS, NewSearch, Plane
 from gridwave.methods.fast_marching import wave as marching
+from gridwave.methods.fast_marching.mesh import MAX_AXES
 from gridwave.methods.fast_marching.nearby import find_way
 from gridwave.methods.metric import MAX_SPACING, MIN_SPACING
-from gridwave.methods.seeds import Seeds
+from gridwave.methods.seeds import Seeds, of_one_label
 from gridwave.methods.terrain import Terrain
+from gridwave.methods.theta_star import wave as theta_star
 
-ROUNDING = 1e-12  # more than one length can differ by, relatively, when it is summed in another order
+# How much one exact length can differ, relatively, when it is summed in another order. A route within this of
+# the limit is given the limit as its length, so it must be far less than `rounding.SLACK`.
+ROUNDING = 1e-12
 
 _planes: WeakKeyDictionary[Terrain, Plane] = WeakKeyDictionary()
 
@@ -53,9 +58,11 @@ def spread(
     progress: Progress | None,
 ) -> Callable[[int], Route]:
     """As `engines.spread`."""
+    field = marching.Field(times, ranks)
+    if len(terrain.hood.shape) > MAX_AXES:
+        return partial(_traced_route, theta_star.spread(terrain, seeds, field, limit, progress))
     if not _is_plane(terrain):
-        starts, field = marching.Starts(seeds.cells, seeds.ranks), marching.Field(times, ranks)
-        return partial(_marched_route, marching.spread(terrain, starts, field, limit, workers, progress))
+        return partial(_traced_route, marching.spread(terrain, seeds, field, limit, workers, progress))
     if ranks is not None and seeds.ranks is not None:
         ranks.reshape(-1)[seeds.cells] = seeds.ranks
     total = 0 if progress is None else int(np.count_nonzero(terrain.passable))
@@ -63,34 +70,14 @@ def spread(
     return _WayBackOnPlane(terrain, seeds, limit, wave, times)
 
 
-def spread_window(
-    terrain: Terrain,
-    cells: NDArray[np.int64],
-    times: NDArray[np.float64],
-    rays: NDArray[np.float32],
-    ranks: NDArray[np.uint32] | None,
-    limit: float,
-) -> tuple[NDArray[np.float64], NDArray[np.float32], NDArray[np.uint32] | None]:
-    """March on one thread from distinct cells of a window, and return the window's times, rays and ranks.
-
-    A ray is the vector to a cell from the last bend of its way. That of a source is all zeros.
-    """
-    shape, axes = terrain.passable.shape, list(terrain.hood.axes)
-    starts = marching.Starts(
-        np.ascontiguousarray(cells, np.int64),
-        None if ranks is None else np.ascontiguousarray(ranks, np.uint32),
-        np.ascontiguousarray(times, np.float64),
-        np.ascontiguousarray(rays[:, axes], np.float32),
-    )
-    vectors = np.zeros((*shape, len(axes)), np.float32)
-    field = marching.Field(np.empty(shape), None if ranks is None else np.zeros(shape, np.uint32), vectors)
-    marching.spread(terrain, starts, field, limit, 1, None)
-    if len(axes) < len(shape):
-        vectors = vectors @ np.eye(len(shape), dtype=np.float32)[axes]
-    return field.times, vectors, field.ranks
-
-
 def route(terrain: Terrain, start: int, goal: int, limit: float, workers: int | None) -> Route | None:
+    if len(terrain.hood.shape) > MAX_AXES:
+        seeds, field = (
+            of_one_label(np.array([start], np.int64)),
+            marching.Field(np.empty(terrain.passable.size)),
+        )
+        wave = theta_star.spread(terrain, seeds, field, limit, None, goal)
+        return _traced_route(wave, goal) if field.times[goal] < np.inf else None
     if not _is_plane(terrain):
         found = find_way(terrain, start, goal, limit, as_workers(workers))
         return found and route_along(terrain, found.bends, found.time, found.centres)
@@ -141,7 +128,7 @@ def _spread_again(terrain: Terrain, seeds: Seeds, limit: float) -> Callable[[int
     return spread(terrain, seeds, np.empty(shape), seeds.blank_ranks(shape), limit, 1, None)
 
 
-def _marched_route(wave: marching.Wave, cell: int) -> Route:
+def _traced_route(wave: marching.Wave | theta_star.Wave, cell: int) -> Route:
     way = wave.trace(cell)
     return route_along(wave.terrain, way.bends, way.time, way.centres)
 

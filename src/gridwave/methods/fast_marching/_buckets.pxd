@@ -1,101 +1,99 @@
-# One thread's queue of rays during one tile's turn: Dial's buckets, each a list in order of arrival.
-#
-# The buckets divide the time of the turn evenly, and one more takes all that is later. A bucket is a small
-# part of a step wide, which is order enough for fast marching (Yatziv, Bartesaghi and Sapiro, 2006). The
-# shared heap would cost more than all the rest of a cell in open ground.
+# One thread's queue of tasks. Keys are rounded, so that many vertices share one, as in Dial's buckets. A
+# bucket is a number of chunks, and a heap orders those. So costs of any range need no table of buckets.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, intptr_t, uint64_t
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
 
-from gridwave.methods._queues cimport enlarge
-from gridwave.methods.fast_marching._medium cimport MAX_AXES, Axes, Medium, count_axes
-from gridwave.methods.fast_marching._rays cimport Ray
-from gridwave.methods.fast_marching._tiles cimport Rays
+from gridwave.methods._queues cimport Heap, pop, push
 
 
 cdef enum:
-    BUCKETS = 512
+    CHUNK = 64
+    SLOT_BITS = 8
+    PROBES = 8
 
 
-cdef struct Queue:
-    # A ray's `link` is the place in the pool of the next in its list. Place 0 is not used, and ends a list.
-    Rays pool
-    int32_t vacant  # the list of free places
-    int32_t first[BUCKETS + 1]
-    int32_t last[BUCKETS + 1]
-    int current    # the bucket that is being emptied
-    double start   # the time at which bucket 0 begins
-    double scale   # buckets in a unit of time
-    bint is_out_of_memory
-    bint is_rough  # the tile, or one that touches it, has a wall or a jump of cost
-    uint8_t *is_joined  # room for a flag for each move
-    int *moves          # room for a list of moves
+cdef enum:  # A task is a vertex, and in its lowest bits what is to be done there.
+    SOLVE = 0
+    SOLVE_AGAIN = 1
+    POINT = 2  # and so on for each Steiner point that it owns: go on from that point
+    KIND_BITS = 9
+    KINDS = 1 << KIND_BITS
 
 
-cdef inline size_t ray_size(Axes *axes, const Medium *medium) noexcept nogil:
-    return sizeof(Ray) - (MAX_AXES - count_axes(axes, medium)) * sizeof(double)
+cdef struct Chunk:
+    double key
+    Chunk *next  # in the list of spare ones
+    int count
+    int64_t tasks[CHUNK]
 
 
-cdef inline Ray *ray_at(Axes *axes, const Medium *medium, const Rays *rays, int64_t place) noexcept nogil:
-    return <Ray *>(rays.items + place * ray_size(axes, medium))
+cdef struct Buckets:
+    Heap heap
+    Chunk *spare
+    Chunk *filling[(1 << SLOT_BITS) + PROBES]  # a hash table of the chunks that were last added to
 
 
-cdef inline void copy_ray(Axes *axes, const Medium *medium, Ray *copy, const Ray *ray) noexcept nogil:
-    cdef int axis
-    copy.time, copy.cell, copy.origin, copy.link = ray.time, ray.cell, ray.origin, ray.link
-    copy.kind, copy.edge, copy.via, copy.length = ray.kind, ray.edge, ray.via, ray.length
-    copy.was_turned, copy.hinge = ray.was_turned, ray.hinge
-    for axis in range(count_axes(axes, medium)):
-        copy.vector[axis] = ray.vector[axis]
+cdef inline int64_t task_of(int64_t vertex, int kind) noexcept nogil:
+    return vertex << KIND_BITS | kind
 
 
-cdef inline bint append_ray(Axes *axes, const Medium *medium, Rays *rays, const Ray *ray) noexcept nogil:
+cdef inline double rounded_up(double time, double width) noexcept nogil:
+    """Round to a multiple of the largest power of two that is at most `width`, by adding a large number."""
+    cdef double large = min(width * 2.0 ** 52, 1e300)
+    return min(time + 0.5 * width + large - large, 1e308)
+
+
+cdef inline Chunk **first_slot(Buckets *buckets, double key) noexcept nogil:
+    cdef uint64_t bits
+    memcpy(&bits, &key, 8)
+    return buckets.filling + ((bits ^ bits >> 32) * 0x9e3779b97f4a7c15ULL >> 64 - SLOT_BITS)
+
+
+cdef inline bint enqueue(Buckets *buckets, double key, int64_t task) noexcept nogil:
     """False means that memory ran out."""
-    if rays.count >= rays.room:
-        if not enlarge(<void **>&rays.items, &rays.room, rays.count + 128, ray_size(axes, medium)):
+    cdef Chunk **slot = first_slot(buckets, key)
+    cdef Chunk **last = slot + PROBES
+    while slot < last and slot[0] and slot[0].key != key:
+        slot += 1
+    cdef Chunk *chunk = slot[0]
+    if not chunk or chunk.key != key or chunk.count == CHUNK:
+        chunk = buckets.spare if buckets.spare else <Chunk *>malloc(sizeof(Chunk))
+        if not chunk or not push(&buckets.heap, key, <intptr_t>chunk):
+            free(NULL if buckets.spare else chunk)
             return False
-    copy_ray(axes, medium, ray_at(axes, medium, rays, rays.count), ray)
-    rays.count += 1
+        buckets.spare = chunk.next if buckets.spare else NULL
+        chunk.key, chunk.count, slot[0] = key, 0, chunk
+    chunk.tasks[chunk.count] = task
+    chunk.count += 1
     return True
 
 
-cdef inline void begin(Queue *queue, double start, double span) noexcept nogil:
-    """Set an empty queue for a turn that lasts `span` from `start`."""
-    queue.pool.count, queue.vacant, queue.current, queue.start, queue.scale = 1, 0, 0, start, BUCKETS / span
+cdef inline double least_key(const Heap *heap) noexcept nogil:
+    return heap.items[0].key if heap.count else INFINITY
 
 
-cdef inline void enqueue(Axes *axes, const Medium *medium, Queue *queue, const Ray *ray) noexcept nogil:
-    """A ray that is overdue joins the current bucket."""
-    cdef int32_t place = queue.vacant
-    cdef double ahead = min((ray.time - queue.start) * queue.scale, <double>BUCKETS)
-    cdef int bucket = <int>max(ahead, <double>queue.current)
-    if place:
-        queue.vacant = ray_at(axes, medium, &queue.pool, place).link
-        copy_ray(axes, medium, ray_at(axes, medium, &queue.pool, place), ray)
-    elif append_ray(axes, medium, &queue.pool, ray):
-        place = queue.pool.count - 1
-    else:
-        queue.is_out_of_memory = True
-        return
-    ray_at(axes, medium, &queue.pool, place).link = 0
-    ray_at(axes, medium, &queue.pool, queue.last[bucket]).link = place
-    queue.first[bucket] = queue.first[bucket] if queue.first[bucket] else place
-    queue.last[bucket] = place
+cdef inline Chunk *dequeue(Buckets *buckets) noexcept nogil:
+    """Take a chunk of the least key. The caller gives it back when it is done with it."""
+    cdef Chunk *chunk = <Chunk *><intptr_t>pop(&buckets.heap).cell
+    cdef Chunk **slot = first_slot(buckets, chunk.key)
+    cdef int i
+    for i in range(PROBES + 1):
+        slot[i] = NULL if slot[i] == chunk else slot[i]
+    return chunk
 
 
-cdef inline bint find_bucket(Queue *queue) noexcept nogil:
-    """Make the first bucket that has a ray the current one. False if there is none."""
-    while not queue.first[queue.current]:
-        if queue.current == BUCKETS:
-            return False
-        queue.current += 1
-    return True
+cdef inline void give_back(Buckets *buckets, Chunk *chunk) noexcept nogil:
+    chunk.next, buckets.spare = buckets.spare, chunk
 
 
-cdef inline void dequeue(Axes *axes, const Medium *medium, Queue *queue, Ray *ray) noexcept nogil:
-    """Take the first ray of the current bucket."""
-    cdef int32_t place = queue.first[queue.current]
-    cdef Ray *stored = ray_at(axes, medium, &queue.pool, place)
-    copy_ray(axes, medium, ray, stored)
-    queue.first[queue.current] = stored.link
-    queue.last[queue.current] *= stored.link != 0
-    stored.link, queue.vacant = queue.vacant, place
+cdef inline void free_buckets(Buckets *buckets) noexcept nogil:
+    cdef Chunk *chunk
+    while buckets.heap.count:
+        free(dequeue(buckets))
+    while buckets.spare:
+        chunk, buckets.spare = buckets.spare, buckets.spare.next
+        free(chunk)
+    free(buckets.heap.items)

@@ -1,13 +1,9 @@
 from gridwave.grid.options import Progress
-from gridwave.methods.fast_marching.wave import Field, Plan, Starts
+from gridwave.methods.fast_marching.mesh import Arrays, Layout
 
-def fill(
-    plan: Plan,
-    starts: Starts,
-    field: Field,
-    limit: float,
-    horizon: float,
-    goal: int,
-    workers: int,
-    progress: Progress | None,
-) -> bool: ...
+class March:
+    def __init__(
+        self, layout: Layout, arrays: Arrays, limit: float, workers: int, progress: Progress | None
+    ) -> None: ...
+    def find_arrays(self) -> None: ...
+    def spread(self, goal: int) -> float: ...

@@ -1,369 +1,287 @@
-"""Fast marching (Sethian, 1996) in which each cell of the front carries a ray, as in Theta* (Nash, 2007).
+"""Fast marching (Sethian, 1996) on the vertices of cells of constant cost (Podvin and Lecomte, 1991).
 
-A ray is a time at a cell's centre and a vector from its anchor, the point where the way last bent.
+Walls and jumps of cost lie along the mesh, so a vertex needs only the cells round it, and a way bends round
+the true edge of a wall. __init__.py lists the parts.
 
-- In even, open ground a ray goes straight on from its anchor, which is exact at any distance: _offers.pxd.
-- Beside a wall the ray is followed back, and bends where it must: _rays.pyx.
-- Where the cost changes gradually, or a shadow falls, the upwind equation corrects it: _upwind.pxd.
-- Where the cost jumps, ways also cross between fixed points on the cells' surfaces: _crossings.pxd.
-- At the end, no time is left above that of the grid: _grid_bound.pxd.
-
-This module shares the work among threads. The wave goes in rounds. Each round chooses some of the earliest
-tiles, no two of which touch, and each of those takes a turn. Rays that leave a tile wait for the turn of the
-next. A tile that an earlier ray reaches afterwards takes another turn, which lowers its times. The choice
+This one shares the work among threads. The wave goes in rounds. Each round chooses some of the earliest
+tiles, no two of which touch, and each of those takes a turn. Tasks that leave a tile wait for the turn of the
+next. A tile that an earlier wave reaches afterwards takes another turn, which lowers its times. The choice
 never depends on the threads, so neither does the result.
 """
 
-cimport cython
-from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memset
+from libc.stdint cimport int64_t, intptr_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
-from gridwave.grid._team cimport Team
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport atomic_add
-from gridwave.methods._queues cimport Cells, Heap, append, push
-from gridwave.methods.fast_marching._buckets cimport Queue, append_ray, ray_at
-from gridwave.methods.fast_marching._front cimport Front, record
-from gridwave.methods.fast_marching._grid_bound cimport find_suspects, lower_by_steps
-from gridwave.methods.fast_marching._medium cimport Many, Medium, Place, clamp, describe, locate, norm
-from gridwave.methods.fast_marching._points cimport describe_points
-from gridwave.methods.fast_marching._rays cimport FIXED, SURE, VIRTUAL, Ray
-from gridwave.methods.fast_marching._survey cimport HAS_POINTS, IS_SURE, SOURCE, survey, typical_cost
-from gridwave.methods.fast_marching._tiles cimport (
-    MAX_AROUND, Box, Rays, Tile, Tiling, box_of, first_row, is_near_rough, next_row, tile_of, tiles_around
+from gridwave.methods._queues cimport Heap, Keyed, append, append_keyed
+from gridwave.methods.fast_marching._buckets cimport KIND_BITS, free_buckets
+from gridwave.methods.fast_marching._medium cimport Many, Place, Three, Two, cost_of, describe, locate
+from gridwave.methods.fast_marching._mesh cimport (
+    MESH_AXES, UNSETTLED, Mesh, Site, corner_word, find_largest_group, find_offsets, low_bits_of, time_of,
+    vertex_in, visit
 )
-from gridwave.methods.fast_marching._turn cimport take_turn
+from gridwave.methods.fast_marching._points cimport describe_points
+from gridwave.methods.fast_marching._steiner cimport Arrival
+from gridwave.methods.fast_marching._survey cimport survey
+from gridwave.methods.fast_marching._tiles cimport MAX_AROUND, Box, box_of, tile_of, tiles_around
+from gridwave.methods.fast_marching._turn cimport put_off_all, span_of, take_turn
+from gridwave.methods.fast_marching._upwind cimport prepare_batch
 
-import numpy as np
+import math
 
 cdef Many *axes = NULL
 
 
-cdef enum Job:  # what is done to each tile of a list
-    SURVEY
-    TURN
-    CHECK
-    FINISH
+cdef class March(Owner):
+    """Plant its seeds, and then call `spread`. mesh.py says what `layout` and `arrays` hold."""
 
-
-cdef struct Seat:
-    Queue queue
-    char gap[64]  # keeps two threads' queues out of one cache line
-
-
-@cython.final
-cdef class March:
-    cdef Front front
-    cdef Tiling tiling
-    cdef Tile *tiles
-    cdef Cells pending   # the tiles that rays wait for
-    cdef Cells chosen    # those whose turn it is
-    cdef Cells fresh     # those that are about to be surveyed
-    cdef Cells surveyed  # those and all that have been
-    cdef Seat *seats  # one for each thread
-    cdef Heap heap
-    cdef int seat_count
-    cdef Team team
-    cdef Watch watch
-    cdef const double *halves  # half of each move's length
-    cdef double limit, greatest_cost
-    cdef Job job
-    cdef const Cells *listed  # the tiles that the job is done to, or NULL for all
-    cdef int64_t handed_out   # of those
+    def __init__(self, layout, arrays, double limit, int workers, progress):
+        cdef Front *front = &self.front
+        cdef int axis, part
+        self.held, self.team = (layout, arrays), Team(workers, Watch(progress))
+        describe_mesh(&front.mesh, layout)
+        self.find_arrays()
+        front.limit, front.width = limit, layout.width
+        front.tiling.size, front.tiling.diagonal = math.prod(layout.tiles), layout.tile_diagonal
+        for axis in range(front.mesh.medium.ndim):
+            front.tiling.shift[axis], front.tiling.count[axis] = layout.shifts[axis], layout.tiles[axis]
+        # This memory costs nothing until it is touched.
+        self.tiles = <Tile *>self.allocate(front.tiling.size, sizeof(Tile))
+        if front.mesh.has_jumps:
+            describe_points(&front.steiner.points, layout.points)
+            front.steiner.near = layout.near
+            front.steiner.end = layout.terrain.greatest_cost * (layout.near + front.mesh.diagonal)
+            front.steiner.owned = <Arrival **>self.allocate(front.mesh.grid.size, sizeof(Arrival *))
+        self.workers = <Worker *>self.allocate(self.team.size, sizeof(Worker))
+        self.worker_count = self.team.size
+        for part in range(self.worker_count):
+            prepare_batch(&front.mesh, &self.workers[part].batch)
+        self.team.watch.total = front.mesh.medium.size
 
     def __dealloc__(self):
-        cdef int64_t i
-        cdef Tile *tile
+        cdef Worker *worker
+        cdef int64_t i, part
         for i in range(self.surveyed.count):
-            tile = self.tiles + self.surveyed.items[i]
-            free(tile.waiting.items)
-            free(tile.points)
-            free(tile.suspects.items)
-        for i in range(self.seat_count):
-            free(self.seats[i].queue.pool.items)
-            free(self.seats[i].queue.moves)
-        free(self.seats)
-        free(self.heap.items)
+            free(self.tiles[self.surveyed.items[i]].waiting.items)
+        for part in range(self.worker_count):
+            worker = self.workers + part
+            for i in range(worker.points.blocks.count):
+                free(<void *><intptr_t>worker.points.blocks.items[i])
+            free(worker.points.blocks.items)
+            free(worker.points.heap.items)
+            free_buckets(&worker.buckets)
+        free(self.seeds.waiting.items)
         free(self.pending.items)
         free(self.chosen.items)
-        free(self.fresh.items)
         free(self.surveyed.items)
-        free(self.tiles)
-        free(self.front.end_times)
-        free(self.front.point_times)
 
-    cdef inline void note(self, bint has_room) noexcept nogil:
-        if not has_room:
-            self.watch.out_of_memory()
+    def find_arrays(self):
+        """Call this whenever one of them may have moved."""
+        layout, arrays = self.held
+        cdef Mesh *mesh = &self.front.mesh
+        mesh.words = <uint64_t *>address_of(arrays.words) + <int64_t>layout.margin
+        mesh.positions = <double *>address_of(arrays.positions)
+        if arrays.origins is not None:
+            mesh.origins = <uint32_t *>address_of(arrays.origins) + <int64_t>layout.margin
 
-    cdef void run(self, Job job, const Cells *listed) noexcept nogil:
-        """Do a job to some tiles, on as many threads as they can keep busy."""
-        cdef int64_t count = listed.count if listed else self.tiling.size
-        self.job, self.listed, self.handed_out = job, listed, 0
-        if count:
-            self.team.run(serve, <void *>self, min(self.team.size, count))
+    def spread(self, int64_t goal):
+        """Go on up to the limit, and return it. If `goal` is a cell, it drops to just past its time."""
+        cdef int64_t i, known, round = 0
+        with nogil:
+            put_off_all(self.workers, &self.seeds)
+            deliver(self, &self.seeds)
+            while self.pending.count and not must_stop(self, 20 * self.pending.count):
+                round, known = round + 1, self.surveyed.count
+                choose(self, round)
+                run(self, self.surveyed.items + known, self.surveyed.count - known)
+                run(self, self.chosen.items, self.chosen.count)
+                for i in range(self.chosen.count):
+                    deliver(self, self.tiles + self.chosen.items[i])
+                if goal >= 0:
+                    stop_past(self, goal)
+            must_stop(self, 0)
+        self.team.watch.check()
+        return self.front.limit
 
-    cdef void survey_tile(self, Tile *tile, const Box *box) noexcept nogil:
-        cdef Front *front = &self.front
-        cdef int64_t i, count = survey(&front.medium, box, front.flags, front.times, &tile.is_rough)
-        cdef int last = front.medium.ndim - 1
-        cdef Place row
-        cdef double cost = typical_cost(&front.medium, box) or self.greatest_cost
-        tile.span = clamp(1.25 * self.tiling.diagonal * cost, 1e-300, 1e300)  # A wave crosses it in one turn.
-        if not count:
-            return
-        tile.points = <double *>malloc(count * front.points.own_count * sizeof(double))
-        if not tile.points:
-            self.watch.out_of_memory()
-            return
-        for i in range(count * front.points.own_count):
-            tile.points[i] = INFINITY
-        first_row(&front.medium, box, &row)
-        while count:
-            for i in range(row.cell, row.cell + box.high[last] - box.low[last]):
-                if front.flags[i] & HAS_POINTS:
-                    count -= 1
-                    front.point_times[i] = tile.points + count * front.points.own_count
-            next_row(&front.medium, box, &row)
 
-    cdef void finish_tile(self, const Tile *tile, const Box *box) noexcept nogil:
-        """Clear the times past the limit, and those of a tile that the wave never came near."""
-        cdef Front *front = &self.front
-        cdef int64_t i, last = front.medium.ndim - 1
-        cdef Place row
-        first_row(&front.medium, box, &row)
-        while True:
-            for i in range(row.cell, row.cell + box.high[last] - box.low[last]):
-                if not tile.is_surveyed:
-                    front.times[i] = INFINITY
-                elif self.limit < front.times[i] < INFINITY:
-                    front.times[i] = INFINITY
-                    if front.ranks:
-                        front.ranks[i] = 0
-            if not next_row(&front.medium, box, &row):
-                return
+cdef int describe_mesh(Mesh *mesh, layout) except -1:
+    cdef int64_t[MESH_AXES] inside = [2, 2, 2, 2]
+    cdef int axis, cells
+    describe(&mesh.medium, layout.terrain, <Lattice?>layout.gates)
+    mesh.grid.ndim, mesh.grid.size = mesh.medium.ndim, math.prod(layout.shape)
+    mesh.least_side, mesh.diagonal = min(layout.sides), math.hypot(*layout.sides)
+    mesh.wraps, mesh.has_jumps = any(layout.terrain.hood.periodic), layout.points is not None
+    mesh.is_open = layout.is_open
+    mesh.is_regular = not mesh.wraps and (not mesh.medium.cost or max(layout.pieces) == 1)
+    for axis, side in enumerate(layout.sides):
+        mesh.grid.shape[axis], mesh.grid.stride[axis] = layout.shape[axis], layout.strides[axis]
+        mesh.grid.wraps[axis], mesh.pieces[axis] = mesh.medium.wraps[axis], layout.pieces[axis]
+        mesh.shape[axis] = mesh.medium.shape[axis] * mesh.pieces[axis]
+        mesh.side[axis], mesh.lead[axis] = side, side / mesh.diagonal * side
+        mesh.steepness[axis] = (mesh.least_side / side) ** 2
+        mesh.offsets.steps[2 * axis] = -layout.strides[axis]
+        mesh.offsets.steps[2 * axis + 1] = layout.strides[axis]
+    if mesh.is_regular:
+        find_offsets(axes, mesh, inside, &mesh.offsets)
+    for cells in range(1 << (1 << mesh.medium.ndim) if mesh.medium.ndim <= 3 else 0):
+        mesh.groups[cells] = find_largest_group(&mesh.medium, cells)
+    return 0
 
-    cdef void ask_for_survey(self, int64_t number) noexcept nogil:
-        if not self.tiles[number].is_surveyed:
-            self.tiles[number].is_surveyed = True
-            self.note(append(&self.fresh, number) and append(&self.surveyed, number))
 
-    cdef void survey_fresh(self) noexcept nogil:
-        self.run(SURVEY, &self.fresh)
-        self.fresh.count = 0
+cdef void note(March march, bint has_room) noexcept nogil:
+    march.workers.is_out_of_memory |= not has_room
 
-    cdef inline void wake(self, const Ray *ray) noexcept nogil:
-        """Note that a ray waits for its tile."""
-        cdef Tile *tile = self.tiles + ray.link
+
+cdef bint must_stop(March march, int64_t work) noexcept nogil:
+    cdef int part
+    cdef double settled = 0
+    for part in range(march.worker_count):
+        settled += march.workers[part].settled
+        if march.workers[part].is_out_of_memory:
+            march.team.watch.out_of_memory()
+    march.team.watch.done = <int64_t>(min(settled / march.front.mesh.grid.size, 1.0) * march.team.watch.total)
+    return march.team.watch.must_stop(work, 0)
+
+
+cdef int64_t vertex_of(const Mesh *mesh, int64_t cell, const int64_t *spot, int *piece) noexcept nogil:
+    """As `vertex_in`, for a flat cell."""
+    cdef Place place
+    locate(axes, &mesh.medium, cell, &place)
+    return vertex_in(mesh, place.index, spot, piece)
+
+
+cdef void survey_round(March march, const int64_t[::1] cells, const int64_t *spot) noexcept nogil:
+    """Survey the tiles round the vertex at a spot of each of some cells."""
+    cdef int64_t i, known = march.surveyed.count
+    cdef int piece
+    for i in range(cells.shape[0]):
+        ask_for_surveys(march, tile_at(march, vertex_of(&march.front.mesh, cells[i], spot, &piece)))
+    run(march, march.surveyed.items + known, march.surveyed.count - known)
+
+
+cdef void stop_past(March march, int64_t goal) noexcept nogil:
+    """Lower the limit to a time that a goal's centre cannot exceed, once one of its corners is settled."""
+    cdef const Mesh *mesh = &march.front.mesh
+    cdef int64_t spot[MESH_AXES]
+    cdef int axis, corner, piece
+    cdef uint64_t word
+    cdef double across = cost_of(&mesh.medium, goal) * mesh.diagonal
+    cdef Site site
+    for axis in range(mesh.medium.ndim):
+        spot[axis] = mesh.pieces[axis] // 2
+    visit(axes, mesh, vertex_of(mesh, goal, spot, &piece), &site)
+    for corner in range(piece + 1):
+        word = corner_word(axes, mesh, &site, piece, corner)
+        if word < UNSETTLED:
+            march.front.limit = min(march.front.limit, time_of(word, low_bits_of(axes, mesh)) + across)
+
+
+cdef inline int64_t tile_at(March march, int64_t vertex) noexcept nogil:
+    cdef Place place
+    locate(axes, &march.front.mesh.grid, vertex, &place)
+    return tile_of(axes, &march.front.mesh.grid, &march.front.tiling, &place)
+
+
+cdef void ask_for_surveys(March march, int64_t number) noexcept nogil:
+    """List those of a tile and the tiles that touch it that have had no survey."""
+    cdef int64_t around[MAX_AROUND]
+    cdef int k
+    if march.tiles[number].is_surrounded:
+        return
+    march.tiles[number].is_surrounded = True
+    for k in range(tiles_around(&march.front.mesh.grid, &march.front.tiling, number, False, around)):
+        if not march.tiles[around[k]].is_listed:
+            march.tiles[around[k]].is_listed = True
+            note(march, append(&march.surveyed, around[k]))
+
+
+cdef void deliver(March march, Tile *sender) noexcept nogil:
+    """Hand the tasks that a turn has left to their own tiles."""
+    cdef Heap left = sender.waiting
+    cdef Keyed task
+    cdef Tile *tile
+    cdef int64_t i, number
+    sender.waiting, sender.is_pending, sender.has_had_turn = Heap(NULL, 0, 0), False, True
+    for i in range(left.count):
+        task = left.items[i]
+        number = tile_at(march, task.cell >> KIND_BITS)
+        tile = march.tiles + number
+        note(march, append_keyed(&tile.waiting, task.key, task.cell))
         if not tile.is_pending:
-            tile.is_pending, tile.key = True, INFINITY
-            self.note(append(&self.pending, ray.link))
-        tile.key = min(tile.key, ray.time)
-
-    cdef void plant(self, int64_t count, const double *times, const float *vectors) noexcept nogil:
-        """Let the seeds wait for their tiles. Without `times` and `vectors` they are sources."""
-        cdef Front *front = &self.front
-        cdef const Medium *medium = &front.medium
-        cdef int64_t i
-        cdef int axis
-        cdef Place place
-        cdef Ray ray
-        memset(&ray, 0, sizeof(ray))
-        for i in range(count):
-            locate(axes, medium, front.seeds[i], &place)
-            self.ask_for_survey(tile_of(axes, medium, &self.tiling, &place))
-        self.survey_fresh()
-        for i in range(count):
-            if self.watch.must_stop(50, 0):
-                return
-            locate(axes, medium, front.seeds[i], &place)
-            ray.cell, ray.origin, ray.kind = place.cell, i, SURE
-            ray.time, ray.link = times[i] if times else 0, tile_of(axes, medium, &self.tiling, &place)
-            for axis in range(medium.ndim):
-                ray.vector[axis] = vectors[i * medium.ndim + axis] if vectors else 0
-            ray.length = norm(axes, medium, ray.vector)
-            ray.edge = VIRTUAL if ray.length else FIXED
-            record(front, &ray)
-            front.flags[ray.cell] |= IS_SURE | SOURCE * (ray.length == 0)
-            self.note(append_ray(axes, medium, &self.tiles[ray.link].waiting, &ray))
-            self.wake(&ray)
-
-    cdef void choose(self, int64_t round, double last) noexcept nogil:
-        """Choose the tiles of a round, from those that are due by the time `last`.
-
-        A tile waits while one beyond a face is earlier, since the rays of that one may lower its times.
-        """
-        cdef int64_t around[MAX_AROUND]
-        cdef int64_t i, number, kept = 0
-        cdef int k, count
-        cdef bint is_ready
-        cdef Tile *tile
-        cdef Tile *other
-        self.chosen.count = 0
-        for i in range(self.pending.count):
-            number = self.pending.items[i]
-            tile = self.tiles + number
-            is_ready = tile.key <= last and tile.round != round
-            count = tiles_around(&self.front.medium, &self.tiling, number, True, around) if is_ready else 0
-            for k in range(1, count):
-                other = self.tiles + around[k]
-                is_ready &= not (other.is_pending and other.key < tile.key)
-            if not is_ready:
-                self.pending.items[kept] = number
-                kept += 1
-                continue
-            self.note(append(&self.chosen, number))
-            for k in range(tiles_around(&self.front.medium, &self.tiling, number, False, around)):
-                self.tiles[around[k]].round = round
-                self.ask_for_survey(around[k])
-        self.pending.count = kept
-
-    cdef void deliver(self, int64_t number) noexcept nogil:
-        """After a tile's turn, hand the rays that it left to their own tiles."""
-        cdef const Medium *medium = &self.front.medium
-        cdef Tile *tile = self.tiles + number
-        cdef Rays left = tile.waiting
-        cdef Ray *ray
-        cdef int64_t i
-        tile.waiting, tile.is_pending, tile.has_had_turn = Rays(NULL, 0, 0), False, True
-        self.watch.done += tile.passed
-        for i in range(left.count):
-            ray = ray_at(axes, medium, &left, i)
-            self.note(append_ray(axes, medium, &self.tiles[ray.link].waiting, ray))
-            self.wake(ray)
-        free(left.items)
-
-    cdef double spread(self, double horizon, int64_t goal) noexcept nogil:
-        """Go on until the time `horizon`, or that of the cell `goal` if it is less, and return it."""
-        cdef int64_t i, round = 0
-        cdef Tile *first
-        while self.pending.count and not self.watch.must_stop(20 * self.pending.count, 0):
-            first = self.tiles + self.pending.items[0]
-            for i in range(self.pending.count):
-                if self.tiles[self.pending.items[i]].key < first.key:
-                    first = self.tiles + self.pending.items[i]
-            if goal >= 0 and self.front.flags[goal] & IS_SURE:
-                horizon = min(horizon, self.front.times[goal])
-            if first.key > horizon:
-                break
-            round += 1
-            self.choose(round, min(first.key + first.span, horizon))
-            self.survey_fresh()
-            self.run(TURN, &self.chosen)
-            for i in range(self.chosen.count):
-                self.deliver(self.chosen.items[i])
-        return horizon
-
-    cdef void hold_to_grid(self, double horizon) noexcept nogil:
-        cdef Queue *queue = &self.seats[0].queue
-        cdef Cells *suspects
-        cdef int64_t i, k
-        self.run(CHECK, &self.surveyed)
-        for i in range(self.surveyed.count):
-            suspects = &self.tiles[self.surveyed.items[i]].suspects
-            for k in range(suspects.count):
-                self.note(push(&self.heap, self.front.times[suspects.items[k]], suspects.items[k]))
-        self.note(lower_by_steps(&self.front, &self.heap, self.halves, horizon, queue.is_joined, self.watch))
-
-    cdef int64_t work_on(self, int64_t number, Queue *queue) noexcept nogil:
-        """Do the current job to a tile, and return the work in rough nanoseconds."""
-        cdef Tile *tile = self.tiles + number
-        cdef int64_t taken = 0
-        cdef Box box
-        box_of(&self.front.medium, &self.tiling, number, &box)
-        if self.job == SURVEY:
-            self.survey_tile(tile, &box)
-        elif self.job == TURN:
-            queue.is_rough = is_near_rough(&self.front.medium, &self.tiling, self.tiles, number)
-            taken = take_turn(&self.front, queue, &self.tiling, tile, number)
-            self.note(not queue.is_out_of_memory)
-        elif self.job == CHECK and tile.has_had_turn:
-            self.note(find_suspects(&self.front, &box, self.halves, queue.is_joined, &tile.suspects))
-        elif self.job == FINISH and (not tile.is_surveyed or self.limit < INFINITY):
-            self.finish_tile(tile, &box)
-        return 50_000 + 200 * taken
-
-    cdef void take_tiles(self, int part) noexcept nogil:
-        """One thread's share of a job: it takes tiles until none is left."""
-        cdef int64_t i, work = 0
-        while not self.watch.must_stop(work, part):
-            i = atomic_add(&self.handed_out, 1)
-            if i >= (self.listed.count if self.listed else self.tiling.size):
-                return
-            work = self.work_on(self.listed.items[i] if self.listed else i, &self.seats[part].queue)
+            note(march, append(&march.pending, number))
+        if not tile.is_pending or task.key < tile.first.key:
+            tile.first, tile.is_pending = task, True
+    free(left.items)
 
 
-cdef void serve(void *march, int part) noexcept nogil:
-    (<March>march).take_tiles(part)
+cdef void choose(March march, int64_t round) noexcept nogil:
+    """Choose the tiles of a round, from those that are due within the turn of the earliest.
 
-
-cdef void *address_or_null(array) except? NULL:
-    return NULL if array is None else address_of(array)
-
-
-def fill(plan, starts, field, double limit, double horizon, int64_t goal, int workers, progress):
-    """Fill a field from its seeds. wave.py says what `plan`, `starts` and `field` hold.
-
-    The wave stops at the time `horizon`. If `goal` is a cell it also stops there, and only the tiles near the
-    wave are filled. The result is False if the goal is not in one of those.
+    A tile waits while one beyond a face is earlier, since the wave of that one may lower its times.
     """
-    cdef March march = March()
-    cdef Front *front = &march.front
-    cdef Queue *queue
-    cdef int axis, part
-    describe(&front.medium, plan.terrain, <Lattice?>plan.gates)
-    march.watch = Watch(progress)
-    march.watch.total = front.medium.size
-    march.team = Team(workers, march.watch)
-    march.limit, march.halves = limit, <double *>address_of(plan.halves)
-    march.greatest_cost = plan.terrain.greatest_cost
-    march.tiling.size, march.tiling.diagonal = 1, plan.diagonal
-    for axis, (shift, tiles) in enumerate(plan.cuts):
-        march.tiling.shift[axis], march.tiling.count[axis] = shift, tiles
-        march.tiling.size *= march.tiling.count[axis]
+    cdef const Front *front = &march.front
+    cdef int64_t around[MAX_AROUND]
+    cdef int64_t i, number, kept = 0
+    cdef int k, count
+    cdef bint is_ready
+    cdef Tile *tile = march.tiles + march.pending.items[0]
+    cdef Tile *other
+    for i in range(march.pending.count):
+        other = march.tiles + march.pending.items[i]
+        tile = other if other.first.key < tile.first.key else tile
+    cdef double last = tile.first.key + span_of(front, tile)
+    march.chosen.count = 0
+    for i in range(march.pending.count):
+        number = march.pending.items[i]
+        tile = march.tiles + number
+        is_ready = tile.first.key <= last and tile.round != round
+        count = tiles_around(&front.mesh.grid, &front.tiling, number, True, around) if is_ready else 0
+        for k in range(1, count):
+            other = march.tiles + around[k]
+            is_ready &= not (other.is_pending and other.first.key < tile.first.key)
+        if not is_ready:
+            march.pending.items[kept] = number
+            kept += 1
+            continue
+        note(march, append(&march.chosen, number))
+        ask_for_surveys(march, number)
+        for k in range(tiles_around(&front.mesh.grid, &front.tiling, number, False, around)):
+            march.tiles[around[k]].round = round
+    march.pending.count = kept
 
-    # Memory from calloc costs nothing until it is touched, so a short route takes no longer on a large grid.
-    march.tiles = <Tile *>calloc(march.tiling.size, sizeof(Tile))
-    march.note(march.tiles != NULL)
-    flags = np.zeros(front.medium.size, np.uint8)  # NumPy asks for huge pages, which a volume's strides need.
-    front.flags = <uint8_t *>address_of(flags)
-    spacing = plan.terrain.spacing
-    front.least_side, front.longest_side = min(spacing), max(spacing)
-    front.long_axis = spacing.index(max(spacing))
-    front.near, front.care_near, front.care_far = plan.near, plan.care_near._asdict(), plan.care_far._asdict()
-    if plan.has_long_cells:
-        front.end_times = <double *>calloc(front.medium.size, 2 * sizeof(double))
-        march.note(front.end_times != NULL)
-    if plan.points is not None:
-        describe_points(&front.points, plan.points)
-        front.point_times = <double **>calloc(front.medium.size, sizeof(double *))
-        march.note(front.point_times != NULL)
-    march.seats = <Seat *>calloc(march.team.size, sizeof(Seat))
-    march.note(march.seats != NULL)
-    march.seat_count = march.team.size if march.seats else 0
-    for part in range(march.seat_count):
-        queue = &march.seats[part].queue
-        queue.moves = <int *>malloc((front.medium.move_count + 1) * (sizeof(int) + 1))
-        queue.is_joined = <uint8_t *>(queue.moves + front.medium.move_count + 1)
-        march.note(queue.moves != NULL)
-    march.watch.check()
 
-    front.times, front.ranks = <double *>address_of(field.times), <uint32_t *>address_or_null(field.ranks)
-    front.vectors = <float *>address_or_null(field.vectors)
-    front.seeds = <int64_t *>address_of(starts.cells)
-    front.seed_ranks = <uint32_t *>address_or_null(starts.ranks)
-    cdef const double *times = <double *>address_or_null(starts.times)
-    cdef const float *vectors = <float *>address_or_null(starts.vectors)
-    cdef int64_t count = len(starts.cells)
-    with nogil:
-        march.plant(count, times, vectors)
-        march.hold_to_grid(march.spread(horizon, goal))
-        if goal < 0:
-            march.run(FINISH, NULL)
-    march.watch.check()
-    march.watch.report_done()
-    return goal < 0 or front.flags[goal] != 0
+cdef void run(March march, const int64_t *tiles, int64_t count) noexcept nogil:
+    """Survey some tiles or let them take a turn, on as many threads as they can keep busy."""
+    march.listed, march.listed_count, march.handed_out = tiles, count, 0
+    if count:
+        march.team.run(take_tiles, <void *>march, min(march.worker_count, count))
+
+
+cdef int64_t work_on(March march, int64_t number, Worker *worker) noexcept nogil:
+    """Returns the work in rough nanoseconds."""
+    cdef const Mesh *mesh = &march.front.mesh
+    cdef Box box
+    if march.tiles[number].is_surveyed:
+        return 20_000 + 200 * take_turn(&march.front, worker, march.tiles + number, number)
+    box_of(&mesh.grid, &march.front.tiling, number, &box)
+    if mesh.medium.ndim == 2:
+        survey(<Two *>NULL, mesh, &box)
+    elif mesh.medium.ndim == 3:
+        survey(<Three *>NULL, mesh, &box)
+    else:
+        survey(axes, mesh, &box)
+    march.tiles[number].is_surveyed = True
+    return 200_000
+
+
+cdef void take_tiles(void *march, int part) noexcept nogil:
+    """One thread's share of a list: it takes tiles until none is left."""
+    cdef int64_t i, work = 0
+    while not (<March>march).team.watch.must_stop(work, part):
+        i = atomic_add(&(<March>march).handed_out, 1)
+        if i >= (<March>march).listed_count:
+            return
+        work = work_on(<March>march, (<March>march).listed[i], (<March>march).workers + part)

@@ -1,11 +1,13 @@
 # The grid as the march sees it, where each cell is a box of one cost, and a walk along a line through it.
 
 from libc.float cimport DBL_MAX
-from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
+from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, Move, move_target
+from gridwave.grid.intrinsics cimport AVX2
 
 
 cdef extern from *:
@@ -36,6 +38,7 @@ cdef struct Medium:
     void *lattice      # a Lattice with a move for each gate: a face, edge or corner that two cells share
     const Move *moves  # the faces come first: move 2 * axis goes down, and the next one goes up
     int move_count
+    bint has_avx2
     int squeeze        # the most axes that a move between walls may change
 
 
@@ -83,6 +86,8 @@ cdef inline int describe(Medium *medium, object terrain, Lattice gates) except -
         medium.cost, medium.cost_size = address_of(terrain.cost), terrain.cost.itemsize
     medium.lattice, medium.moves, medium.move_count = <void *>gates, gates.moves, gates.count
     medium.squeeze = terrain.hood.connectivity if terrain.hood.cut_corners else 1
+    from gridwave.grid._cpu import vector_level  # A .pxd can import only inside a function.
+    medium.has_avx2 = vector_level() >= AVX2
     return 0
 
 
@@ -98,6 +103,17 @@ cdef inline double cost_of(const Medium *medium, int64_t cell) noexcept nogil:
     return (<const uint8_t *>medium.cost)[cell]
 
 
+cdef inline int64_t next_passable(const Medium *medium, int64_t cell, int64_t end) noexcept nogil:
+    """The first passable cell from `cell` on, or else `end`. It passes over walls eight at a time."""
+    cdef uint64_t eight = 0
+    while cell + 8 <= end and not eight:
+        memcpy(&eight, medium.passable + cell, 8)
+        cell += 0 if eight else 8
+    while cell < end and not medium.passable[cell]:
+        cell += 1
+    return cell
+
+
 cdef inline double jump_from(double cost) noexcept nogil:
     """A neighbour that costs up to this much is the same ground, changing gradually. More is a jump."""
     return 1.2 * cost
@@ -105,14 +121,6 @@ cdef inline double jump_from(double cost) noexcept nogil:
 
 cdef inline bint is_jump(double cost, double other) noexcept nogil:
     return max(cost, other) > jump_from(min(cost, other))
-
-
-cdef inline double norm(Axes *axes, const Medium *medium, const double *vector) noexcept nogil:
-    cdef double square = 0
-    cdef int axis
-    for axis in range(count_axes(axes, medium)):
-        square += vector[axis] * vector[axis]
-    return sqrt(square)
 
 
 cdef inline double clamp(double value, double low, double high) noexcept nogil:
@@ -141,6 +149,18 @@ cdef inline int64_t neighbour(const Medium *medium, const Place *place, int move
     if not place.edges:
         return place.cell + medium.moves[move].offset
     return move_target(<Lattice>medium.lattice, place.cell, place.edges, move)
+
+
+cdef inline bint is_beside_jump(const Medium *medium, int64_t cell) noexcept nogil:
+    cdef int move
+    cdef int64_t other
+    cdef Place place
+    locate(<Many *>NULL, medium, cell, &place)
+    for move in range(medium.move_count if medium.cost else 0):
+        other = neighbour(medium, &place, move)
+        if other >= 0 and medium.passable[other] and is_jump(cost_of(medium, cell), cost_of(medium, other)):
+            return True
+    return False
 
 
 cdef inline int64_t joined_neighbour(
@@ -213,17 +233,12 @@ cdef inline void cross(Walk *walk, int axis, int64_t ahead) noexcept nogil:
     walk.due[axis] += walk.period[axis]
 
 
-cdef inline bint is_clear(const Medium *medium, int64_t cell, double dearest) noexcept nogil:
-    return cell >= 0 and medium.passable[cell] and cost_of(medium, cell) <= dearest
-
-
-cdef inline int clear_axis(
-    Axes *axes, const Medium *medium, const Walk *walk, int first, double dearest
-) noexcept nogil:
-    """An axis that is due with `first` and leads to a clear cell, or -1: a line may graze a wall's edge."""
+cdef inline int clear_axis(Axes *axes, const Medium *medium, const Walk *walk, int first) noexcept nogil:
+    """An axis that is due with `first` and leads to a passable cell, or -1: a line may graze a wall."""
     cdef int axis
+    cdef int64_t cell
     for axis in range(count_axes(axes, medium)):
-        if walk.due[axis] <= walk.due[first] + 1e-12:
-            if is_clear(medium, cell_ahead(medium, walk, axis), dearest):
-                return axis
+        cell = cell_ahead(medium, walk, axis) if walk.due[axis] <= walk.due[first] + 1e-12 else -1
+        if cell >= 0 and medium.passable[cell]:
+            return axis
     return -1

@@ -13,20 +13,23 @@ cdef struct Link:
 
 cdef struct Points:
     int count
-    int own_count  # the points that a cell owns, which come first
+    int own_count  # the points that a vertex owns
     const double *offsets
     const double *lengths
-    const int *owners
+    const int *first_points
     const int *slots
+    const int *sharers
+    const int *numbers
     const int *first_links
     const Link *links
 
 
 cdef inline int describe_points(Points *points, object table) except -1:
     """The caller keeps the table alive."""
-    points.count, points.own_count = len(table.owners), table.owners.tolist().count(-1)
+    points.count, points.own_count = len(table.offsets), len(table.sharers)
     points.offsets, points.lengths = <double *>address_of(table.offsets), <double *>address_of(table.lengths)
-    points.owners, points.slots = <int *>address_of(table.owners), <int *>address_of(table.slots)
+    points.first_points, points.slots = <int *>address_of(table.first_points), <int *>address_of(table.slots)
+    points.sharers, points.numbers = <int *>address_of(table.sharers), <int *>address_of(table.numbers)
     points.first_links, points.links = <int *>address_of(table.first_links), <Link *>address_of(table.links)
     return 0
 

@@ -1,127 +1,81 @@
-# Before the wave enters a tile, a survey marks what lies round each of its cells.
+# Before the wave comes near a tile, a survey gives each of its vertices a word. Until then the word is 0,
+# and it may stay 0 inside a wall.
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from gridwave.methods.fast_marching._medium cimport Medium, Place, cost_of, jump_from, neighbour, shifted
+from gridwave.methods.fast_marching._medium cimport Axes, Place, count_axes
+from gridwave.methods.fast_marching._mesh cimport (
+    FACE_CORNERS, UNREACHED, Mesh, all_cells, in_medium, largest_group, wrapped
+)
 from gridwave.methods.fast_marching._tiles cimport Box, first_row, next_row
 
 
-cdef enum:  # a cell's flags, which are 0 before the survey
-    OPEN = 1        # it is passable
-    WALLED = 2      # it touches a wall
-    GRADED = 4      # the cost changes round it, but gradually
-    HAS_POINTS = 8  # it has Steiner points, since the cost jumps round it. A wall may have them too
-    IS_SURE = 16    # its time needs no correction
-    PASSED = 32     # it has passed a ray on
-    SOURCE = 64     # the wave starts in it, so no other label may take it
-
 cdef enum:
-    STRETCH = 128  # the most cells of a row that are surveyed together
+    STRETCH = 128  # the most vertices of a row that are surveyed together
 
 
-# For a stretch of a row, with one more place at each end: what the row and the rows beside it hold there.
-cdef struct Summary:
-    uint8_t all_open[STRETCH + 2]
-    double least[STRETCH + 2]  # cost
-    double most[STRETCH + 2]
-
-
-cdef inline void add_cells(
-    const Medium *medium, Summary *summary, int64_t at, int64_t cell, int64_t count
+cdef inline void add_columns(
+    const Mesh *mesh, const int64_t *rows, int row_count, int64_t first, int count, uint8_t *columns
 ) noexcept nogil:
-    cdef const uint8_t *passable = medium.passable + cell
-    cdef int64_t i
-    cdef double cost
-    for i in range(count):
-        summary.all_open[at + i] &= passable[i] != 0
-    for i in range(count if medium.cost else 0):
-        cost = cost_of(medium, cell + i)
-        summary.least[at + i] = min(summary.least[at + i], cost if passable[i] else INFINITY)
-        summary.most[at + i] = max(summary.most[at + i], cost if passable[i] else 0)
-
-
-cdef inline void add_row(
-    const Medium *medium, Summary *summary, int64_t cell, int64_t column, int64_t count
-) noexcept nogil:
-    cdef int last = medium.ndim - 1
-    cdef int64_t end, other
-    if 0 < column and column + count < medium.shape[last]:
-        add_cells(medium, summary, 0, cell - 1, count + 2)
-        return
-    add_cells(medium, summary, 1, cell, count)
-    for end in range(2):
-        other = shifted(medium, cell, last, column, count if end else -1)
-        if other >= 0:
-            add_cells(medium, summary, end * (count + 1), other, 1)
+    """For each of some places on the last axis of the medium, set a bit for each row that is passable."""
+    cdef int row, i
+    cdef uint8_t bit
+    cdef const uint8_t *passable
+    for row in range(row_count):
+        passable, bit = mesh.medium.passable + max(rows[row], 0) + first, 1 << row
+        for i in range(count if rows[row] >= 0 else 0):
+            columns[i] |= bit if passable[i] else 0
 
 
 cdef inline void survey_stretch(
-    const Medium *medium, const Place *row, int64_t start, int64_t count, uint8_t *flags
+    Axes *axes, const Mesh *mesh, const int64_t *rows, int64_t start, int count, uint64_t *words,
+    uint64_t blank
 ) noexcept nogil:
-    cdef Summary summary
-    cdef int move, last = medium.ndim - 1
-    cdef int64_t i, other
-    cdef const uint8_t *passable = medium.passable + row.cell + start
-    cdef uint8_t is_walled, any_open = medium.cost != NULL
-    cdef double least, most
-    for i in range(count):
-        any_open |= passable[i]
-    if not any_open:
-        return
-    flags += row.cell + start
-    memset(summary.all_open, 1, count + 2)
-    for i in range(count + 2 if medium.cost else 0):
-        summary.least[i], summary.most[i] = INFINITY, 0
-    add_row(medium, &summary, row.cell + start, row.index[last] + start, count)
-    for move in range(medium.move_count):
-        other = -1 if medium.moves[move].change[last] else neighbour(medium, row, move)
-        if other >= 0:
-            add_row(medium, &summary, other + start, row.index[last] + start, count)
-    for i in range(count):
-        is_walled = 1 ^ summary.all_open[i] & summary.all_open[i + 1] & summary.all_open[i + 2]
-        flags[i] = OPEN * (passable[i] != 0) | WALLED * is_walled
-    for i in range(count if medium.cost else 0):
-        least = min(summary.least[i], summary.least[i + 1], summary.least[i + 2])
-        most = max(summary.most[i], summary.most[i + 1], summary.most[i + 2])
-        flags[i] |= HAS_POINTS if most > jump_from(least) else GRADED * (most > least)
+    """`rows` are where each row of cells beside the stretch starts in the medium, or -1 off the grid."""
+    cdef int i, last = count_axes(axes, &mesh.medium) - 1
+    cdef uint8_t columns[STRETCH + 1]  # the cells before each vertex, and lastly those after the last one
+    cdef int64_t pieces = mesh.pieces[last], first = start // pieces
+    cdef int64_t inside = min(count, mesh.shape[last] - start)
+    cdef uint8_t any_cells = 0
+    memset(columns, 0, count + 1)
+    if start or mesh.medium.wraps[last]:
+        add_columns(mesh, rows, 1 << last, in_medium(mesh, last, start - 1), 1, columns)
+    if inside:
+        add_columns(mesh, rows, 1 << last, first, (start + inside - 1) // pieces + 1 - first, columns + 1)
+    for i in range(inside - 1 if pieces > 1 else 0, 0, -1):
+        columns[1 + i] = columns[1 + (start + i) // pieces - first]
+    for i in range(count + 1):
+        any_cells |= columns[i]
+    for i in range(count if any_cells else 0):
+        words[i] = blank | largest_group(axes, mesh, columns[i] | <uint32_t>columns[i + 1] << (1 << last))
 
 
-cdef inline int64_t survey(
-    const Medium *medium, const Box *box, uint8_t *flags, double *times, uint8_t *is_rough
-) noexcept nogil:
-    """Set the flags of a box, and its times to infinity. Returns how many of its cells have points."""
+cdef inline void survey(Axes *axes, const Mesh *mesh, const Box *box) noexcept nogil:
+    cdef int axis, cell, last = count_axes(axes, &mesh.medium) - 1
+    cdef int64_t rows[FACE_CORNERS]
+    cdef int64_t x, start, low, high, width = box.high[last] - box.low[last]
+    cdef uint64_t blank, on_surface = all_cells(axes, mesh) + 1
     cdef Place row
-    cdef int64_t i, start, count = 0, width = box.high[medium.ndim - 1] - box.low[medium.ndim - 1]
-    cdef uint8_t all_open = OPEN
-    first_row(medium, box, &row)
+    first_row(&mesh.grid, box, &row)
     while True:
-        for i in range((width - 1) // STRETCH + 1):
-            start = i * STRETCH
-            survey_stretch(medium, &row, start, min(<int64_t>STRETCH, width - start), flags)
-        for i in range(row.cell, row.cell + width):
-            times[i] = INFINITY
-        for i in range(row.cell, row.cell + width):
-            all_open &= flags[i]
-            count += flags[i] & HAS_POINTS != 0
-        if not next_row(medium, box, &row):
-            is_rough[0] = count or not all_open
-            return count
-
-
-cdef inline double typical_cost(const Medium *medium, const Box *box) noexcept nogil:
-    """The harmonic mean of a sample of a box's positive costs, or 0. A wave goes by the cheap cells."""
-    cdef Place row
-    cdef int64_t i, cell, count = 0, width = box.high[medium.ndim - 1] - box.low[medium.ndim - 1]
-    cdef double speeds = 0
-    if not medium.cost:
-        return 1
-    first_row(medium, box, &row)
-    while True:
-        for i in range((width + 2) // 3):
-            cell = row.cell + 3 * i
-            if medium.passable[cell] and cost_of(medium, cell) > 0:
-                speeds, count = speeds + 1 / cost_of(medium, cell), count + 1
-        if not next_row(medium, box, &row):
-            return count / speeds if count else 0
+        rows[0], blank = 0, UNREACHED
+        for axis in range(last):
+            x = row.index[axis]
+            blank |= 0 if box.low[axis] < x < box.high[axis] - 1 else on_surface
+            low = in_medium(mesh, axis, x - 1) if wrapped(mesh, axis, x - 1) >= 0 else -1
+            high = in_medium(mesh, axis, x) if x < mesh.shape[axis] else -1
+            for cell in range(1 << axis):
+                rows[1 << axis | cell] = -1 if min(rows[cell], high) < 0 else rows[cell] + high
+                rows[cell] = -1 if min(rows[cell], low) < 0 else rows[cell] + low
+        for x in range((width + STRETCH - 1) // STRETCH):
+            start = x * STRETCH
+            survey_stretch(
+                axes, mesh, rows, box.low[last] + start, min(width - start, <int64_t>STRETCH),
+                mesh.words + row.cell + start, blank,
+            )
+        for x in range(2):
+            if mesh.words[row.cell + x * (width - 1)]:
+                mesh.words[row.cell + x * (width - 1)] |= on_surface
+        if not next_row(&mesh.grid, box, &row):
+            return

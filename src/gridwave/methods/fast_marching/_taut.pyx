@@ -117,7 +117,7 @@ cdef class String:
                 axis = next_axis(axes, medium, &walk)
                 if walk.due[axis] == INFINITY:
                     return time * self.length(start, end)
-            axis = clear_axis(axes, medium, &walk, axis, INFINITY)
+            axis = clear_axis(axes, medium, &walk, axis)
             if axis < 0:
                 return INFINITY
             for other in range(medium.ndim if out else 0):

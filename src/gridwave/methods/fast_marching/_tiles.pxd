@@ -1,11 +1,11 @@
-# The grid cut into tiles, which threads march through side by side. At most three axes are cut.
+# The vertices cut into tiles, which threads march through side by side. At most three axes are cut.
 #
-# Marching through a tile touches cells up to two places outside it. A tile is at least four cells thick, so
-# two tiles that do not touch each other never touch the same cell.
+# Marching through a tile touches vertices up to two places outside it. A tile is at least four thick, so no
+# vertex is touched from two tiles that do not touch each other. Here `medium` gives a grid's shape.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from gridwave.methods._queues cimport Cells
+from gridwave.methods._queues cimport Heap, Keyed
 from gridwave.methods.fast_marching._medium cimport MAX_AXES, Axes, Many, Medium, Place, count_axes, locate
 
 
@@ -14,35 +14,24 @@ cdef enum:
 
 
 cdef struct Tiling:
-    int shift[MAX_AXES]       # a tile has 2**shift cells along the axis; the last has all that are left
+    int shift[MAX_AXES]       # a tile has 2**shift vertices along the axis; the last has all that are left
     int64_t count[MAX_AXES]   # the tiles along the axis
     int64_t size              # the tiles in all
     double diagonal           # the length of a tile's diagonal
 
 
-cdef struct Rays:  # a growing list, whose rays have only the grid's axes
-    char *items
-    int64_t count
-    int64_t room
-
-
 cdef struct Tile:
-    Rays waiting        # the rays that wait for it, and just after its turn also those that it sends away
-    double key          # the least time of those that wait for it
-    double span         # how long a turn lasts
-    double *points      # the times of the Steiner points that its cells own, or NULL
-    Cells suspects      # its cells that may be later than a step on the grid makes them
-    int64_t passed      # the cells that its last turn passed for the first time
-    int64_t round       # the last round in which it or a tile that touches it was chosen
-    uint8_t is_pending  # rays wait for it
-    uint8_t is_surveyed
-    uint8_t has_had_turn
-    uint8_t is_rough  # it has a wall or a jump of cost
+    Heap waiting    # a plain list of its tasks, and just after its turn also of those that it sends away
+    Keyed first     # the earliest of those that wait for it
+    int64_t round   # the last round in which it or a tile that touches it was chosen
+    uint8_t is_pending, has_had_turn
+    uint8_t is_listed, is_surveyed  # for a survey
+    uint8_t is_surrounded           # the tiles that touch it are listed too
 
 
 cdef struct Box:
     int64_t low[MAX_AXES]
-    int64_t high[MAX_AXES]  # one past the last cell
+    int64_t high[MAX_AXES]  # one past the last place
 
 
 cdef inline int64_t tile_of(
@@ -85,18 +74,7 @@ cdef inline int tiles_around(
     return count
 
 
-cdef inline bint is_near_rough(
-    const Medium *medium, const Tiling *tiling, const Tile *tiles, int64_t tile
-) noexcept nogil:
-    cdef int64_t around[MAX_AROUND]
-    cdef int i
-    for i in range(tiles_around(medium, tiling, tile, False, around)):
-        if tiles[around[i]].is_rough:
-            return True
-    return False
-
-
-# A row is the cells of a box that differ only on the last axis. These two go through the first cells of all.
+# A row is the places of a box that differ only on the last axis. These two find the first of each.
 cdef inline void first_row(const Medium *medium, const Box *box, Place *row) noexcept nogil:
     cdef int axis
     cdef int64_t cell = 0

@@ -7,7 +7,7 @@ the estimate is weighted by as much, or else the search would spread wide.
 
 cimport cython
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint8_t
 from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
@@ -16,8 +16,8 @@ from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport Heap, Keyed, pop, push
 from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, free_pages, page_of
 from gridwave.methods.fast_marching._medium cimport (
-    MAX_AXES, Many, Medium, Place, cost_of, describe, finite, is_jump, joined_neighbour, locate, neighbour,
-    shifted
+    MAX_AXES, Many, Medium, Place, cost_of, describe, finite, is_beside_jump, joined_neighbour, locate,
+    neighbour, shifted
 )
 from gridwave.methods.fast_marching._points cimport Link, Points, describe_points, lengths_from
 
@@ -73,12 +73,8 @@ cdef class Search:
         cdef int face, side
         cdef int64_t other
         cdef Place place
-        cdef bint is_even = True
+        cdef bint is_even = not is_beside_jump(&self.medium, cell)
         locate(axes, &self.medium, cell, &place)
-        for face in range(self.medium.move_count if self.medium.cost else 0):
-            other = neighbour(&self.medium, &place, face)
-            if other >= 0 and self.medium.passable[other]:
-                is_even &= not is_jump(cost, cost_of(&self.medium, other))
         for face in range(2 * self.medium.ndim):
             rises[face] = -cost * self.medium.side[face >> 1]
             for side in range(2 * is_even):

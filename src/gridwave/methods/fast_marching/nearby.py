@@ -1,9 +1,9 @@
 """One route by marching, in no more of the grid than could hold it, so that a short route is quick anywhere.
 
-+--------------------+
-|       margin       |       A way that leaves the window is at least hypot(direct, 2 * margin) long. So a
-|   start . . goal   |       route that is found inside it, and is no slower than that length at the least
-|       margin       |       cost, is the best of the whole grid. Otherwise the window grows.
++--------------------+       A way that leaves the window is at least hypot(direct, 2 * margin) long, and
+|       margin       |       passes a cell on the window's border. So a route that is found inside is the best
+|   start . . goal   |       of the whole grid if it is no slower than that length at the least cost, or than
+|       margin       |       the wave was to the border. Otherwise the window grows.
 +--------------------+
 """
 
@@ -11,7 +11,9 @@ import math
 
 import numpy as np
 
-from gridwave.methods.fast_marching.wave import Way, spread_to
+from gridwave.grid.arrays import Mask
+from gridwave.methods.fast_marching.wave import Field, Wave, Way, spread
+from gridwave.methods.seeds import of_one_label
 from gridwave.methods.terrain import Terrain, as_terrain
 
 FIRST_MARGIN = 4  # in the longest sides of a cell
@@ -24,7 +26,7 @@ def find_way(terrain: Terrain, start: int, goal: int, limit: float, workers: int
     ends = np.stack(np.unravel_index([start, goal], terrain.hood.shape), axis=1)
     direct = math.hypot(*(ends[1] - ends[0]) * sides)
     margin = max(FIRST_MARGIN * max(terrain.spacing), 0.4 * direct)
-    while terrain.passable.size >= SMALL and terrain.least_cost > 0:
+    while terrain.passable.size >= SMALL:
         cells = np.ceil(np.minimum(margin / sides, shape)).astype(np.int64)
         low, high = ends.min(axis=0) - cells, ends.max(axis=0) + cells + 1
         is_whole = np.logical_and(terrain.hood.periodic, (low < 0) | (high > shape))
@@ -37,14 +39,34 @@ def find_way(terrain: Terrain, start: int, goal: int, limit: float, workers: int
         window = _window(terrain, tuple(map(slice, low, high)), is_whole.tolist())
         first, last = np.ravel_multi_index(tuple((ends - low).T), window.hood.shape).tolist()
         wave = spread_to(window, first, last, limit, workers)
-        time = limit if wave is None else wave.field.times.item(last)
+        time = min(wave.field.times.item(last), limit)
         # Across a wrap the ends may be nearer than `direct`.
-        if time <= terrain.least_cost * math.hypot(0 if is_whole.any() else direct, 2 * margin):
-            way = None if wave is None else wave.trace(last)
+        leaving = terrain.least_cost * math.hypot(0 if is_whole.any() else direct, 2 * margin)
+        if time <= leaving or time <= _time_to_border(wave, low > 0, high < shape):
+            way = _way_to(wave, last)
             return way and Way(way.bends + low, way.centres + low, way.time)
-        margin = max(2 * margin, time / terrain.least_cost / 2) if wave else 4 * margin
-    wave = spread_to(terrain, start, goal, limit, workers)
-    return None if wave is None else wave.trace(goal)
+        margin *= 2 if time < math.inf else 4
+    return _way_to(spread_to(terrain, start, goal, limit, workers), goal)
+
+
+def spread_to(terrain: Terrain, start: int, goal: int, limit: float, workers: int) -> Wave:
+    seeds, field = of_one_label(np.array([start], np.int64)), Field(np.empty(terrain.hood.shape))
+    return spread(terrain, seeds, field, limit, workers, None, goal)
+
+
+def _way_to(wave: Wave, goal: int) -> Way | None:
+    return wave.trace(goal) if wave.field.times.item(goal) < math.inf else None
+
+
+def _time_to_border(wave: Wave, below: Mask, above: Mask) -> float:
+    """The least time on the sides of a window past which the grid goes on."""
+    times = wave.field.times
+    sides = [
+        times.take(end, axis)
+        for end, goes_on in ((0, below), (-1, above))
+        for axis in np.flatnonzero(goes_on)
+    ]
+    return min((float(np.min(side)) for side in sides), default=math.inf)
 
 
 def _window(terrain: Terrain, box: tuple[slice, ...], periodic: list[bool]) -> Terrain:

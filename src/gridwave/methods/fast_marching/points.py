@@ -1,12 +1,12 @@
 """Steiner points: fixed places on the surface of a cell, between which a way crosses it in a straight line.
 
-    o---o---o---o---o      The points of a square cell. Those drawn as `o` are the cell's own, and each `x`
-    |               |      belongs to the neighbour for which it is an `o`. So a point has one time, however
-    o               x      many cells share it.
-    o       +       x
-    o               x
+    0---0---0---0---2      The points of a square cell, each marked with the corner that owns it. A vertex
+    |               |      owns itself, and the points on the edges and faces that go up from it. So a point
+    0               2      has one time, however many cells share it.
+    0       +       2
+    0               2
     |               |
-    x---x---x---x---x
+    1---1---1---1---3
 
 See Lanthier, Maheshwari and Sack, "Approximating shortest paths on weighted polyhedral surfaces" (2001).
 """
@@ -26,12 +26,14 @@ PARTS = {1: (2, 2), 2: (4, 16), 3: (2, 12)}  # by dimension: the pieces of the s
 
 
 class Points(NamedTuple):
-    """The points of one cell. Those that have the same owner are consecutive."""
+    """The points of one cell. Those that a corner owns are consecutive, and the first is the corner."""
 
     offsets: NDArray[np.float64]  # from the centre, in cells
     lengths: NDArray[np.float64]  # between each two, where the centre counts as one more point
-    owners: NDArray[np.intc]  # the move to the cell that owns each, or -1 for the cell itself
-    slots: NDArray[np.intc]  # the place of each among the points of its owner
+    first_points: NDArray[np.intc]  # where the points of each corner begin, and lastly where all end
+    slots: NDArray[np.intc]  # the place of each among all the points of its owner
+    sharers: NDArray[np.uint32]  # for each slot, the set of cells round the owner that have that point
+    numbers: NDArray[np.intc]  # for each slot and each of those cells, the point's number in the cell
     first_links: NDArray[np.intc]  # where the links of each begin, and lastly where all end
     links: NDArray[np.intc]  # rows of a move to a cell that shares the point, and the point's number there
     stretch: float  # the most by which a way over the points is longer than a straight line, as a ratio
@@ -49,12 +51,15 @@ def _points(moves: tuple[Change, ...], spacing: tuple[float, ...]) -> Points:
     halves = np.minimum(np.round(fewest * sides / sides.min() / 2 - 0.01), most // 2).astype(np.int64)
     move_numbers = {move: number for number, move in enumerate(moves)}
 
-    def owner(place: Change) -> int:
-        return move_numbers.get(tuple((place == halves).astype(int).tolist()), -1)
-
-    places = np.array(sorted(_places(halves, moves), key=owner))
+    places = _places(halves)
+    bits, cells = 1 << np.arange(len(sides)), np.arange(2 ** len(sides))
+    places = places[np.argsort((places == halves) @ bits, kind="stable")]
+    owners = (places == halves) @ bits
     numbers = {tuple(place): number for number, place in enumerate(places.tolist())}
     slots = [numbers[tuple(place)] for place in np.where(places == halves, -places, places).tolist()]
+    in_cells = np.full((np.count_nonzero(owners == 0), len(cells)), -1, np.intc)
+    in_cells[slots, cells[-1] ^ owners] = np.arange(len(places))
+    sharers = ((in_cells >= 0) @ (1 << cells)).astype(np.uint32)
     links, first_links = [], [0]
     for place in places:
         changes = product(*({0, sign} for sign in (np.sign(place) * (abs(place) == halves)).tolist()))
@@ -65,18 +70,14 @@ def _points(moves: tuple[Change, ...], spacing: tuple[float, ...]) -> Points:
     offsets = places / (2 * halves)
     ends = np.vstack([offsets, np.zeros(len(sides))]) * sides
     lengths = np.sqrt(sum(np.square(column[:, None] - column) for column in ends.T))
-    gaps = np.sort(sides / (2 * halves) / sides.min())[
-        1:
-    ]  # the tangents of the widest angles between two legs
-    stretch = float(np.prod(1 / np.cos(np.arctan(gaps) / 2)))
-    tables = [owner(tuple(place)) for place in places], slots, first_links, links
-    owners, own_slots, firsts, all_links = (np.array(rows, np.intc) for rows in tables)
-    return Points(offsets, lengths, owners, own_slots, firsts, all_links, stretch)
+    tangents = np.sort(sides / (2 * halves) / sides.min())[1:]  # of the widest angles between two legs
+    stretch = float(np.prod(1 / np.cos(np.arctan(tangents) / 2)))
+    first_points = owners.searchsorted(np.arange(len(cells) + 1)).astype(np.intc)
+    own_slots, firsts, all_links = (np.array(rows, np.intc) for rows in (slots, first_links, links))
+    return Points(offsets, lengths, first_points, own_slots, sharers, in_cells, firsts, all_links, stretch)
 
 
-def _places(halves: NDArray[np.int64], moves: tuple[Change, ...]) -> list[Change]:
-    """Past four axes they would be too many, so only the gates of one or two axes have one."""
-    if len(halves) > 4:
-        return [move for move in moves if np.count_nonzero(move) <= 2]
-    places = product(*(range(-half, half + 1) for half in halves.tolist()))
-    return [place for place in places if (np.abs(place) == halves).any()]
+def _places(halves: NDArray[np.int64]) -> NDArray[np.int64]:
+    places = np.array(list(product(*(range(-half, half + 1) for half in halves.tolist()))))
+    kept: NDArray[np.int64] = places[(np.abs(places) == halves).any(axis=1)]
+    return kept

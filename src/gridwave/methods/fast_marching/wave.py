@@ -8,58 +8,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.grid._lattice import Lattice
-from gridwave.grid.neighbourhood import Neighbourhood, lattice_of
+from gridwave.grid.neighbourhood import lattice_of
 from gridwave.grid.options import Progress
-from gridwave.methods.fast_marching import _march, _taut, _trace
-from gridwave.methods.fast_marching.points import Points, points_of
+from gridwave.methods.fast_marching import _taut, _trace, mesh
+from gridwave.methods.fast_marching._centres import Centres
+from gridwave.methods.fast_marching._grid_bound import hold_to_grid
+from gridwave.methods.fast_marching._march import March
+from gridwave.methods.fast_marching._seeds import plant
+from gridwave.methods.fast_marching.points import points_of
 from gridwave.methods.layers import slices
+from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
 
-TILE_SHIFTS = {1: (13,), 2: (6, 6), 3: (5, 5, 6)}  # the sides of a tile as powers of two, by the axes cut
-LONG = 1.5  # A cell is long if its sides differ by more than this ratio.
-NEAR = 32  # A cell is near the source if its time is less than that of so many of its longest sides.
-
-
-class Care(NamedTuple):
-    """How hard a ray beside a wall is mended."""
-
-    look_back: int  # the cells that it is followed back. A further wall is left to the upwind equation
-    bends: int  # the most that are added
-    has_hinges: bool  # whether its anchor may then slide along an edge
-    gains: float  # the hundredths of a step that an offer must gain to be looked at
-
-
-class Starts(NamedTuple):
-    """The distinct flat cells where a wave starts. Without `times` and `vectors` they are sources."""
-
-    cells: NDArray[np.int64]
-    ranks: NDArray[np.uint32] | None = None
-    times: NDArray[np.float64] | None = None
-    vectors: NDArray[np.float32] | None = None  # a row for each: the vector of its ray
+SLAB = 1 << 22  # about the cells whose centres are found before the memory of their vertices is given back
 
 
 class Field(NamedTuple):
-    """The arrays that a wave fills. `times` may hold anything before, and the others hold zeros."""
+    """The arrays that a wave fills. `times` may hold anything before, and `ranks` holds zeros."""
 
     times: NDArray[np.float64]
     ranks: NDArray[np.uint32] | None = None
-    vectors: NDArray[np.float32] | None = None
-
-
-class Plan(NamedTuple):
-    """What the kernels need to know of a terrain."""
-
-    terrain: Terrain
-    gates: Lattice  # a move for each face, edge and corner of a cell
-    halves: NDArray[np.float64]  # half of each move's length
-    cuts: list[tuple[int, int]]  # for each axis, the side of a tile as a power of two, and the count of tiles
-    diagonal: float  # of a tile
-    points: Points | None  # None if no cell has any
-    has_long_cells: bool
-    near: float  # as a length
-    care_near: Care
-    care_far: Care
 
 
 class Way(NamedTuple):
@@ -78,7 +46,7 @@ class Wave:
 
     def trace(self, cell: int) -> Way:
         """The way from a source to a flat cell that was reached."""
-        terrain, gates = self.terrain, _gates(self.terrain)
+        terrain, gates = self.terrain, mesh.gates_of(self.terrain)
         lattice, points = lattice_of(gates), points_of(gates, terrain.spacing)
         cells, moves, exits = _trace.search(terrain, lattice, points, self.sources, self.field, cell).T
         start = np.unravel_index(cells[0], gates.shape)
@@ -92,71 +60,47 @@ class Wave:
 
 
 def spread(
-    terrain: Terrain, starts: Starts, field: Field, limit: float, workers: int, progress: Progress | None
+    terrain: Terrain,
+    seeds: Seeds,
+    field: Field,
+    limit: float,
+    workers: int,
+    progress: Progress | None,
+    goal: int = -1,
 ) -> Wave:
-    _march.fill(_plan(terrain), starts, field, limit, _horizon(terrain, limit), -1, workers, progress)
-    if _may_overflow(terrain):
-        for part in slices(field.times.size):
-            if (field.times.reshape(-1)[part] == sys.float_info.max).any():
-                raise overflow(field.times.dtype)
-    return Wave(terrain, starts.cells, field)
+    """Fill a field. With a flat cell as its `goal`, the wave stops soon after it has got there."""
+    shape, cells = terrain.hood.shape, seeds.cells
+    is_open = terrain.least_cost == terrain.greatest_cost and bool(terrain.passable.all())
+    layout = mesh.lay_out(terrain, is_open)
+    arrays = mesh.allocate(layout, np.stack(np.unravel_index(cells, shape), axis=1))
+    march = March(layout, arrays, limit, workers, progress)
+    plant(march, cells, np.arange(len(cells), dtype=np.uint32), layout.spots(of_middle=True), None)
+    limit = march.spread(goal)
+
+    # The vertices' memory shrinks as the field's is first touched, so that the two together stay small.
+    centres = Centres(march, field.times, field.ranks, seeds.ranks)
+    layers = shape[0] if len(shape) == 1 else max(1, SLAB // math.prod(shape[1:]))
+    for first in reversed(range(0, shape[0], layers)):
+        centres.find(shape, first, min(first + layers, shape[0]))
+        if first:
+            arrays.keep((first * layout.pieces[0] + 1) * layout.strides[0] + 2 * layout.margin)
+            march.find_arrays()
+    field.times.reshape(-1)[cells] = 0
+    if field.ranks is not None and seeds.ranks is not None:
+        field.ranks.reshape(-1)[cells] = seeds.ranks
+    hold_to_grid(march, shape, mesh.half_steps(terrain), field)
+    clear_past(terrain, field, limit)
+    return Wave(terrain, cells, field)
 
 
-def spread_to(terrain: Terrain, start: int, goal: int, limit: float, workers: int) -> Wave | None:
-    """A wave that goes only as far as the goal, or None if it does not get there within the limit."""
-    times = np.zeros(terrain.passable.size)  # A tile that the wave never nears keeps its zeros.
-    starts, field = Starts(np.array([start], np.int64)), Field(times)
-    if not _march.fill(_plan(terrain), starts, field, limit, _horizon(terrain, limit), goal, workers, None):
-        return None
-    if times[goal] == math.inf or times[goal] > limit:
-        return None
-    if times[goal] == sys.float_info.max:
-        raise overflow(times.dtype)
-    return Wave(terrain, starts.cells, field)
-
-
-def _horizon(terrain: Terrain, limit: float) -> float:
-    """How far a wave must go to find all times up to a limit, since a correction may lower a time."""
-    return min(1.25 * limit, limit + 0.25 * terrain.greatest_cost * sum(terrain.spacing))
-
-
-def _may_overflow(terrain: Terrain) -> bool:
-    return not terrain.greatest_cost * sum(terrain.spacing) * terrain.passable.size < 1e307
-
-
-def _gates(terrain: Terrain) -> Neighbourhood:
-    """All neighbours. Past five axes they are too many, and a move changes two axes unless it may squeeze."""
-    hood = terrain.hood
-    squeeze = hood.connectivity if hood.cut_corners else 1
-    axes = len(hood.shape) if len(hood.shape) <= 5 else max(squeeze, 2)
-    return hood._replace(connectivity=axes, cut_corners=True)
-
-
-def _plan(terrain: Terrain) -> Plan:
-    gates, spacing, shape = _gates(terrain), terrain.spacing, terrain.hood.shape
-    halves = np.linalg.norm(gates.moves() * np.array(spacing), axis=1) / 2
-
-    cut_axes = sorted(sorted(range(len(shape)), key=lambda axis: -shape[axis])[:3])
-    shifts = dict(zip(cut_axes, TILE_SHIFTS[len(cut_axes)], strict=True))
-    cuts, sides = [], []
-    for axis, side in enumerate(shape):
-        shift = shifts.get(axis, side.bit_length())
-        cuts.append((shift, max(1, (side + 2**shift - 4) >> shift)))  # the last tile is at least four thick
-        sides.append(min(side, 2**shift) * spacing[axis])
-
-    points = points_of(gates, spacing) if terrain.least_cost < terrain.greatest_cost else None
-    aspect = max(spacing) / min(spacing)
-    near = Care(int(24 * min(aspect, 3)), 3, True, 1)
-    far = near._replace(bends=2) if aspect > LONG else Care(12, 2, False, 3)
-    return Plan(
-        terrain,
-        lattice_of(gates),
-        halves,
-        cuts,
-        math.hypot(*sides),
-        points,
-        aspect > LONG,
-        NEAR * max(spacing),
-        near,
-        far,
-    )
+def clear_past(terrain: Terrain, field: Field, limit: float) -> None:
+    """Clear the cells that are past a limit. Refuse a time that overflowed, to about the largest number."""
+    may_overflow = not terrain.greatest_cost * sum(terrain.spacing) * field.times.size < 1e307
+    for part in slices(field.times.size) if may_overflow or limit < math.inf else ():
+        times = field.times.reshape(-1)[part]
+        is_past = times > min(limit, sys.float_info.max)
+        times[is_past] = math.inf
+        if field.ranks is not None:
+            field.ranks.reshape(-1)[part][is_past] = 0
+        if may_overflow and (times[~is_past] > sys.float_info.max * (1 - 1e-9)).any():
+            raise overflow(times.dtype)
