@@ -25,7 +25,7 @@ from gridwave.blocks.stores import delete, delete_folder, get, put
 from gridwave.errors import StorageError
 
 FOLDER = "gridwave-work"
-VERSION = 2  # of the files in it
+VERSION = 3  # of the files in it
 LEVEL = -100  # of Zstandard: these files are short-lived, so speed counts for more than size
 ALIGNMENT = 8  # bytes, so that an array can be used where it was decoded
 

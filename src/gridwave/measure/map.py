@@ -37,6 +37,7 @@ End: TypeAlias = ArrayLike | Point | Places | list[Point | Places | str]
 
 # Bytes a cell, beside the inputs: the field with the wave's own state, and what labels add.
 _STEPS, _TIMES, _ANY_ANGLE, _LABELS = 5, 10, 26, 4
+_PIECE = 12  # for each further piece into which marching cuts a long cell
 
 
 class Map:
@@ -261,6 +262,10 @@ class Map:
             return stored.spread(plan, *asked, store, client, chunks=size, workers=workers, progress=progress)
 
         each = _STEPS if plan.steps else _ANY_ANGLE if plan.any_angle else _TIMES
+        if plan.any_angle and (plan.long_axes > 2 or plan.is_timed):
+            from gridwave.methods.fast_marching.mesh import pieces_of
+
+            each += _PIECE * (math.prod(pieces_of(plan.metric.spacing)) - 1)
         side = 1024 if plan.long_axes < 3 else 128
         plan.require_memory(
             each + _LABELS * is_labelled, "measuring", f". To work in blocks, give `chunks` {side}"

@@ -17,6 +17,10 @@ cdef extern from *:
     #undef CYTHON_INLINE
     #define CYTHON_INLINE __inline__ __attribute__((always_inline))
     #endif
+    /* It cannot know that a grid has an axis, and so warns of each array that a loop over the axes fills. */
+    #if defined(__GNUC__) && !defined(__clang__)
+    #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+    #endif
     """
 
 
