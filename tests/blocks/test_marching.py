@@ -62,6 +62,18 @@ def test_times_and_labels(name):
     np.testing.assert_array_equal(labels[is_clear], alone.argmin(axis=0)[is_clear] + 1)
 
 
+def test_tiny_costs_cross_a_seam_as_ordinary_ones_do():
+    cost = np.random.default_rng(0).choice([1.0, 3.0], (9, 18))
+    ordinary, tiny = (
+        gridwave.Map(cost > 0, cost=cost * unit, any_angle=True)
+        .spread((0, 0), store=MemoryStore(), chunks=9)
+        .times[...]
+        / unit
+        for unit in (1, 2.0**-900)
+    )
+    np.testing.assert_allclose(tiny, ordinary, rtol=1e-3)
+
+
 def test_five_axes_are_refused():
     with pytest.raises(ValueError, match="at most 4 axes, found 5"):
         gridwave.Map(np.ones((2,) * 5, bool), any_angle=True).spread((0,) * 5, store=MemoryStore())

@@ -141,6 +141,14 @@ def test_the_size_of_the_costs_changes_no_ratio(unit, dear):
     assert times[10, 5] == pytest.approx(dear / 2)
 
 
+@pytest.mark.parametrize("shape", [(600,), (3, 600), (2, 2, 600), (2, 2, 2, 2, 600)])
+def test_a_time_that_overflows_is_refused(shape):
+    cost = np.full(shape, 4e305)
+    cost.flat[0] = 1
+    with pytest.raises(ValueError, match="too large for float64"):
+        travel_time(cost > 0, (0,) * len(shape), cost=cost, any_angle=True)
+
+
 def test_five_axes_go_round_a_wall_and_a_route_takes_the_time_of_its_polyline():
     passable = np.ones((7, 7, 2, 2, 2), bool)
     passable[3, :6] = False
@@ -248,6 +256,13 @@ def test_a_short_route_marches_only_near_its_ends_unless_it_must_go_round(period
     assert ground.route((34, 35, 35), (36, 35, 35)).length == pytest.approx(
         1 + 2 * np.hypot(15.5, 0.5), rel=0.005
     )
+
+
+@pytest.mark.parametrize("width", [181, 184])
+def test_a_route_goes_round_a_wrap_that_lies_outside_its_window(width):
+    ground = Map(np.ones((400, width), bool), any_angle=True, periodic=[False, True])
+    left = (width - 100) // 2
+    assert ground.route((200, left), (200, left + 100)).length == pytest.approx(width - 100)
 
 
 def test_free_ground_far_away_does_not_make_a_short_route_march_everywhere(monkeypatch):

@@ -9,4 +9,7 @@ mesh.py lays a terrain out as a mesh of vertices, whose terms _mesh.pxd explains
 4. For a route, _trace.pyx searches back through the field, and _taut.pyx pulls that way taut.
 
 nearby.py marches for one route in a small window, and window.py for one block of a large grid.
+
+A *site* is a vertex that is being worked on, and a *ground* is those of its cells among which the cost does
+not jump. A way's *origin* is the source that it starts from. A vertex's *key* is its place in the queue.
 """

@@ -1,5 +1,6 @@
 """What a block must hand on so that the next can go on marching: each cell's corners, and its origin."""
 
+from libc.float cimport DBL_MIN
 from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 
@@ -19,7 +20,7 @@ def describe_cells(
     cdef int64_t cell
     cdef int axis, k, piece
     cdef uint64_t word
-    cdef double lag, scale
+    cdef double lag, cost
     cdef Place place
     with nogil:
         for cell in range(mesh.medium.size):
@@ -28,9 +29,10 @@ def describe_cells(
             locate(axes, &mesh.medium, cell, &place)
             for axis in range(mesh.medium.ndim):
                 to_origins[cell, axis] = positions[origins[cell], axis] - place.index[axis]
-            scale = per_unit / max(cost_of(&mesh.medium, cell), 1e-200)
+            cost = max(cost_of(&mesh.medium, cell), DBL_MIN)
             for k in range(spots.shape[0]):
                 word = vertex_in(mesh, place.index, &spots[k, 0], &piece)
                 word = joined(mesh, word, <uint64_t>1 << piece)
                 lag = time_of(word, low_bits_of(axes, mesh)) - times[cell] if word < UNSETTLED else INFINITY
-                lags[cell, k] = <int16_t>(<int>(clamp(lag * scale, -32767, 32767) + 32768.5) - 32768)
+                lag = clamp(lag / cost * per_unit, -32767, 32767)
+                lags[cell, k] = <int16_t>(<int>(lag + 32768.5) - 32768)

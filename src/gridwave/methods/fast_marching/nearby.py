@@ -4,7 +4,7 @@
 |       margin       |       passes a cell on the window's border. So a route that is found inside is the best
 |   start . . goal   |       of the whole grid if it is no slower than that length at the least cost, or than
 |       margin       |       the wave was to the border. Otherwise the window grows.
-+--------------------+
++--------------------+       On an axis that wraps, the way round the other side may be shorter still.
 """
 
 import math
@@ -40,9 +40,12 @@ def find_way(terrain: Terrain, start: int, goal: int, limit: float, workers: int
         first, last = np.ravel_multi_index(tuple((ends - low).T), window.hood.shape).tolist()
         wave = spread_to(window, first, last, limit, workers)
         time = min(wave.field.times.item(last), limit)
-        # Across a wrap the ends may be nearer than `direct`.
-        leaving = terrain.least_cost * math.hypot(0 if is_whole.any() else direct, 2 * margin)
-        if time <= leaving or time <= _time_to_border(wave, low > 0, high < shape):
+        # Across a wrap the ends may be nearer than `direct`, inside the window or by a way that leaves it.
+        leaving = math.hypot(0 if is_whole.any() else direct, 2 * margin)
+        wraps_outside = np.logical_and(terrain.hood.periodic, ~is_whole)
+        leaving = np.min(((shape - abs(ends[1] - ends[0])) * sides)[wraps_outside], initial=leaving)
+        below, above = (low > 0) | wraps_outside, (high < shape) | wraps_outside
+        if time <= terrain.least_cost * float(leaving) or time <= _time_to_border(wave, below, above):
             way = _way_to(wave, last)
             return way and Way(way.bends + low, way.centres + low, way.time)
         margin *= 2 if time < math.inf else 4

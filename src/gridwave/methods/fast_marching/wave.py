@@ -21,6 +21,7 @@ from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
 
 SLAB = 1 << 22  # about the cells whose centres are found before the memory of their vertices is given back
+OVERFLOWED = 0.999e308  # The march's keys stop at 1e308, so a time near that may stand for any later one.
 
 
 class Field(NamedTuple):
@@ -94,7 +95,7 @@ def spread(
 
 
 def clear_past(terrain: Terrain, field: Field, limit: float) -> None:
-    """Clear the cells that are past a limit. Refuse a time that overflowed, to about the largest number."""
+    """Clear the cells that are past a limit. Refuse a time that may have overflowed."""
     may_overflow = not terrain.greatest_cost * sum(terrain.spacing) * field.times.size < 1e307
     for part in slices(field.times.size) if may_overflow or limit < math.inf else ():
         times = field.times.reshape(-1)[part]
@@ -102,5 +103,5 @@ def clear_past(terrain: Terrain, field: Field, limit: float) -> None:
         times[is_past] = math.inf
         if field.ranks is not None:
             field.ranks.reshape(-1)[part][is_past] = 0
-        if may_overflow and (times[~is_past] > sys.float_info.max * (1 - 1e-9)).any():
+        if may_overflow and (times[~is_past] > OVERFLOWED).any():
             raise overflow(times.dtype)
