@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridwave.grid._lattice import Lattice
 from gridwave.grid.neighbourhood import Neighbourhood, lattice_of
 from gridwave.methods.fast_marching._jumps import has_jumps
-from gridwave.methods.fast_marching.points import Points, points_of
+from gridwave.methods.fast_marching.points import WAVE_PARTS, Points, points_of
 from gridwave.methods.terrain import Terrain
 
 MAX_AXES = 4  # With more, the set of cells round a vertex would take too many bits of its time.
@@ -105,7 +105,7 @@ def lay_out(terrain: Terrain, is_open: bool) -> Layout:
         # A face's base leads its target by at least a side squared over the diagonal. In very long cells,
         # buckets so narrow would hold too little.
         width=min(sides) * max(0.8 * min(sides) / math.hypot(*sides), 0.04),
-        points=points_of(gates, sides) if has_jumps(terrain, lattice) else None,
+        points=points_of(gates, sides, WAVE_PARTS) if has_jumps(terrain, lattice) else None,
         near=NEAR * max(sides),
     )
 

@@ -22,7 +22,10 @@ from gridwave.grid.neighbourhood import Neighbourhood
 
 Change: TypeAlias = tuple[int, ...]
 
-PARTS = {1: (2, 2), 2: (4, 16), 3: (2, 12)}  # by dimension: the pieces of the shortest side, and of any side
+# By dimension, the parts into which points cut the shortest side, and the most for any side. A whole wave can
+# afford fewer than one route.
+ROUTE_PARTS = {2: (4, 16), 3: (2, 12)}
+WAVE_PARTS = {2: (4, 8), 3: (2, 4)}
 
 
 class Points(NamedTuple):
@@ -39,15 +42,14 @@ class Points(NamedTuple):
     stretch: float  # the most by which a way over the points is longer than a straight line, as a ratio
 
 
-def points_of(gates: Neighbourhood, spacing: tuple[float, ...]) -> Points:
-    return _points(tuple(map(tuple, gates.moves().tolist())), spacing)
+def points_of(gates: Neighbourhood, spacing: tuple[float, ...], parts: dict[int, tuple[int, int]]) -> Points:
+    return _points(tuple(map(tuple, gates.moves().tolist())), spacing, *parts.get(len(spacing), (2, 2)))
 
 
 @lru_cache(maxsize=16)
-def _points(moves: tuple[Change, ...], spacing: tuple[float, ...]) -> Points:
-    """A place here is a point as a count of pieces from the centre along each axis."""
+def _points(moves: tuple[Change, ...], spacing: tuple[float, ...], fewest: int, most: int) -> Points:
+    """A place here is a point as a count of parts from the centre along each axis."""
     sides = np.array(spacing)
-    fewest, most = PARTS.get(len(sides), (2, 2))
     halves = np.minimum(np.round(fewest * sides / sides.min() / 2 - 0.01), most // 2).astype(np.int64)
     move_numbers = {move: number for number, move in enumerate(moves)}
 

@@ -15,7 +15,7 @@ from gridwave.methods.fast_marching._centres import Centres
 from gridwave.methods.fast_marching._grid_bound import hold_to_grid
 from gridwave.methods.fast_marching._march import March
 from gridwave.methods.fast_marching._seeds import plant
-from gridwave.methods.fast_marching.points import points_of
+from gridwave.methods.fast_marching.points import ROUTE_PARTS, points_of
 from gridwave.methods.layers import slices
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
@@ -48,7 +48,7 @@ class Wave:
     def trace(self, cell: int) -> Way:
         """The way from a source to a flat cell that was reached."""
         terrain, gates = self.terrain, mesh.gates_of(self.terrain)
-        lattice, points = lattice_of(gates), points_of(gates, terrain.spacing)
+        lattice, points = lattice_of(gates), points_of(gates, terrain.spacing, ROUTE_PARTS)
         cells, moves, exits = _trace.search(terrain, lattice, points, self.sources, self.field, cell).T
         start = np.unravel_index(cells[0], gates.shape)
         centres = np.cumsum([start, *-gates.moves()[moves[:-1]]], axis=0, dtype=np.float64)
