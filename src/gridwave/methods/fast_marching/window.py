@@ -51,7 +51,9 @@ def spread_window(
     unit = math.hypot(*terrain.spacing) / 2 / LAGS
     sources, others = np.flatnonzero(times == 0), np.flatnonzero(times)
     costs = np.ones(len(others)) if terrain.cost is None else terrain.cost.reshape(-1)[cells[others]]
-    corners = times[others, None] + given["lags"][others] * (unit * costs.astype(np.float64))[:, None]
+    # Several cells offer a vertex the same time. Lags shrink a little, so that the cell that the wave came
+    # through is first, and gives the vertex its origin.
+    corners = times[others, None] + given["lags"][others] * (0.999 * unit * costs.astype(np.float64))[:, None]
     plant(march, cells[sources], origins[sources], layout.spots(of_middle=True), None)
     plant(march, cells[others], origins[others], spots, np.maximum(corners, 0))
     march.spread(-1)
