@@ -10,11 +10,11 @@ __version__ = "0.2.0"
 
 TYPE_CHECKING = False  # importing typing would double the start of the workbook's small programs
 if TYPE_CHECKING:
+    from gridwave.formats.kinds.movingai import read_scenario
     from gridwave.formats.places import Places
     from gridwave.formats.places.reading import read_places
     from gridwave.formats.raster import Raster
     from gridwave.formats.reading import read
-    from gridwave.formats.scenarios import read_scenario
     from gridwave.grid.geometry import Geometry
     from gridwave.grid.moves import Move
     from gridwave.grid.route import Route
@@ -52,7 +52,7 @@ _HOMES = {
     "nearest": "measure.times",
     "read": "formats.reading",
     "read_places": "formats.places.reading",
-    "read_scenario": "formats.scenarios",
+    "read_scenario": "formats.kinds.movingai",
     "shortest_path": "measure.calls",
     "survey_stacks": "stacks",
     "tortuosity": "measure.calls",

@@ -163,7 +163,7 @@ def test_cells_past_two_to_the_32():
 def test_published_scenario_lengths(shared, name):
     file = shared / "data/movingai" / name
     passable = open_grid(file.with_suffix("")).load()
-    listed = read_scenario(file.read_bytes()).queries
+    listed = read_scenario(file).queries
     options = {"connectivity": passable.ndim, "cut_corners": False}
     for query in listed[:: len(listed) // 25]:
         route = shortest_path(passable, query.start, query.goal, **options)

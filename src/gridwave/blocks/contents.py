@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.formats.lazy import Shape
-from gridwave.grid.arrays import Cell, Mask, cell_at
+from gridwave.grid.arrays import Mask
 
 Change: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
 
@@ -71,12 +70,6 @@ class Arrivals(NamedTuple):
             a if a is None or b is None else np.where(better, a, b) for a, b in zip(self, other, strict=True)
         ]
         return Arrivals(*parts)
-
-
-def cell_in(corner: Shape, chosen: Mask) -> Cell:
-    """Where in the grid the first chosen cell lies, of a block that starts at `corner`."""
-    within = cell_at(int(chosen.argmax()), chosen.shape)
-    return tuple(start + x for start, x in zip(corner, within, strict=True))
 
 
 def digest(*arrays: NDArray[Any] | None) -> int:

@@ -10,17 +10,12 @@ import zarr
 from numpy.typing import NDArray
 from zarr.storage import LocalStore, MemoryStore, StorePath
 
-from gridwave.blocks.contents import Contents, Layers, cell_in
+from gridwave.blocks.contents import Contents, Layers
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.question import Question
 from gridwave.errors import InputError
-from gridwave.formats.lazy import ArrayGrid, Box, Shape
-from gridwave.grid.arrays import (
-    Mask,
-    as_mask,
-    blocked_cell,
-    flat_indices,
-)
+from gridwave.formats.lazy import ArrayGrid, Box, Shape, cell_in, corner_of
+from gridwave.grid.arrays import Mask, as_mask, blocked_cell, flat_indices
 from gridwave.methods.terrain import as_terrain
 
 
@@ -42,9 +37,8 @@ class Stored:
         except InputError:
             raise
         except (RuntimeError, EOFError, ValueError, zlib.error) as error:
-            corner = tuple(part.start for part in self.box)
             raise InputError(
-                f"cannot read the input in the block that starts at {corner}: {error}"
+                f"cannot read the input in the block that starts at {corner_of(self.box)}: {error}"
             ) from error
         return cells
 
@@ -65,7 +59,7 @@ class Piece(NamedTuple):
 
 def read_piece(piece: Piece) -> tuple[Contents, NDArray[np.uint64]]:
     """A block, and the distinct labels of its sources, whether they are passable or not."""
-    mask = _read_mask(piece.passable)
+    mask = as_mask(np.ma.filled(_read(piece.passable), 0))
     layers = Layers(mask, None, None)
     if piece.cost is not None or piece.elevation is not None:
         cost, elevation = (None if part is None else _read(part) for part in (piece.cost, piece.elevation))
@@ -87,10 +81,6 @@ def _read(part: Any) -> NDArray[Any]:  # noqa: ANN401
     return np.asanyarray(
         part.read() if isinstance(part, Stored) else part.compute() if is_dask(part) else part
     )
-
-
-def _read_mask(part: Any) -> Mask:  # noqa: ANN401
-    return as_mask(np.ma.filled(_read(part), 0))
 
 
 def _where_open(layer: NDArray[Any] | None, passable: Mask) -> NDArray[Any] | None:
@@ -148,9 +138,7 @@ class Inputs:
         self._layers = list(map(_anchored, question.layers))
         cells, labels, self._boxes, grids = question.sources
         self._grids = [(_anchored(grid), label) for grid, label in grids]
-        blocks = np.zeros(len(cells), np.int64)
-        for column, side, count in zip(cells.T, layout.chunks, layout.counts, strict=True):
-            blocks = blocks * count + column // side
+        blocks = flat_indices(cells // layout.chunks, layout.counts)
         order = np.argsort(blocks, kind="stable")
         self._cells, self._labels, self._blocks = cells[order], labels[order], blocks[order]
 
@@ -159,7 +147,7 @@ class Inputs:
         start, stop = np.searchsorted(self._blocks, [block, block + 1])
         passable, cost, elevation = (None if layer is None else _cut(layer, box) for layer in self._layers)
         return Piece(
-            tuple(part.start for part in box),
+            corner_of(box),
             passable,
             cost,
             elevation,
@@ -187,11 +175,6 @@ def _anchored(grid: Any) -> Any:  # noqa: ANN401
         store = LocalStore(grid.store.root.resolve(), read_only=True)
         return zarr.Array(zarr.AsyncArray(grid.metadata, StorePath(store, grid.path)))
     return grid
-
-
-def stored_chunks(grid: Any) -> tuple[int, ...] | None:  # noqa: ANN401
-    chunks = getattr(grid, "chunks", None)  # Dask lists all lengths on each axis
-    return None if chunks is None else tuple(int(np.max(side)) for side in chunks)
 
 
 def is_dask(value: object) -> bool:

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from gridwave.errors import InputError
 from gridwave.formats.lazy import Box, Shape, box_shape
+from gridwave.grid.arrays import cell_at, flat_index
 from gridwave.grid.options import as_integer
 
 MAX_BLOCKS = 10_000_000  # the driver keeps about 50 bytes for each
@@ -84,11 +85,7 @@ class Layout:
         return tuple(wraps and axis not in self.cut_axes for axis, wraps in enumerate(self.reach.periodic))
 
     def position(self, block: int) -> Shape:
-        position = []
-        for count in reversed(self.counts):
-            block, index = divmod(block, count)
-            position.append(index)
-        return tuple(reversed(position))
+        return cell_at(block, self.counts)
 
     def box(self, block: int) -> Box:
         return tuple(
@@ -125,9 +122,7 @@ class Layout:
 
     def _neighbour(self, spans: list[_Span], axis: int, is_last_face: bool) -> Neighbour:
         indices, extent, in_block, halo = zip(*spans, strict=True)
-        block = 0
-        for index, count in zip(indices, self.counts, strict=True):
-            block = block * count + index
+        block = flat_index(indices, self.counts)
         start = max(extent[axis] - self.reach.depth, 0) if is_last_face else 0
         part = list(in_block)
         part[axis] = slice(part[axis].start - start, part[axis].stop - start)
@@ -137,11 +132,9 @@ class Layout:
         if axis not in self.cut_axes:
             return part
         start, stop = part.start - self.reach.depth, part.stop + self.reach.depth
-        return (
-            slice(start, stop)
-            if self.reach.periodic[axis]
-            else slice(max(start, 0), min(stop, self.shape[axis]))
-        )
+        if self.reach.periodic[axis]:
+            return slice(start, stop)
+        return slice(max(start, 0), min(stop, self.shape[axis]))
 
 
 @lru_cache(maxsize=4096)

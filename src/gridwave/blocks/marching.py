@@ -14,14 +14,13 @@ from gridwave.blocks.contents import Arrivals, Layers
 from gridwave.blocks.layout import Reach
 from gridwave.blocks.method import Frame, Seeds, Solver
 from gridwave.blocks.times import Times
-from gridwave.formats.lazy import Box, box_shape
+from gridwave.formats.lazy import Box, box_shape, whole
 from gridwave.grid.arrays import flat_indices
 from gridwave.methods.fast_marching.window import spread_window
 from gridwave.methods.terrain import Terrain
 
-DEPTH = (
-    4  # of the halo, in cells. Steiner points are not handed on, and this keeps their loss from the block.
-)
+# The halo's depth in cells. Steiner points are not handed on, and this keeps their loss from the block.
+DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,9 @@ class Marching(Times):
     def solver(self, layers: Layers, frame: Frame) -> Solver:
         shape = layers.passable.shape
         # A terrain has no axis of length 1, but a front must have the same axes in every window.
-        wall = [(0, int(side == 1 < whole)) for side, whole in zip(shape, frame.whole, strict=True)]
+        wall = [(0, int(side == 1 < length)) for side, length in zip(shape, frame.whole, strict=True)]
         terrain = self.terrain(layers.map(lambda layer: np.pad(layer, wall)), frame, any_angle=True)
-        return _Marcher(terrain, tuple(slice(0, side) for side in shape), self.last)
+        return _Marcher(terrain, whole(shape), self.last)
 
 
 class _Marcher:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from zarr.storage import MemoryStore
 
 from gridwave.blocks.driver import Driver
-from gridwave.blocks.inputs import stored_chunks
 from gridwave.blocks.layout import Layout, as_chunks, choose_chunks
 from gridwave.blocks.method import TooFarError
 from gridwave.blocks.output import Output
@@ -24,6 +23,7 @@ from gridwave.blocks.runners import Runner, as_runner
 from gridwave.blocks.tasks import Run
 from gridwave.blocks.work import TakenOverError, Work
 from gridwave.errors import InputError, StorageError
+from gridwave.formats.lazy import stored_chunks
 from gridwave.grid.options import Progress
 
 if TYPE_CHECKING:

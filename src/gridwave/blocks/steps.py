@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.blocks._repair import flood_ranks, repair
-from gridwave.blocks.contents import Arrivals, Layers, cell_in
+from gridwave.blocks.contents import Arrivals, Layers
 from gridwave.blocks.layout import Reach
 from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
 from gridwave.blocks.moves import Moves
 from gridwave.blocks.ranks import NO_RANK
-from gridwave.formats.lazy import Shape
+from gridwave.formats.lazy import Shape, cell_in
 from gridwave.grid.neighbourhood import lattice_of
 from gridwave.methods.bfs.fields import seeded_distance, whole_steps
 from gridwave.methods.terrain import Terrain, as_terrain
@@ -79,11 +79,8 @@ class _StepSolver:
         self._grid = lattice_of(terrain.hood), terrain.passable.reshape(-1).view(np.uint8)
 
     def solve(self, seeds: Seeds) -> None:
-        passable, hood, steps = (
-            self.terrain.passable,
-            self.terrain.hood,
-            seeds.arrivals.values.astype(np.int64),
-        )
+        passable, hood = self.terrain.passable, self.terrain.hood
+        steps = seeds.arrivals.values.astype(np.int64)
         field = seeded_distance(passable, seeds.cells, steps, hood, limit=self._limit, dtype=self._dtype)
         self.found = Arrivals(field, None if seeds.arrivals.ranks is None else np.full(field.shape, NO_RANK))
         self._lower_ranks(seeds)

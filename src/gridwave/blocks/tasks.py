@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gridwave.blocks import cache
 from gridwave.blocks.chunks import Chunks
-from gridwave.blocks.contents import cell_in, digest
+from gridwave.blocks.contents import digest
 from gridwave.blocks.inputs import Piece, read_piece
 from gridwave.blocks.layout import Layout
 from gridwave.blocks.method import Frame, Method
@@ -23,6 +23,7 @@ from gridwave.blocks.record import Summary
 from gridwave.blocks.rims import rim_of
 from gridwave.blocks.window import Window
 from gridwave.blocks.work import Work
+from gridwave.formats.lazy import cell_in, corner_of
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def write(run: Run, field: Chunks, labels: Chunks | None, block: int, rim_digest
     del window
     if not (reached := cells.reached()).any():  # at any angle, its last cell may now be just past the limit
         return Summary(0, -1, None)
-    corner = tuple(part.start for part in layout.box(block))
+    corner = corner_of(layout.box(block))
     stored = run.method.stored(cells.values, corner)
     farthest = stored.max(where=reached, initial=0)
     cell = cell_in(corner, stored == farthest)

@@ -13,12 +13,12 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from gridwave.blocks.contents import Arrivals, Layers, cell_in, digest
+from gridwave.blocks.contents import Arrivals, Layers, digest
 from gridwave.blocks.layout import Reach
 from gridwave.blocks.method import Frame, Seeds, Solver, TooFarError
 from gridwave.blocks.moves import Moves
 from gridwave.blocks.ranks import NO_RANK
-from gridwave.formats.lazy import Shape
+from gridwave.formats.lazy import Shape, cell_in
 from gridwave.grid.geometry import Geometry, to_json
 from gridwave.methods.fields import blank, lower, lower_ranks
 from gridwave.methods.rounding import last_within

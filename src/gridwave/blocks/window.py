@@ -12,7 +12,7 @@ from gridwave.blocks.layout import Layout, Neighbour
 from gridwave.blocks.method import Frame, Method, Seeds
 from gridwave.blocks.ranks import NO_RANK, Ranking
 from gridwave.blocks.rims import faces, halo_part, rim_of
-from gridwave.formats.lazy import Box, box_shape
+from gridwave.formats.lazy import Box, box_shape, corner_of
 from gridwave.grid.arrays import Mask
 
 TOLERANCE = 1e-3  # at any angle, the share of a cell's time or of a block's crossing that counts as a gain
@@ -34,8 +34,8 @@ class Window:
         own = layout.box(block)
         box = layout.window(block) if borders else own
         self._shape = box_shape(box)
-        self._inner = _shifted(own, [-part.start for part in box])
-        frame = Frame(tuple(part.start for part in box), layout.periodic_within, layout.shape)
+        frame = Frame(corner_of(box), layout.periodic_within, layout.shape)
+        self._inner = tuple(slice(a.start - x, a.stop - x) for a, x in zip(own, frame.corner, strict=True))
         self._solver = method.solver(self._with_halo(contents.layers, borders), frame)
         self._sources = self._source_seeds(contents)
         self.neighbours = [near for near, _ in borders]
@@ -150,7 +150,3 @@ def _joined(seeds: list[Seeds]) -> Seeds:
         )
         columns.append(None if dtype is None else np.concatenate(list(filled)))
     return Seeds(np.concatenate([part.cells for part in seeds]), Arrivals(*columns))
-
-
-def _shifted(box: Box, offsets: list[int]) -> Box:
-    return tuple(slice(part.start + x, part.stop + x) for part, x in zip(box, offsets, strict=True))

@@ -1,23 +1,19 @@
 """Opening a grid file of any format."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from gridwave.errors import InputError, UnusedArgumentError
 from gridwave.formats.kind import Hints
 from gridwave.formats.lazy import LazyGrid, sides
-from gridwave.formats.table import KINDS, RAW, SLICES, Kind, kind_of
+from gridwave.formats.table import KINDS, RAW, SLICES, kind_of
 from gridwave.grid.neighbourhood import MAX_AXES
 
 MAX_CELLS = 10**14  # about as many as the most blocks hold; a few bytes of Zarr can claim any number
 
 
-def open_grid(path: Path, hints: Hints | None = None, *, labels: bool = False) -> LazyGrid:
-    """The values of a grid file, of which only a text file is read at once. Hints apply where they can.
-
-    With `labels`, a picture with a palette of colours gives its indices.
-    """
-    hints = replace(hints or Hints(), labels=True) if labels else hints or Hints()
+def open_grid(path: Path, hints: Hints | None = None) -> LazyGrid:
+    """The values of a grid file, of which only a text file is read at once. Hints apply where they can."""
+    hints = hints or Hints()
     grid: LazyGrid = kind_of(path, hints).code("reading").read(path, hints)
     if grid.ndim > MAX_AXES:
         raise InputError(f"{path}: the grid has {grid.ndim} axes; the limit is {MAX_AXES}")
@@ -27,14 +23,10 @@ def open_grid(path: Path, hints: Hints | None = None, *, labels: bool = False) -
     return grid
 
 
-def source_kind(path: Path, grid: LazyGrid, hints: Hints) -> Kind:
-    """The format of an opened grid, or that of its slices."""
-    return kind_of(grid.files[-1], hints) if (kind := kind_of(path, hints)) is SLICES else kind
-
-
 def check_hints(hints: Hints, path: Path, grid: LazyGrid) -> None:
     """Refuse hints that the file has no use for, unless they only repeat what it says."""
-    kind = source_kind(path, grid, hints)
+    if (kind := kind_of(path, hints)) is SLICES:
+        kind = kind_of(grid.files[-1], hints)
     other_type = hints.dtype is not None and hints.dtype.name != grid.dtype.name
     if kind is not RAW and (other_type or hints.shape not in (None, grid.shape)):
         raise UnusedArgumentError(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gridwave.errors import InputError
+from gridwave.errors import InputError, UnusedArgumentError
 from gridwave.formats.lazy import LazyGrid, Shape, sides
 from gridwave.grid.geometry import Geometry, reference_system
 
@@ -58,21 +58,13 @@ class Layer:
         return notes
 
 
-class NoSuchAxisError(InputError):
-    """A time or a channel is asked of a file that has only one. It may be meant for another file."""
-
-    def __init__(self, message: str, axis: str = "") -> None:
-        super().__init__(message)
-        self.axis = axis
-
-
 def pick(name: str, axis: str, index: int | None, count: int) -> int:
     """`axis` is time or channel, `index` what the hints give, and `count` how many the file has."""
     if index is None and count > 1:
         raise InputError(f"{name}: it has {count} {axis}s: pick one with `{axis}`, from 0 to {count - 1}")
     if index is not None and not 0 <= index < count:
         message = f"{name}: `{axis}` must be from 0 to {count - 1}, found {index}"
-        raise NoSuchAxisError(message, axis) if count == 1 else InputError(message)
+        raise UnusedArgumentError(message, (axis,)) if count == 1 else InputError(message)
     return index or 0
 
 

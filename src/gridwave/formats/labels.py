@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError
-from gridwave.formats.lazy import Box, LazyGrid, View
+from gridwave.formats.lazy import Box, LazyGrid, View, cell_in, corner_of
 from gridwave.formats.passable import PassableGrid, Rule
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import as_numbers, stored_of
@@ -26,9 +26,8 @@ class _Labels(View):
         if labels.dtype.kind == "f":
             wrong |= (labels != np.rint(labels)) | (labels >= np.float32(2**53))
         if wrong.any():
-            at = np.unravel_index(wrong.argmax(), wrong.shape)
-            cell = ",".join(str(part.start + x) for part, x in zip(box, at, strict=True))
-            raise InputError(f"{self.name}: labels are whole numbers from 0 up, found {labels[at]} at {cell}")
+            found, cell = labels[wrong][0], ",".join(map(str, cell_in(corner_of(box), wrong)))
+            raise InputError(f"{self.name}: labels are whole numbers from 0 up, found {found} at {cell}")
         return labels.astype(self.dtype, copy=False)
 
 

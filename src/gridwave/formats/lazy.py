@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from gridwave.errors import InputError, require_extra
 from gridwave.formats.memory import require_memory
+from gridwave.grid.arrays import Cell, cell_at
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
@@ -144,7 +145,7 @@ class ArrayGrid(LazyGrid):
     """An array that can be sliced already."""
 
     def __init__(self, name: str, array: Sliceable) -> None:
-        self.array, self.chunks = array, getattr(array, "chunks", None)
+        self.array, self.chunks = array, stored_chunks(array)
         super().__init__(name, array.shape, array.dtype.newbyteorder("="), self.chunks)
         self.is_masked = type(array) is not np.ndarray and np.ma.isMaskedArray(array)
 
@@ -207,8 +208,23 @@ def _cut(shape: Shape, steps: list[int]) -> Iterator[Box]:
             yield slice(start, min(start + steps[0], shape[0])), *rest
 
 
+def stored_chunks(array: object) -> Shape | None:
+    chunks = getattr(array, "chunks", None)  # Dask lists all lengths on each axis
+    return None if chunks is None else tuple(int(np.max(side)) for side in chunks)
+
+
 def whole(shape: Shape) -> Box:
     return tuple(slice(0, side) for side in shape)
+
+
+def corner_of(box: Box) -> Cell:
+    return tuple(part.start for part in box)
+
+
+def cell_in(corner: Cell, values: NDArray[Any]) -> Cell:
+    """Where in the grid the first true or largest value lies, of a box that starts at `corner`."""
+    within = cell_at(int(values.argmax()), values.shape)
+    return tuple(start + x for start, x in zip(corner, within, strict=True))
 
 
 def box_shape(box: Box) -> Shape:

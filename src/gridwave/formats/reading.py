@@ -3,16 +3,16 @@
 import operator
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from gridwave.errors import UnusedArgumentError, notify
+from gridwave.errors import notify
 from gridwave.formats.grids import check_hints, open_grid
-from gridwave.formats.kind import Hints, NoSuchAxisError
-from gridwave.formats.lazy import LazyGrid
+from gridwave.formats.kind import Hints
 from gridwave.formats.quantities import declared, metres_in
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import decoded_once, loaded
@@ -44,7 +44,8 @@ def read(
         None if channel is None else operator.index(channel),
         ros_thresholds=ros_thresholds,
     )
-    grid = _open(Path(path), hints)
+    grid = open_grid(Path(path), hints)
+    check_hints(hints, Path(path), grid)
     for note in grid.notes:
         notify(note)
     if lazy:
@@ -62,15 +63,5 @@ def read(
         stored = loaded(grid)
         values = declared(stored)
         raster = Raster(stored.array if values is stored else values.load(), grid.geometry)
-    raster._stored, raster._indices = stored, partial(open_grid, Path(path), hints, labels=True)
+    raster._stored, raster._indices = stored, partial(open_grid, Path(path), replace(hints, labels=True))
     return raster
-
-
-def _open(path: Path, hints: Hints) -> LazyGrid:
-    """Open a file, and tell an argument that it has no use for from a fault of the file itself."""
-    try:
-        grid = open_grid(path, hints)
-    except NoSuchAxisError as error:
-        raise UnusedArgumentError(str(error), (error.axis,)) from None
-    check_hints(hints, path, grid)
-    return grid

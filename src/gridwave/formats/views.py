@@ -19,10 +19,7 @@ def as_lazy(values: Any, name: str) -> LazyGrid:  # noqa: ANN401
         return values
     if not isinstance(getattr(values, "dtype", None), np.dtype):
         values = as_array(values, name)
-    grid = ArrayGrid(name, values)
-    if grid.chunks:  # Dask lists every length on each axis.
-        grid.chunks = grid.grain = tuple(int(np.max(side)) for side in grid.chunks)
-    return grid
+    return ArrayGrid(name, values)
 
 
 def grid_of(raster: Raster, name: str) -> LazyGrid:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridwave.errors import InputError, require_extra
-from gridwave.formats.lazy import LazyGrid
+from gridwave.formats.lazy import LazyGrid, cell_in, corner_of
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import as_lazy
 from gridwave.grid.arrays import as_cell, flat_index
@@ -91,12 +91,8 @@ class Field:
         for box, part in as_lazy(self.times, "times").parts():
             part = np.where(is_reached(part), part, -1)
             reached += int(np.count_nonzero(part >= 0))
-            at = np.unravel_index(part.argmax(), part.shape)
-            if part[at] > farthest:
-                farthest, cell = (
-                    part[at].item(),
-                    tuple(a.start + int(x) for a, x in zip(box, at, strict=True)),
-                )
+            if (most := part.max().item()) > farthest:
+                farthest, cell = most, cell_in(corner_of(box), part)
         return {
             "passable": int(np.count_nonzero(self._plan.mask)),
             "reached": reached,
@@ -169,13 +165,10 @@ class Field:
             reason = f"axis {face.axis} is one cell long"
         elif _zeros(times) > np.count_nonzero(times[opposite.box(plan.shape)] == 0):
             reason = f"not all sources lie on the face {opposite}"
+        elif (reached := lengths[is_reached(lengths)]).size:
+            return float(reached.mean(dtype=np.float64)) / plan.ruler.across(face.axis)
         else:
-            lengths = lengths[is_reached(lengths)]
-            return (
-                float(lengths.mean(dtype=np.float64)) / plan.ruler.across(face.axis)
-                if lengths.size
-                else math.inf
-            )
+            return math.inf
         raise InputError(f"there is no tortuosity, since {reason}")
 
     def write(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridwave.errors import InputError, notify
-from gridwave.formats.lazy import Box, LazyGrid
+from gridwave.formats.lazy import Box, LazyGrid, cell_in, corner_of
 from gridwave.formats.raster import Raster
 from gridwave.formats.views import as_lazy, as_numbers, grid_of
 from gridwave.measure.places import open_cells
@@ -49,11 +49,8 @@ def tabulate(
     label_grid, passable = as_lazy(labels, "labels"), open_cells(plan)
     for box, part in as_lazy(times, "times").parts():
         reached = is_reached(part)
-        row, time, weight = (
-            _rows_of(label_grid.read(box)[reached], rows),
-            part[reached].astype(np.float64),
-            None,
-        )
+        row = _rows_of(label_grid.read(box)[reached], rows)
+        time, weight = part[reached].astype(np.float64), None
         if weighing is not None:
             every, is_open = _weights_in(weighing, box), passable.read(box)
             weight = every[reached]
@@ -105,10 +102,9 @@ def _weights_in(grid: LazyGrid, box: Box) -> NDArray[np.float64]:
     weights = np.ma.filled(grid.read(box), 0).astype(np.float64)
     weights[np.isnan(weights)] = 0
     if (wrong := (weights < 0) | (weights == math.inf)).any():
-        at = np.unravel_index(wrong.argmax(), wrong.shape)
-        cell = ",".join(str(part.start + x) for part, x in zip(box, at, strict=True))
+        cell = ",".join(map(str, cell_in(corner_of(box), wrong)))
         raise InputError(
-            f"{grid.name}: a weight is finite and 0 or more, found {weights[at]:g} at {cell}: "
+            f"{grid.name}: a weight is finite and 0 or more, found {weights[wrong][0]:g} at {cell}: "
             "if that stands for no data, declare it so"
         )
     return weights

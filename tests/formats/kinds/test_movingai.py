@@ -18,6 +18,15 @@ def read_map(tmp_path):
     return read_map
 
 
+@pytest.fixture
+def scenario_of(tmp_path):
+    def scenario_of(text):
+        (tmp_path / "a.scen").write_bytes(text)
+        return read_scenario(tmp_path / "a.scen")
+
+    return scenario_of
+
+
 def test_terrain(read_map):
     assert read_map(HEAD + b".GS@\nOTW.\n").load().tolist() == [[1, 1, 1, 0], [0, 0, 0, 1]]
 
@@ -55,20 +64,18 @@ def test_bad_maps(read_map, text, message):
         read_map(text)
 
 
-def test_a_flat_scenario_gives_x_before_y():
-    scenario = read_scenario(b"version 1\n0\tmaps/my map.map\t4\t2\t3\t0\t2\t1\t1.41421\n")
-    assert scenario == ("maps/my map.map", (2, 4), [Query(2, (0, 3), (1, 2), 1.41421)], 0)
+def test_a_flat_scenario_gives_x_before_y(scenario_of):
+    scenario = scenario_of(b"version 1\n0\tmaps/my map.map\t4\t2\t3\t0\t2\t1\t1.41421\n")
+    assert scenario[1:] == ("maps/my map.map", (2, 4), [Query(2, (0, 3), (1, 2), 1.41421)], 0)
 
 
-def test_a_voxel_scenario():
-    scenario = read_scenario(b"version 1\na.3dmap\n0 1 2 3 4 5 5.19615 1.000\n")
-    assert scenario == ("a.3dmap", None, [Query(3, (0, 1, 2), (3, 4, 5), 5.19615)], 0)
+def test_a_voxel_scenario(scenario_of):
+    scenario = scenario_of(b"version 1\na.3dmap\n0 1 2 3 4 5 5.19615 1.000\n")
+    assert scenario[1:] == ("a.3dmap", None, [Query(3, (0, 1, 2), (3, 4, 5), 5.19615)], 0)
 
 
-def test_lengths_of_two_decimals_are_known_to_be_rounded():
-    assert (
-        read_scenario(b"version 1.0\n0 a.map 4 2 3 0 2 1 1.41\n0 a.map 4 2 0 0 1 0 1.00\n").rounding == 0.005
-    )
+def test_lengths_of_two_decimals_are_known_to_be_rounded(scenario_of):
+    assert scenario_of(b"version 1.0\n0 a.map 4 2 3 0 2 1 1.41\n0 a.map 4 2 0 0 1 0 1.00\n").rounding == 0.005
 
 
 @pytest.mark.parametrize(
@@ -82,6 +89,6 @@ def test_lengths_of_two_decimals_are_known_to_be_rounded():
         (b"version 1\na.3dmap\n0 1 2 3 4\n", "line 3: expected the start's"),
     ],
 )
-def test_bad_scenarios(text, message):
+def test_bad_scenarios(scenario_of, text, message):
     with pytest.raises(InputError, match=message):
-        read_scenario(text)
+        scenario_of(text)

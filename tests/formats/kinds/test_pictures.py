@@ -5,6 +5,7 @@ from PIL import Image
 
 from gridwave.errors import InputError
 from gridwave.formats.grids import open_grid
+from gridwave.formats.kind import Hints
 from tests.formats.samples import check_lazy, mask_of, noise, png
 
 MASK = noise((6, 9), bool, top=2)
@@ -49,7 +50,7 @@ def test_labels_are_the_indices_of_a_palette(path, palette):
     image = Image.fromarray(labels)
     image.putpalette(palette)
     image.save(path)
-    check_lazy(open_grid(path, labels=True), labels)
+    check_lazy(open_grid(path, Hints(labels=True)), labels)
 
 
 def test_a_world_file_is_not_passed_over(tmp_path):

@@ -165,7 +165,7 @@ def test_a_palette_gives_colours_but_an_imagej_lookup_table_does_not(path):
     palette[:, 0] = 65535
     tifffile.imwrite(path, MASK.astype(np.uint8), colormap=palette)
     np.testing.assert_array_equal(mask_of(path), ~MASK)
-    np.testing.assert_array_equal(open_grid(path, labels=True).load(), MASK)
+    np.testing.assert_array_equal(open_grid(path, Hints(labels=True)).load(), MASK)
     tifffile.imwrite(path, MASK.astype(np.uint8), colormap=palette, imagej=True)
     np.testing.assert_array_equal(mask_of(path), MASK)
 

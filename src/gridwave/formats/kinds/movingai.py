@@ -3,6 +3,7 @@
 A cell of a 2-D map is (y, x), which is its row and column. A cell of a voxel map is (x, y, z).
 """
 
+import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,10 +34,25 @@ class Query(NamedTuple):
 
 
 class Scenario(NamedTuple):
+    path: Path
     map_name: str
-    shape: Shape | None  # a voxel scenario does not give it
+    shape: Shape | None  # that of its map, which a voxel scenario does not give
     queries: list[Query]
-    rounding: float  # how far the file's few decimals alone can put a length off
+    rounding: float  # how far a published length may be off, where it has only two decimals
+
+    def check_fit(self, shape: Shape) -> None:
+        """Refuse a grid that is not of the size of its map."""
+        if self.shape not in (None, shape):
+            raise InputError(
+                f"{self.path}: it is for a map of {sides(self.shape or ())}, but the grid is {sides(shape)}"
+            )
+        for query in self.queries:
+            for role, cell in (("start", query.start), ("goal", query.goal)):
+                if len(cell) != len(shape) or any(x >= side for x, side in zip(cell, shape, strict=True)):
+                    raise InputError(
+                        f"{self.path}: line {query.line}: {role} {','.join(map(str, cell))} is outside the "
+                        f"grid of {sides(shape)}"
+                    )
 
 
 def _lines(text: bytes) -> list[tuple[int, bytes]]:
@@ -117,9 +133,13 @@ class _Voxels(LazyGrid):
         return cells
 
 
-def read_scenario(text: bytes) -> Scenario:
-    """`text` is plain text. An error names the line, but not the file."""
-    lines = _lines(text)
+def read_scenario(path: str | os.PathLike[str]) -> Scenario:
+    """Read a Moving AI scenario. Each of its `queries` has a `line`, a `start`, a `goal` and a `length`."""
+    with text_of(Path(path)) as text:
+        return _scenario(Path(path), _lines(text))
+
+
+def _scenario(path: Path, lines: list[tuple[int, bytes]]) -> Scenario:
     _match(rb"(?i)version 1(?:\.0)?", lines[0], "'version 1', which begins a Moving AI scenario")
     # A voxel scenario names its map on a line of its own. A 2-D one names it in each query.
     is_voxel = len(lines) > 1 and not re.match(rb"\d+\s", lines[1][1])
@@ -150,4 +170,4 @@ def read_scenario(text: bytes) -> Scenario:
         Query(row[0], *pair, float(length)) for row, pair, length in zip(rows, ends, lengths, strict=True)
     ]
     two_decimals = all(re.fullmatch(rb"\d+\.\d\d", length) for length in lengths)  # the oldest sets
-    return Scenario(name.decode(errors="replace"), shape, queries, 0.005 if two_decimals else 0.0)
+    return Scenario(path, name.decode(errors="replace"), shape, queries, 0.005 if two_decimals else 0.0)

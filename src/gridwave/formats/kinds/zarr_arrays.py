@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from zarr.codecs import BloscCodec
 from zarr.storage import LocalStore
 
-from gridwave.errors import InputError, require_extra
-from gridwave.formats.kind import Hints, Layer, NoSuchAxisError, check_axes, pick
+from gridwave.errors import InputError, UnusedArgumentError, require_extra
+from gridwave.formats.kind import Hints, Layer, check_axes, pick
 from gridwave.formats.kinds import cf
 from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.kinds.ome_zarr import Level, axis_names, image_attributes, levels, role_of
@@ -104,7 +104,7 @@ def _picks(path: Path, shape: Shape, roles: list[str], hints: Hints) -> dict[int
         if role in roles:
             picks[roles.index(role)] = pick(str(path), role, index, shape[roles.index(role)])
         elif index is not None:
-            raise NoSuchAxisError(f"{path} has no {role} axis, so `{role}` does not apply", role)
+            raise UnusedArgumentError(f"{path} has no {role} axis, so `{role}` does not apply", (role,))
     if len(picks) == len(shape):
         raise InputError(f"{path} has no spatial axis")
     return picks
