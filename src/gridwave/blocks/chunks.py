@@ -27,7 +27,7 @@ class Chunks:
     dtype: np.dtype[Any]
     fill: float
 
-    def create(self, attributes: dict[str, Any] | None = None) -> None:
+    def create(self, attributes: dict[str, Any]) -> None:
         """Store the array's metadata, and leave any chunks as they are."""
         draft: dict[str, Any] = {}
         zarr.create_array(  # in memory, because Zarr creates no array over or below another

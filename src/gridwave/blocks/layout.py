@@ -18,7 +18,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from gridwave.errors import InputError
-from gridwave.formats.lazy import Box, Shape, box_shape
+from gridwave.formats.lazy import Box, Shape
 from gridwave.grid.arrays import cell_at, flat_index
 from gridwave.grid.options import as_integer
 
@@ -92,10 +92,6 @@ class Layout:
             slice(index * side, min((index + 1) * side, whole))
             for index, whole, side in zip(self.position(block), self.shape, self.chunks, strict=True)
         )
-
-    def extent(self, block: int) -> Shape:
-        """The shape of a block, which is less than `chunks` at the far edges of the grid."""
-        return box_shape(self.box(block))
 
     def window(self, block: int) -> Box:
         """On a periodic axis it may reach past the grid's ends."""

@@ -39,11 +39,9 @@ class Solver(Protocol):
 
     def solve(self, seeds: Seeds) -> None:
         """Start afresh from all the seeds."""
-        ...
 
     def repair(self, seeds: Seeds) -> bool:
         """Take in more seeds, at the cost of what changes. False if `solve` must be called instead."""
-        ...
 
 
 class Method(Protocol):
@@ -54,34 +52,27 @@ class Method(Protocol):
     @property
     def dtype(self) -> np.dtype[Any]:
         """That of the stored field."""
-        ...
 
     @property
     def working_type(self) -> np.dtype[Any]:
         """That of the values in rims, which holds any upper bound."""
-        ...
 
     @property
     def reach(self) -> Reach: ...
 
     def parameters(self) -> dict[str, Any]:
         """What the stored field records of it."""
-        ...
 
     def digests(self, layers: Layers, frame: Frame) -> dict[str, int]:
         """What identifies, in one block, the arguments that `parameters` cannot state."""
-        ...
 
     def among(self, passable: int) -> Self:
         """The same method, on a grid of which so many cells are passable."""
-        ...
 
     def solver(self, layers: Layers, frame: Frame) -> Solver: ...
 
     def values(self, part: NDArray[Any]) -> NDArray[Any]:
         """A part of a solver's field, as `Arrivals` holds it."""
-        ...
 
     def stored(self, values: NDArray[Any], corner: Shape) -> NDArray[Any]:
         """A block's values as the field holds them, or a `TooFarError`."""
-        ...

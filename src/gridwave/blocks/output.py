@@ -118,9 +118,8 @@ class Output:
             if "labels" in record["input"]:
                 self.open(LABELS).update_attributes(place)
         except OSError as error:
-            if RECORD in stored or record.get(
-                "unit"
-            ):  # a read-only field that has neither says nothing false
+            # A read-only field that has neither says nothing false.
+            if RECORD in stored or record.get("unit"):
                 raise self._refusal(
                     "holds a field of another geometry or unit, and is not writable"
                 ) from error

@@ -82,12 +82,8 @@ class LazyGrid(ABC):
         except SizeError as error:
             self.geometry, self.size_fault = None, str(error)
 
-    @property
-    def has_unread_size(self) -> bool:
-        """Whether the file declares a geometry that was not read. `required_geometry` says why."""
-        return self.lacks_extra or self.size_fault is not None
-
-    def required_geometry(self) -> Geometry:
+    def refuse_unread_size(self) -> None:
+        """Say why, if the file declares a geometry that was not read."""
         if self.lacks_extra:
             require_extra("geo", f"reading where {self.name} lies", "rasterio", "pyproj")
         if self.size_fault:
@@ -95,9 +91,6 @@ class LazyGrid(ABC):
                 f"{self.name}: its cell size cannot be used, as {self.size_fault}: "
                 "give `spacing` as numbers, or count `steps`"
             )
-        if self.geometry is None:
-            raise InputError(f"{self.name}: the file declares no cell size: give `spacing` as numbers")
-        return self.geometry
 
     @property
     def ndim(self) -> int:

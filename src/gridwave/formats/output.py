@@ -107,7 +107,5 @@ def _start_of(process: int) -> str | None:
         return None if found.status() == psutil.STATUS_ZOMBIE else f"{found.create_time():.0f}"
     except psutil.Error:
         return None
-    except (
-        OSError
-    ):  # an emulator writes its /proc to a file, which fails as any other does when there is no room
+    except OSError:  # An emulator writes its /proc to a file, which fails when there is no room.
         return "unknown"

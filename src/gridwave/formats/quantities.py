@@ -28,13 +28,9 @@ COST_UNITS = {
 }
 _ALIASES = {"kph": "km/h", "kmh": "km/h", "kmph": "km/h", "mps": "m/s"}
 _TIMES = {
-    spelt: unit
-    for unit, others in {
-        "s": "sec second seconds",
-        "min": "mins minute minutes",
-        "h": "hr hour hours",
-    }.items()
-    for spelt in (unit, *others.split())
+    **dict.fromkeys(("s", "sec", "second", "seconds"), "s"),
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), "min"),
+    **dict.fromkeys(("h", "hr", "hour", "hours"), "h"),
 }
 
 
@@ -69,7 +65,7 @@ def declared(grid: LazyGrid, factor: float = 1) -> LazyGrid:
     return grid if (scale, offset) == (1, 0) else _Scaled(grid, scale, offset)
 
 
-def as_costs(grid: LazyGrid, unit: CostUnit | None = None, metres: float = 1) -> LazyGrid:
+def as_costs(grid: LazyGrid, unit: CostUnit | None, metres: float) -> LazyGrid:
     """What it takes to go so many `metres` in each cell. With no unit, the values themselves."""
     numbers = as_numbers(grid, "costs")
     if unit is None:

@@ -101,10 +101,8 @@ def _write_png(path: Path, found: Routes) -> None:
     from gridwave.formats.kinds.pictures import save_png
 
     routes = (route.cells for _, _, route in found.trips if route is not None)
-    save_png(
-        path,
-        draw_routes(np.concatenate([np.empty((0, len(found.shape)), np.int64), *routes]), *found.backdrop()),
-    )
+    cells = np.concatenate([np.empty((0, len(found.shape)), np.int64), *routes])
+    save_png(path, draw_routes(cells, *found.backdrop()))
 
 
 def as_maze(found: Routes) -> str:

@@ -9,16 +9,13 @@ _EVERYWHERE = {"connectivity", "cut_corners", "periodic", "curved", "toward", "l
 _OF_THE_MASK = {"clearance", "within_labels"}
 _OF_TIMES = {"cost", "centred"}
 _OF_SLOPES = {"elevation", "slope_cost"}
+_ON_THE_GRID = _EVERYWHERE | _OF_THE_MASK | _OF_TIMES | _OF_SLOPES
 
 TAKES = {
     "steps": _EVERYWHERE | _OF_THE_MASK | {"listed"},
     "listed": {"listed", "move costs", "cost", "periodic", "clearance", "toward", "labels"},
-    "grid": _EVERYWHERE | _OF_THE_MASK | _OF_TIMES | _OF_SLOPES,
-    "16-way": _EVERYWHERE - {"connectivity", "cut_corners"}
-    | _OF_THE_MASK
-    | _OF_TIMES
-    | _OF_SLOPES
-    | {"moves"},
+    "grid": _ON_THE_GRID,
+    "16-way": _ON_THE_GRID - {"connectivity", "cut_corners"} | {"moves"},
     "any-angle": _EVERYWHERE - {"curved"} | _OF_THE_MASK | _OF_TIMES | {"any_angle"},
     "blocks": _EVERYWHERE | _OF_SLOPES | {"cost", "moves", "any_angle"},
 }
@@ -56,11 +53,8 @@ def check(method: str, given: set[str], long_axes: int) -> None:
     if given <= TAKES[method]:
         return
     refused = min(given - TAKES[method])
-    if (
-        "any-angle" in (method, refused.replace("_", "-"))
-        and method not in ("steps", "listed")
-        and refused != "moves"
-    ):
+    is_any_angle = method == "any-angle" or refused == "any_angle"
+    if is_any_angle and method not in ("steps", "listed") and refused != "moves":
         way_on = f": give `connectivity` {long_axes}, without `any_angle`, to measure on the grid"
     elif method == "blocks":
         way_on = ", which needs the grid in memory: leave out `chunks`, and any store or cluster"

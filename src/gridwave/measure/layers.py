@@ -43,16 +43,15 @@ class Layers:
 
     def check_size(self, needs_metres: bool) -> None:
         """Refuse to measure by the files' own size if it was not read, is missing, or seems to be angles."""
-        for grid in self.grids.values():
-            if grid.has_unread_size and self.geometry is None:
-                grid.required_geometry()
-        if not self.first.files:
-            return
-        if self.geometry is None and needs_metres:
-            self.first.required_geometry()
-        if self.geometry is not None and _looks_like_degrees(self.geometry, self.shape):
+        first = self.first
+        if self.geometry is None:
+            for grid in self.grids.values():
+                grid.refuse_unread_size()
+            if first.files and first.geometry is None and needs_metres:
+                raise InputError(f"{first.name}: the file declares no cell size: give `spacing` as numbers")
+        elif first.files and _looks_like_degrees(self.geometry, self.shape):
             raise InputError(
-                f"{self.first.name}: it names no reference system, and its cells look like degrees "
+                f"{first.name}: it names no reference system, and its cells look like degrees "
                 f"({describe(self.geometry)}): put its .prj file beside it, or give `spacing` in metres"
             )
 
@@ -80,17 +79,15 @@ class Layers:
         self, unit: CostUnit | None, metric: Geometry | None, is_toblers: bool, is_labels: bool
     ) -> None:
         """Apply the rule and the units. `metric` is the geometry that gives lengths, if one does."""
-        if "passable" in self._rasters and is_labels:
-            if self._rasters["passable"]._rule is not None:
+        raster = self._rasters.get("passable")
+        if raster is not None and is_labels:
+            if raster._rule is not None:
                 raise InputError(
                     "`within_labels` takes the labels as they are, with 0 for a wall, and no rule"
                 )
-            self.grids["passable"], self.rule = (
-                label_grid(self._rasters["passable"], "passable"),
-                "any label but 0",
-            )
-        elif "passable" in self._rasters:
-            self._apply_rule(self._rasters["passable"], unit)
+            self.grids["passable"], self.rule = label_grid(raster, "passable"), "any label but 0"
+        elif raster is not None:
+            self._apply_rule(raster, unit)
         if "cost" in self.grids:
             # With heights a pace is that on the flat, so Tobler's function may only scale it.
             metres = _metres_in_a_length(metric) / (FLAT_PACE if is_toblers else 1) if unit else 1

@@ -63,8 +63,8 @@ class Outputs:
             if not has_record(path, FIELD_RECORD):  # A field is checked against the one that comes.
                 saving.check_field_output(path, plan.shape, plan.geometry)
         for path in lines:
-            if plan.layers is not None and plan.layers.first.has_unread_size and path.suffix == ".geojson":
-                plan.layers.first.required_geometry()
+            if plan.layers is not None and path.suffix == ".geojson":
+                plan.layers.first.refuse_unread_size()
             saving.check_route_output(path, plan.shape, plan.geometry)
         for path in polygons:
             saving.check_isochrone_output(path, plan.shape, plan.geometry)

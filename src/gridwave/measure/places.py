@@ -96,8 +96,8 @@ def places_of(plan: Plan, given: object) -> list[Place]:
         try:
             return given.on(plan.shape, plan.geometry)
         except InputError:
-            if plan.geometry is None and plan.layers is not None and plan.layers.first.has_unread_size:
-                plan.layers.first.required_geometry()
+            if plan.geometry is None and plan.layers is not None:
+                plan.layers.first.refuse_unread_size()
             raise
     if isinstance(given, list | tuple) and is_places(given):
         return [place for item in given for place in places_of(plan, item)]
@@ -164,14 +164,12 @@ def joined(located: Iterable[Located]) -> list[Located]:
     groups: dict[str | int, list[Located]] = {}
     for number, found in enumerate(located):
         groups.setdefault(found.place.identity or number, []).append(found)
-    return [
-        Located(
-            first.place._replace(point=None), first.role, np.concatenate([x.cells for x in (first, *rest)])
-        )
-        if rest
-        else first
-        for first, *rest in groups.values()
-    ]
+    return [group[0] if len(group) == 1 else _as_one(group) for group in groups.values()]
+
+
+def _as_one(parts: list[Located]) -> Located:
+    place, role, _ = parts[0]
+    return Located(place._replace(point=None), role, np.concatenate([part.cells for part in parts]))
 
 
 def _refuse(plan: Plan, faults: list[str], ways_on: set[str], among: str, is_from_file: bool) -> None:

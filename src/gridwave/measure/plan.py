@@ -79,10 +79,8 @@ class Plan:
             self.grids = {**self.grids, "passable": passable}
         else:
             self._settle(passable, arguments)
-        self.copy, self._loading = (
-            copy,
-            RLock(),
-        )  # Of the threads that share a Map, the first reads its grids.
+        self.copy = copy
+        self._loading = RLock()  # Of the threads that share a Map, the first reads its grids.
         grids = passable, arguments.get("cost"), arguments.get("elevation")
         self._own_grids = {} if copy else dict(zip(_GRIDS, grids, strict=True))
 

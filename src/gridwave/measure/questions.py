@@ -56,9 +56,7 @@ def starts_of_array(plan: Plan, sources: Any) -> tuple[Starts, NDArray[Any]]:  #
         return _of_grid(plan, _grid(sources, plan, "sources"), 1), np.ones(1, np.int32)
     shape = getattr(sources, "shape", None)
     if shape == plan.shape and (len(shape) > 2 or shape[-1] != len(shape)):
-        sources = np.broadcast_to(
-            np.zeros((), sources.dtype), shape
-        )  # It is refused, and need not be loaded.
+        sources = np.broadcast_to(np.zeros((), sources.dtype), shape)  # to be refused without being loaded
     cells = as_coordinates(sources, plan.shape)
     labels = np.arange(1, len(cells) + 1, dtype=np.int32 if len(cells) < 2**31 else np.int64)
     return Starts(cells, labels, [], []), labels

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from gridwave.errors import InputError, notify
 from gridwave.formats import text
 from gridwave.formats.labels import as_marks
-from gridwave.formats.lazy import Box, LazyGrid, Shape, sides
+from gridwave.formats.lazy import Box, LazyGrid, Shape, sides, whole
 from gridwave.formats.places import Place, Places
 from gridwave.formats.raster import Raster
-from gridwave.formats.views import OpenGrid, array_of, as_lazy
+from gridwave.formats.views import array_of, as_lazy
 from gridwave.grid.arrays import Mask, flat_indices, is_mask
 from gridwave.grid.options import as_integer
 from gridwave.measure.places import Located, Point, locate, places_of
@@ -41,10 +41,7 @@ class Face:
                 f"found {self.axis}"
             )
         index = 0 if self.side == "first" else shape[self.axis] - 1
-        return tuple(
-            slice(index, index + 1) if axis == self.axis else slice(0, side)
-            for axis, side in enumerate(shape)
-        )
+        return (*whole(shape[: self.axis]), slice(index, index + 1), *whole(shape[self.axis + 1 :]))
 
     def __str__(self) -> str:
         return f"{self.axis}:{self.side}"
@@ -86,9 +83,7 @@ class Sources:
     one feature share a label, and so do the places of one file that are labelled with the same name.
     """
 
-    def __init__(
-        self, plan: Plan, given: object, snap: float | None = None, skip_outside: bool = False
-    ) -> None:
+    def __init__(self, plan: Plan, given: Any, snap: float | None, skip_outside: bool) -> None:  # noqa: ANN401
         self.shape, self._has_clearance = plan.shape, plan.clearance is not None
         self.faces: list[tuple[Face, int]] = []
         self.grids: list[tuple[LazyGrid, int | None]] = []  # A grid of labels has None.
@@ -99,9 +94,7 @@ class Sources:
 
         places: list[Place] = []
         labels: list[int] = []
-        for argument, item in enumerate(
-            cast(list[Any], given if _is_several(given, self.shape) else [given])
-        ):
+        for argument, item in enumerate(given if _is_several(given, self.shape) else [given]):
             if isinstance(item, Face):
                 item.box(self.shape)
                 self.faces.append((item, self._claim(None, argument, f"the face {item}")))
@@ -166,10 +159,6 @@ class Sources:
         cells = [np.empty((0, len(self.shape)), np.int64), *(found.cells for found, _ in self.places)]
         labels = np.array([label for _, label in self.places], np.int64)
         return np.concatenate(cells), np.repeat(labels, [len(part) for part in cells[1:]])
-
-    def masks(self) -> list[LazyGrid]:
-        """Each grid of sources, as booleans."""
-        return [OpenGrid(grid) if label is None else grid for grid, label in self.grids]
 
     def open_seeds(self, passable: Mask) -> tuple[NDArray[np.int64], NDArray[Any]]:
         """The passable cells of all sources, flat, and the label of each. A cell may repeat."""

@@ -56,15 +56,11 @@ def travel_time(
         check_out(out, plan.shape, sources=sources, **plan.arrays_given)
     check_progress(progress)
     seeds, size = of_sources(plan, sources).seeds, plan.mask.size
+    bound, threads = as_bound(limit, "limit"), as_workers(workers)
     if plan.steps:
         kind = as_step_type(result_dtype(dtype, out, STEPS))
-        wave = TimeField(plan, seeds, False, as_bound(limit, "limit"), kind, as_workers(workers), progress)
-        return deliver(wave.times, out, kind)
-    kind, bound, threads = (
-        as_time_type(result_dtype(dtype, out, FLOAT64)),
-        as_bound(limit, "limit"),
-        as_workers(workers),
-    )
+        return deliver(TimeField(plan, seeds, False, bound, kind, threads, progress).times, out, kind)
+    kind = as_time_type(result_dtype(dtype, out, FLOAT64))
     if out is None and kind != FLOAT64:
         # The sums are rounded into the start of their own memory, and the rest is given back.
         result = np.empty(size * 8 // kind.itemsize, kind)

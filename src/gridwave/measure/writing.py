@@ -79,24 +79,19 @@ def _routes(trips: list[Trip], geometry: Geometry | None, plan: "Plan | None", g
     if plan is not None:
         return Routes(trips, plan.shape, geometry, plan.unit, lambda: _backdrop(plan))
     if isinstance(given, Raster):
-        grid = as_lazy(given.values, "the raster")
-        mask = given if grid.dtype.kind == "b" else None
-        return Routes(
-            trips,
-            grid.shape,
-            geometry,
-            None,
-            lambda: _plain(as_lazy((mask or given.passable()).values, "passable"), given._ruled or grid),
-        )
+        return Routes(trips, as_lazy(given.values, "the raster").shape, geometry, None, lambda: _plain(given))
     cells = [trip.route.cells for trip in trips if trip.route is not None]
     ndim = 2 if geometry is None else len(geometry.spacing)
     shape = tuple((np.concatenate(cells).max(axis=0) + 1).tolist()) if cells else (1,) * ndim
-    return Routes(trips, shape, geometry, None, lambda: _plain(ArrayGrid("", np.ones(shape, bool))))
+    return Routes(trips, shape, geometry, None, lambda: _plain(Raster(np.ones(shape, bool), None)))
 
 
-def _plain(mask: LazyGrid, values: LazyGrid | None = None) -> Backdrop:
-    """A maze of characters is shown as it is."""
-    shown = values if values is not None and values.dtype.kind == "U" else mask
+def _plain(raster: Raster) -> Backdrop:
+    """A Raster's passable cells. A maze of characters is shown as it is."""
+    grid = as_lazy(raster.values, "the raster")
+    mask = grid if grid.dtype.kind == "b" else as_lazy(raster.passable().values, "passable")
+    values = raster._ruled or grid
+    shown = values if values.dtype.kind == "U" else mask
     return Backdrop(shown, np.ma.filled(array_of(mask), False), None, None)
 
 

@@ -162,7 +162,7 @@ def test_without_the_extra_it_opens_and_only_its_place_is_missing(save, monkeypa
     assert grid.load().tolist() == np.ma.masked_array(CELLS, HOLES).tolist()
     assert "'geo' extra" in grid.notes[0]
     with pytest.raises(MissingExtraError, match="'geo' extra"):
-        grid.required_geometry()
+        grid.refuse_unread_size()
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_world_file_is_not_passed_over(tmp_path):
     Image.fromarray(MASK).save(tmp_path / "a.png")
     (tmp_path / "a.pgw").write_text("30\n0\n0\n-30\n500015\n4099985\n")
     with pytest.raises(InputError, match=r"a\.pgw is read only for a GeoTIFF"):
-        open_grid(tmp_path / "a.png").required_geometry()
+        open_grid(tmp_path / "a.png").refuse_unread_size()
 
 
 def test_16_bit_grey_is_not_clipped(path):

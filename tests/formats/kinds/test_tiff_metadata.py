@@ -149,7 +149,7 @@ def test_the_size_of_a_pixel(path, options, stated, expected):
     tifffile.imwrite(path, VOLUME, photometric="minisblack", metadata={"axes": "ZYX", **stated}, **options)
     geometry = open_grid(path).geometry
     assert (geometry and (tuple(np.round(geometry.spacing, 9)), geometry.unit)) == expected
-    assert open_grid(path).has_unread_size == (stated is OME_XY)
+    assert bool(open_grid(path).size_fault) == (stated is OME_XY)
 
 
 def test_a_field_states_its_size_as_imagej_and_ome_do(tmp_path):

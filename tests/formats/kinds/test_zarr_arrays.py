@@ -203,7 +203,7 @@ def test_an_image_keeps_the_order_of_its_axes(tmp_path, names):
 def test_a_unit_is_not_guessed(tmp_path, bare):
     calibrated_image(tmp_path, [{"name": name, "unit": None if name == bare else "um"} for name in "zyx"])
     with pytest.raises(InputError, match="one axis is in um, and another has no unit"):
-        open_zarr(tmp_path).required_geometry()
+        open_zarr(tmp_path).refuse_unread_size()
 
 
 @pytest.mark.parametrize("level", ["", "full"])
@@ -219,7 +219,7 @@ def test_a_transformation_that_is_not_understood_is_named(tmp_path, step):
     group = zarr.open_group(image(tmp_path))
     group.attrs["multiscales"] = [{**group.attrs["multiscales"][0], "coordinateTransformations": [step]}]
     with pytest.raises(InputError, match=f"a transformation '{step['type']}'"):
-        open_zarr(tmp_path, time=0, channel=0).required_geometry()
+        open_zarr(tmp_path, time=0, channel=0).refuse_unread_size()
 
 
 @pytest.mark.parametrize(
@@ -239,7 +239,7 @@ def test_the_scale_and_fill_value_of_cf_apply(tmp_path, attributes, options):
 def test_a_projection_is_named(tmp_path):
     zarr.create_array(tmp_path, data=DATA[0, 0, 0], attributes={"grid_mapping": "spatial_ref"})
     with pytest.raises(InputError, match=r"its projection \(grid_mapping\)"):
-        open_zarr(tmp_path).required_geometry()
+        open_zarr(tmp_path).refuse_unread_size()
 
 
 @pytest.mark.parametrize("dtype", [np.intc, np.longlong, np.ulonglong])

@@ -73,9 +73,8 @@ def _joined(line: int, cells: list[str]) -> str:
 def _is_numbers(row: str) -> bool:
     """Whether it has several fields, and at least half are numbers."""
     fields = re.split(r'[\s,;"]+', row.strip(' "'), maxsplit=20)
-    return len(fields) > 1 and 2 * sum(bool(NUMBER.fullmatch(field.encode())) for field in fields) >= len(
-        fields
-    )
+    numbers = sum(bool(NUMBER.fullmatch(field.encode())) for field in fields)
+    return 1 < len(fields) <= 2 * numbers
 
 
 def _without_titles(rows: dict[int, str], note: Note) -> dict[int, str]:

@@ -60,12 +60,8 @@ def _layout(header: dict[str, float]) -> tuple[Shape, Geometry]:
             raise InputError(f"expected a number for {names[0]} in the header")
         return found
 
-    rows, columns, width, height = (
-        entry("nrows"),
-        entry("ncols"),
-        entry("cellsize", "dx"),
-        entry("cellsize", "dy"),
-    )
+    rows, columns = entry("nrows"), entry("ncols")
+    width, height = entry("cellsize", "dx"), entry("cellsize", "dy")
     if min(rows, columns) < 1 or rows % 1 or columns % 1 or min(width, height) <= 0:
         raise InputError("expected whole numbers for nrows and ncols, and these and cellsize above 0")
     left = entry("xllcorner", "xllcenter") + width / 2 * ("xllcorner" in header)

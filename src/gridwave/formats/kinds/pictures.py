@@ -25,6 +25,7 @@ from gridwave.formats.kinds.decoding import decoding
 from gridwave.formats.lazy import Box, LazyGrid, Shape, SizeError, sides
 from gridwave.formats.memory import require_memory
 from gridwave.formats.table import kind_of
+from gridwave.formats.text import naming
 from gridwave.grid.geometry import Geometry
 from gridwave.grid.options import Progress
 
@@ -76,11 +77,13 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
 
 
 def save_png(path: Path, pixels: NDArray[Any]) -> None:
-    if max(pixels.shape) > MAX_SIDE:
-        raise InputError(
-            f"the picture has {sides(pixels.shape[:2])} pixels; the limit is {MAX_SIDE:,} a side"
-        )
+    _check_sides(pixels.shape[:2])
     path.write_bytes(png_encode(pixels, level=3))
+
+
+def _check_sides(shape: Shape) -> None:
+    if max(shape) > MAX_SIDE:
+        raise InputError(f"the picture has {sides(shape)} pixels; the limit is {MAX_SIDE:,} a side")
 
 
 class Picture(LazyGrid):
@@ -105,10 +108,8 @@ class Picture(LazyGrid):
         super().__init__(str(path), shape, sample if grey or self.as_indices else colour_type(sample), shape)
         if self.size > _MOST_PIXELS_A_BYTE * path.stat().st_size:
             raise InputError(f"{path}: the file is cut short: it is too small to hold {sides(shape)} pixels")
-        if max(shape) > MAX_SIDE:
-            raise InputError(
-                f"{path}: the picture has {sides(shape)} pixels; the limit is {MAX_SIDE:,} a side"
-            )
+        with naming(path):
+            _check_sides(shape)
 
     def read(self, box: Box) -> NDArray[Any]:
         need = self.size * (4 + 2 * self.dtype.itemsize)

@@ -115,9 +115,8 @@ def _digits(rows: list[_Line], notes: list[str]) -> NDArray[np.uint8]:
                 f"line {row.number}, cell {stray.end()}: expected a digit, found {quoted(stray[0])}"
             )
         _check_width(row, len(text), len(texts[0]))
-    if len(texts[0]) > 1 and not any(
-        text.startswith(b"0") for text in texts
-    ):  # or it is no column of numbers
+    may_be_numbers = len(texts[0]) > 1 and not any(text.startswith(b"0") for text in texts)
+    if may_be_numbers:
         notes.append(
             f"its lines, such as {quoted(texts[0])}, are {SPLIT}: if each is one number, end it with a comma"
         )

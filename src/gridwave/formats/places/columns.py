@@ -56,9 +56,7 @@ def _read_named(
     if names[columns[0]] == "wkt":
         _add_figures(listing, rows, columns[0], label)
     elif listing.frame is Frame.IMAGEJ:
-        _add_points(
-            listing, rows, columns, None if name is None else label
-        )  # Its Label is the image's title.
+        _add_points(listing, rows, columns, None if name is None else label)  # Label is the image's title.
         listing.has_areas = "area" in names and any(r.cell(names.index("area")).strip("0.,") for r in rows)
     else:
         _add_points(listing, rows, columns, label)

@@ -49,20 +49,11 @@ class _Listed(Places):
             else:
                 cells = placing.indices(listing, len(shape), geometry, self._note)
                 found = [(cell[None], tuple(cell.tolist())) for cell in cells]
-        return [
-            Place(
-                cells,
-                point,
-                in_world,
-                str(label or feature.name) or None,
-                label,
-                f"{path}: {feature.where}",
-                listing.has_labels,
-            )
-            for (cells, point), feature, label in zip(
-                found, listing.features, _labels(listing.features), strict=True
-            )
-        ]
+        places, labels = [], _labels(listing.features)
+        for (covered, point), feature, label in zip(found, listing.features, labels, strict=True):
+            name, where = str(label or feature.name) or None, f"{path}: {feature.where}"
+            places.append(Place(covered, point, in_world, name, label, where, listing.has_labels))
+        return places
 
     def _in_world(
         self, listing: Listing, shape: Shape, geometry: Geometry | None

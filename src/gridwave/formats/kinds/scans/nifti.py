@@ -108,10 +108,8 @@ def write(path: Path, layer: Layer, progress: Progress | None) -> list[str]:
     affine, geometry, ndim = np.eye(4), layer.geometry, cells.ndim
     if geometry is not None:
         scale = UNITS[geometry.unit].metres * 1000 if geometry.unit in UNITS else 1
-        affine[:ndim, :ndim], affine[:ndim, 3] = (
-            steps_of(geometry).T * scale,
-            geometry.affine[:-1, -1] * scale,
-        )
+        affine[:ndim, :ndim] = steps_of(geometry).T * scale
+        affine[:ndim, 3] = geometry.affine[:-1, -1] * scale
     affine[:3] *= RAS[:, None]
     kind: Any = nibabel.Nifti1Image
     image = kind(cells.T, affine, dtype=cells.dtype)

@@ -73,11 +73,8 @@ def options(geometry: Geometry, is_ome: bool) -> dict[str, Any]:
         found["metadata"] = {f"PhysicalSize{axis.upper()}": size for axis, size in sizes.items()}
         found["metadata"] |= {f"PhysicalSize{axis.upper()}Unit": unit for axis in axes}
         return found
-    stated = {
-        "unit": {"um": "micron"}.get(geometry.unit or "", geometry.unit or "pixel")
-        .encode("unicode_escape")
-        .decode()
-    }
+    unit = "micron" if geometry.unit == "um" else geometry.unit or "pixel"
+    stated = {"unit": unit.encode("unicode_escape").decode()}
     origin = dict(zip(axes, (-geometry.affine[-2::-1, -1] / geometry.spacing).tolist(), strict=True))
     found["metadata"] = stated | {f"{axis}origin": at for axis, at in origin.items() if at}
     found["metadata"] |= {"spacing": sizes["z"]} if "z" in sizes else {}

@@ -62,10 +62,8 @@ class Coloured(LazyGrid):
                 full[..., :-1] = np.maximum(samples[..., -1:], 1)
             samples = ((np.minimum(samples, full) * self.top + full // 2) // full).astype(stored.dtype)
         if self.palette is not None:
-            rgb = self.palette.take(stored[..., 0], axis=0, mode="clip").astype(stored.dtype) * (
-                self.top // 255
-            )
-            samples = np.concatenate([rgb, samples[..., 1:]], axis=-1)
+            rgb = self.palette.take(stored[..., 0], axis=0, mode="clip").astype(stored.dtype)
+            samples = np.concatenate([rgb * (self.top // 255), samples[..., 1:]], axis=-1)
         return as_colours(samples).reshape(box_shape(box))
 
 

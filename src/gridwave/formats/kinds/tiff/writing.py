@@ -96,9 +96,8 @@ def _options(
     if layer.was_masked:
         options["extratags"].append((_NODATA_TAG, "s", 0, str(layer.nodata), True))
     if is_imagej and layer.largest is not None:
-        zero = (
-            1 << 15 if dtype == np.int16 else 0
-        )  # ImageJ adds this to the values, but not to the range shown
+        # ImageJ adds this to the values, but not to the range shown.
+        zero = 1 << 15 if dtype == np.int16 else 0
         options["metadata"] |= {"min": zero, "max": zero + max(float(layer.largest), 0)}
     return options | {"imagej": is_imagej, "ome": is_ome, "truncate" if is_imagej else "bigtiff": is_large}
 
