@@ -136,7 +136,7 @@ def _fullest(side: int) -> NDArray[np.int64]:
 
 
 def search(name: str) -> list[Found]:
-    random, exam, folder = np.random.default_rng(0), find(name).part("exam", Exam), TABLE[name][1]
+    random, exam, folder = np.random.default_rng(0), find(name).part("exam"), TABLE[name][1]
     sought = [*long_walks(random)] if name == "maze" else [*crowds(random)] if name == "shark" else []
     pool = [puzzle for maker in (exam.edges, exam.rare) for _, puzzle in maker(random)]
     pool += [puzzle for _, _, puzzle in sought]

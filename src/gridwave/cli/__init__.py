@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn, TextIO
 
@@ -70,19 +70,15 @@ class _Commands(SpokenCommand, click.Group):
 
 def _refuse_repeats(ctx: click.Context, args: list[str]) -> None:
     """Click would keep the last value of a flag that is given twice, and drop the other."""
-    with suppress(
-        click.NoSuchOption, click.BadOptionUsage, click.BadArgumentUsage
-    ):  # The command says those.
+    try:
         order = ctx.command.make_parser(ctx).parse_args(list(args))[2]
-        for option in order:
-            if (
-                isinstance(option, click.Option)
-                and not (option.multiple or (option.is_flag and not option.secondary_opts))
-                and order.count(option) > 1
-            ):
-                ctx.fail(
-                    _("{flag} takes one value, and is given more than once").format(flag=option.opts[-1])
-                )
+    except click.UsageError:  # The command reports it.
+        return
+    for option in order:
+        if not isinstance(option, click.Option) or order.count(option) == 1:
+            continue
+        if not (option.multiple or (option.is_flag and not option.secondary_opts)):
+            ctx.fail(_("{flag} takes one value, and is given more than once").format(flag=option.opts[-1]))
 
 
 def _no_such_command(word: str) -> str:

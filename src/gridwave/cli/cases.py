@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from gridwave.cli.judging import TASK_LIST, cases_option, open_task, reference_option, say_size, seed_option
+from gridwave.cli.judging import TASK_LIST, cases_option, open_task, say_size, seed_option
 from gridwave.cli.progress import progress_bar
-from gridwave.cli.puzzles import say_note
+from gridwave.cli.puzzles import reference_option, say_note
 from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.judge.testset import LAYOUTS, write_test_set
 from gridwave.language import _, ngettext

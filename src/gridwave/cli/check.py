@@ -10,18 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridwave.cli.judging import (
-    FILE,
-    TASK_LIST,
-    budget_option,
-    check_output,
-    open_task,
-    read_case,
-    reference_option,
-    running_options,
-)
+from gridwave.cli.judging import TASK_LIST, budget_option, check_output, open_task, read_case, running_options
 from gridwave.cli.progress import progress_bar
-from gridwave.cli.puzzles import say_note, say_written
+from gridwave.cli.puzzles import FILE, reference_option, say_note, say_written
 from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.problems import name_of
 from gridwave.errors import InputError

@@ -18,7 +18,7 @@ from gridwave.contest.judge.languages import STANDARDS, language_of
 from gridwave.contest.problems import find, name_of
 from gridwave.errors import InputError
 from gridwave.formats.output import check_writable
-from gridwave.formats.text import naming, read_bytes
+from gridwave.formats.text import STANDARD_STREAM, naming, read_bytes
 from gridwave.language import _
 
 if TYPE_CHECKING:
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 MAX_JOBS = 64
 
-STDIN = Path("-")
-FILE = click.Path(path_type=Path, readable=False)
 TASK_LIST = (
     "PROBLEM is a number or a title that `gridwave problems` lists, or a folder: in the format of "
     "testcase.ac, an ICPC package, or inputs with answers. A folder's programs run with all your rights. "
@@ -50,9 +48,9 @@ def _seconds(_context: click.Context, _parameter: click.Parameter, value: float 
     return value
 
 
-def seed_option(command: Command) -> Command:
-    help_text = "Chooses the cases; 0 by default."
-    return click.option("--seed", type=click.IntRange(min=0), default=0, metavar="N", help=help_text)(command)
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Chooses the cases; 0 by default."
+)
 
 
 def budget_option(default: int, help_text: str) -> Callable[[Command], Command]:
@@ -105,11 +103,6 @@ def running_options(command: Command) -> Command:
     return command
 
 
-def reference_option(command: Command) -> Command:
-    help_text = "A program that you trust, to answer a folder's cases."
-    return click.option("--reference", type=FILE, metavar="FILE", help=help_text)(command)
-
-
 def cases_option(command: Command) -> Command:
     help_text = "Use at most so many cases. The samples and the largest are kept first."
     return click.option("--cases", "most", type=click.IntRange(min=1), metavar="N", help=help_text)(command)
@@ -136,16 +129,16 @@ def read_case(task: Task, path: Path) -> Case:
     from gridwave.contest.judge.showing import visible
 
     data = read_pasted(path)
-    place = Path(_("standard input")) if path == STDIN else path
+    place = Path(_("standard input")) if path == STANDARD_STREAM else path
     with naming(place):
         return task.own_case(data, visible(place.name), lambda note: say_note(f"{place}: {note}"))
 
 
 def read_pasted(path: Path) -> bytes:
-    if path == STDIN and sys.stdin is not None and sys.stdin.isatty():
+    if path == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty():
         keys = _("Ctrl-Z and Enter") if sys.platform == "win32" else "Ctrl-D"
         click.echo(_("Paste the text, then press {keys} on a line of its own.").format(keys=keys), err=True)
-    return read_bytes(None if path == STDIN else path)
+    return read_bytes(None if path == STANDARD_STREAM else path)
 
 
 def say_size(plan: Schedule) -> None:

@@ -10,18 +10,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridwave.cli.judging import (
-    FILE,
     TASK_LIST,
     budget_option,
     cases_option,
     check_output,
     open_task,
-    reference_option,
     running_options,
     say_size,
 )
 from gridwave.cli.progress import progress_bar
-from gridwave.cli.puzzles import say_note, say_written
+from gridwave.cli.puzzles import FILE, reference_option, say_note, say_written
 from gridwave.cli.speech import SpokenCommand
 from gridwave.cli.spelling import with_flags
 from gridwave.errors import InputError

@@ -107,11 +107,8 @@ def _find_routes(job: Job) -> Summary:
         if missing and (joined := with_diagonals(ground, job)):
             still = sum(route is None for _, _, route in joined.routes(starts, goals, **options))
             if still < missing:
-                note_corners(
-                    ground,
-                    job,
-                    f"{counted(missing - still, 'goal')} {'is' if missing - still == 1 else 'are'}",
-                )
+                verb = "is" if missing - still == 1 else "are"
+                note_corners(ground, job, f"{counted(missing - still, 'goal')} {verb}")
 
         # An output is written even if it holds no path, so that the last run's does not look current.
         for path in lines:

@@ -11,7 +11,7 @@ import click
 
 from gridwave.contest.problems import TABLE
 from gridwave.errors import InputError
-from gridwave.formats.text import read_bytes
+from gridwave.formats.text import STANDARD_STREAM, read_bytes
 from gridwave.language import _
 
 if TYPE_CHECKING:
@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PROBLEM_TABLE = "\n".join(["\b", *(f"  {name:14}{row[0]:<7}{row[2]}" for name, row in TABLE.items())])
+
+
+FILE = click.Path(path_type=Path, readable=False)
+
+reference_option = click.option(
+    "--reference", type=FILE, metavar="FILE", help="A program that you trust, to answer a folder's cases."
+)
 
 
 def input_arguments(command: Command) -> Command:
@@ -37,18 +44,17 @@ def input_arguments(command: Command) -> Command:
 
 def check_owner(flag: str, owner: str, problem: Problem[Any]) -> None:
     if problem.name != owner:
-        raise InputError(
-            _("--{flag} is for {owner} only, not for {problem}").format(
-                flag=flag, owner=owner, problem=problem.name
-            )
-        )
+        message = _("--{flag} is for {owner} only, not for {problem}")
+        raise InputError(message.format(flag=flag, owner=owner, problem=problem.name))
+
+
+def clash(one: object, other: str) -> InputError:
+    return InputError(_("found both {one} and {other}, expected one of them").format(one=one, other=other))
 
 
 def check_one_input(file: Path | None, example: bool) -> None:
     if example and file is not None:
-        raise InputError(
-            _("found both {one} and {other}, expected one of them").format(one=file, other="--example")
-        )
+        raise clash(file, "--example")
 
 
 def load_puzzle(
@@ -60,7 +66,7 @@ def load_puzzle(
     check_one_input(file, example)
     if example:
         return problem.read(problem.example)
-    if file == Path("-"):
+    if file == STANDARD_STREAM:
         file = None
     if file is None and sys.stdin is not None and sys.stdin.isatty():
         click.echo(_prompt(problem), err=True)
@@ -86,11 +92,8 @@ def _resized(problem: Problem[Any], sizes: dict[str, int], example: bool) -> Pro
     for flag, size in sizes.items():
         check_owner(flag, "maze", problem)
         if example and size != 5:
-            raise InputError(
-                _("found --{flag} {size} with --example, which is 5 plates of 5 x 5").format(
-                    flag=flag, size=size
-                )
-            )
+            message = _("found --{flag} {size} with --example, which is 5 plates of 5 x 5")
+            raise InputError(message.format(flag=flag, size=size))
     return resized(**sizes)
 
 

@@ -14,14 +14,17 @@ from gridwave.cli.puzzles import (
     PROBLEM_TABLE,
     check_one_input,
     check_owner,
+    clash,
     input_arguments,
     load_puzzle,
+    reference_option,
     say_note,
 )
 from gridwave.cli.speech import SpokenCommand
 from gridwave.contest.problems import find, name_of
 from gridwave.contest.problems.base import Problem, Puzzle, check_contest_limits, format_answer, format_json
 from gridwave.errors import InputError
+from gridwave.formats.text import STANDARD_STREAM
 from gridwave.language import N_, _
 
 if TYPE_CHECKING:
@@ -42,12 +45,7 @@ CLASHES = (("steps", "json"), ("steps", "survey"), ("steps", "fate"), ("survey",
 @click.command("solve", cls=SpokenCommand, epilog=EPILOG)
 @click.argument("key", metavar="PROBLEM")
 @input_arguments
-@click.option(
-    "--reference",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="A program that you trust, to answer a folder's cases.",
-)
+@reference_option
 @click.option("--json", is_flag=True, help="Print the answer with its evidence, as one object.")
 @click.option("--steps", is_flag=True, help="Print the board at each time instead of the answer.")
 @click.option("--strict", is_flag=True, help="Refuse an input that breaks the contest's limits.")
@@ -76,7 +74,7 @@ def command(
     if reference or not name_of(key):
         check_one_input(file, example)
         sizes = {flag: size for flag, size in (("side", side), ("layers", layers)) if size is not None}
-        _solve_folder(key, None if example else file or Path("-"), reference, flags | sizes)
+        _solve_folder(key, None if example else file or STANDARD_STREAM, reference, flags | sizes)
         return
     problem = find(key)
     _check_flags(problem, flags)
@@ -123,11 +121,7 @@ def _check_flags(problem: Problem[Any], flags: dict[str, Any]) -> None:
             raise InputError(_("--{flag} must be 0 or more, found {value}").format(flag=name, value=value))
     for one, other in CLASHES:
         if one in flags and other in flags:
-            raise InputError(
-                _("found both {one} and {other}, expected one of them").format(
-                    one=f"--{one}", other=f"--{other}"
-                )
-            )
+            raise clash(f"--{one}", f"--{other}")
     if "until" in flags and "fate" not in flags:
         raise InputError(_("--until needs --fate"))
 

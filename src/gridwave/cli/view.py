@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from gridwave.cli.judging import STDIN, check_output, open_task, read_case, read_pasted
+from gridwave.cli.judging import check_output, open_task, read_case, read_pasted
 from gridwave.cli.puzzles import (
+    FILE,
     PROBLEM_TABLE,
     check_one_input,
     input_arguments,
@@ -21,7 +22,7 @@ from gridwave.contest.judge.showing import decoded
 from gridwave.contest.problems import find, name_of
 from gridwave.contest.replay import write_boards, write_replay
 from gridwave.errors import InputError
-from gridwave.formats.text import naming, plain_text
+from gridwave.formats.text import STANDARD_STREAM, naming, plain_text
 from gridwave.language import _
 
 EPILOG = (
@@ -34,11 +35,7 @@ EPILOG = (
 @click.argument("problem")
 @input_arguments
 @click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="OUT.html",
-    help="Where to write the page.  [default: PROBLEM.html]",
+    "-o", "--output", type=FILE, metavar="OUT.html", help="Where to write the page.  [default: PROBLEM.html]"
 )
 @click.option("--open", "show", is_flag=True, help="Open the page in a browser.")
 def command(
@@ -67,15 +64,15 @@ def command(
         )
         raise InputError(message.format(path=problem))
     check_one_input(file, example)
-    file = Path(problem) if is_printed else file or STDIN
+    file = Path(problem) if is_printed else file or STANDARD_STREAM
     stem = "boards" if problem == "-" else Path(os.path.abspath(problem)).stem  # noqa: PTH100
     output = output or Path(f"{name or stem}.html")
-    if output == STDIN:
+    if output == STANDARD_STREAM:
         raise InputError(_("found -o -, expected the name of a file for the page"))
     if file.is_file() and output.is_file() and output.samefile(file):
         raise InputError(_("{output} is the input, expected another name for the page").format(output=output))
     # Only the file's name goes into a page that may be sent on, not its folders.
-    source = _("example") if example else _("standard input") if file == STDIN else file.name
+    source = _("example") if example else _("standard input") if file == STANDARD_STREAM else file.name
     if name:
         puzzle = load_puzzle(find(name), None if example else file, example, side, layers)
         write_replay(output, find(name), puzzle, source=source)

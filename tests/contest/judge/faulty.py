@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from gridwave.contest.problems import TABLE, find
-from gridwave.contest.problems.exam import Exam
 from gridwave.contest.problems.tomato.puzzle import AXES
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -31,7 +30,7 @@ SLOW = {"tomato": ["rescan", "pop-front", "mark-late"], "shark": ["tests-after-t
 
 
 def exam_of(name):
-    return find(name).part("exam", Exam)
+    return find(name).part("exam")
 
 
 def cases_of(name, seed=0):

@@ -9,28 +9,15 @@ from gridwave.errors import notify
 
 def with_diagonals(ground: Map, job: Job) -> Map | None:
     """The same cells, joined also where they touch at a corner. None if the user chose that, or a limit."""
-    if (
-        job.flags.connectivity
-        or job.flags.cut_corners is False
-        or job.flags.within_labels
-        or job.flags.limit is not None
-        or not 2 <= len(ground.shape) <= 3
-    ):
-        return None
-    if job.flags.moves in ("knight", "hex"):
+    flags, ndim = job.flags, len(ground.shape)
+    is_chosen = flags.connectivity or flags.cut_corners is False or flags.moves in ("knight", "hex")
+    if is_chosen or flags.within_labels or flags.limit is not None or ndim not in (2, 3):
         return None
     cells = Raster(ground.passable, ground.geometry)
     if job.has_characters():  # They may name the places, and no row holds a line's end.
         characters = np.where(ground.passable, job.grid.values[:, :], "\n")
         cells = Raster(characters, ground.geometry).passable(wall="\n")
-    return Map(
-        cells,
-        connectivity=len(ground.shape),
-        periodic=job.periodic(),
-        spacing=job.spacing,
-        steps=True,
-        copy=False,
-    )
+    return Map(cells, connectivity=ndim, periodic=job.periodic(), spacing=job.spacing, steps=True, copy=False)
 
 
 def note_corners(ground: Map, job: Job, what: str) -> None:

@@ -11,6 +11,7 @@ from gridwave.cli.masks.values import MaskFile, PlaceFile
 from gridwave.errors import InputError, UnusedArgumentError
 
 _HINTS = ("shape", "dtype", "time", "channel", "ros_thresholds")
+_PASSED_ON = ("connectivity", "cut_corners", "moves", "cost_unit", "clearance", "centred", "within_labels")
 
 
 class Job:
@@ -57,9 +58,8 @@ class Job:
         flags, places = self.flags, list[Any]()
         for item in given:
             if isinstance(item, PlaceFile):
-                self.inputs.append(
-                    item := gridwave.read_places(item.path, name=flags.name, world=flags.world)
-                )
+                item = gridwave.read_places(item.path, name=flags.name, world=flags.world)
+                self.inputs.append(item)
             elif isinstance(item, MaskFile):
                 item = self.raster(item.path)
             elif isinstance(item, tuple) and len(item) == 1 and self.has_characters():
@@ -85,18 +85,7 @@ class Job:
             "periodic": self.periodic(),
             "any_angle": flags.any_angle or None,
             "steps": flags.steps or steps,
-            **{
-                name: vars(flags)[name]
-                for name in (
-                    "connectivity",
-                    "cut_corners",
-                    "moves",
-                    "cost_unit",
-                    "clearance",
-                    "centred",
-                    "within_labels",
-                )
-            },
+            **{name: vars(flags)[name] for name in _PASSED_ON},
         }
         if unused := next(filter(None, self._unused.values()), None):
             raise unused

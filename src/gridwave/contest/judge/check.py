@@ -103,14 +103,9 @@ def check(
         if not build.source and last.case is cases[0] and last.run.status in system.SHELL_CANNOT_RUN:
             why = "\n" + excerpt(last.run.errors, first=5, last=0)
             raise InputError(_("cannot run {program}: {why}").format(program=build.label, why=why))
+        searched = list(tester.trials)
         report = Report(
-            task,
-            build,
-            tester.program.limits,
-            len(cases),
-            list(tester.trials),
-            plan.unmade,
-            plan.may_be_small,
+            task, build, tester.program.limits, len(cases), searched, plan.unmade, plan.may_be_small
         )
         if found:
             explain(report, found, tester, cases, settings, bar)

@@ -9,7 +9,7 @@ from pathlib import Path
 from gridwave.contest.judge.builds import CompileError
 from gridwave.contest.judge.check import Report, Settings, explain, is_large, open_tester
 from gridwave.contest.judge.languages import language_of
-from gridwave.contest.judge.task import Case, ProgressBar, Schedule, Task, no_bar
+from gridwave.contest.judge.task import Case, ProgressBar, Schedule, Task
 from gridwave.contest.judge.trials import Trial
 from gridwave.errors import InputError
 from gridwave.formats.text import Note
@@ -71,7 +71,7 @@ def _files_below(folder: Path, ours: Sequence[Path]) -> Iterator[Path]:
 
 
 def mark_each(
-    task: Task, sources: dict[Path, Path], plan: Schedule, settings: Settings, bar: ProgressBar = no_bar
+    task: Task, sources: dict[Path, Path], plan: Schedule, settings: Settings, bar: ProgressBar
 ) -> Iterator[Mark]:
     """The large cases run last, so that a program that is stopped for being slow has had all the others."""
     cases = sorted(plan.cases, key=is_large)

@@ -89,9 +89,7 @@ def of_file(text: str) -> tuple[list[Step], str]:
 
     With no headings, blank lines part the boards. Rows such as ``..#.`` are read letter by letter.
     """
-    if len(text) > MAX_OUTPUT:
-        message = _("too large to replay: found {found:,} {things}, expected at most {most:,}")
-        raise InputError(message.format(found=len(text), things=_("characters"), most=MAX_OUTPUT))
+    check_size(_("characters"), len(text), MAX_OUTPUT)
     steps = _headed(text)
     if not steps:
         blocks = filter(None, map(_lines, re.split(r"\n\s*\n", text)))
@@ -104,6 +102,12 @@ def of_file(text: str) -> tuple[list[Step], str]:
         for step in steps:
             step.lines[:] = (line if _NAME.match(line) else " ".join(line) for line in step.lines)
     return steps, "\n".join(answer)
+
+
+def check_size(things: str, found: int, most: int) -> None:
+    if found > most:
+        message = _("too large to replay: found {found:,} {things}, expected at most {most:,}")
+        raise InputError(message.format(found=found, things=things, most=most))
 
 
 def _is_unspaced(step: Step) -> bool:

@@ -69,20 +69,13 @@ def _acceptance(report: Report) -> Iterator[str]:
         verdict = _(
             "AC so far (partial): {program} passed {ran:,} of up to {planned:,} cases, and time ran out."
         )
-    usage = _("Most time: {seconds:.2f} s of {most_seconds:g} s. Most memory: {memory} of {most_memory} MB.")
+    verdict = verdict.format(program=report.build.label, ran=ran, planned=planned + report.unmade)
     memory = f"{report.megabytes:.0f} MB" if report.megabytes else _("too little to see")
-    yield (
-        verdict.format(program=report.build.label, ran=ran, planned=planned + report.unmade)
-        + "\n"
-        + usage.format(
-            seconds=report.seconds,
-            most_seconds=limits.seconds,
-            memory=memory,
-            most_memory=limits.memory >> 20,
-        )
-        + "\n"
-        + wrap(describe_size(report.cases, report.may_be_small))
+    usage = _("Most time: {seconds:.2f} s of {most_seconds:g} s. Most memory: {memory} of {most_memory} MB.")
+    usage = usage.format(
+        seconds=report.seconds, most_seconds=limits.seconds, memory=memory, most_memory=limits.memory >> 20
     )
+    yield "\n".join([verdict, usage, wrap(describe_size(report.cases, report.may_be_small))])
     if report.seconds > limits.seconds:
         yield _("That time is over the limit, and was let pass because the machine was busy.")
     if left := planned - ran:

@@ -46,9 +46,9 @@ class Puzzle(ABC):
     def broken_limit(self) -> str | None:
         """The first of the contest's limits that the input breaks, if there is one."""
 
-    @abstractmethod
     def answer(self) -> Answer:
-        """The numbers that the judge expects."""
+        """The numbers that the judge expects, which a problem may find more quickly without the evidence."""
+        return self.solve().answer
 
     @abstractmethod
     def solve(self) -> Solution:
@@ -64,7 +64,6 @@ class Puzzle(ABC):
 
 
 AnyPuzzle = TypeVar("AnyPuzzle", bound=Puzzle)
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +85,9 @@ class Problem(Generic[AnyPuzzle]):
         """The puzzle in this text, however it was saved. `note` is told of anything that was passed over."""
         return self.parse(Reader(data.encode() if isinstance(data, str) else data, note))
 
-    def part(self, module: str, kind: type[Part]) -> Part:
+    def part(self, module: str) -> Any:  # noqa: ANN401
         """What `make(problem)` gives in this module of the problem's folder, which `solve` never loads."""
-        part = import_module(f"{__package__}.{TABLE[self.name][1]}.{module}").make(self)
-        if not isinstance(part, kind):
-            raise TypeError(f"{module} of {self.name} is a {type(part).__name__}, expected a {kind.__name__}")
-        return part
+        return import_module(f"{__package__}.{TABLE[self.name][1]}.{module}").make(self)
 
 
 def check_cell_count(reader: Reader, cells: int) -> None:

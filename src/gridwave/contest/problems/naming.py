@@ -38,9 +38,8 @@ class _Suspect:
 
     def _explains(self, trial: Trial) -> bool:
         assert isinstance(trial.case, PuzzleCase)
-        return trial.run.ended_well and trial.run.output.split() == [
-            b"%d" % one for one in self.answer(trial.case)
-        ]
+        run = trial.run
+        return run.ended_well and run.output.split() == [b"%d" % one for one in self.answer(trial.case)]
 
 
 def diagnose(

@@ -1,7 +1,5 @@
 """What a replay page needs of a problem. A folder's `scene.py` computes it, and the page only draws it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic

@@ -18,7 +18,8 @@ from gridwave.language import _, ngettext
 class ExamTask(Task):
     def __init__(self, problem: Problem[Any]) -> None:
         self.problem = problem
-        self._exam = exam = problem.part("exam", Exam)
+        exam: Exam[Any] = problem.part("exam")
+        self._exam = exam
         self.name, self.seconds, self.megabytes = problem.name, problem.seconds, problem.megabytes
         self.standard = "17"
         self.time_hint, self.memory_hint = _(exam.time_hint), _(exam.memory_hint)
@@ -31,7 +32,7 @@ class ExamTask(Task):
             )
 
     def plan(self, seed: int, seconds: float, enough: int | None = None) -> Schedule:
-        return Schedule(plan(self._exam, self.problem.read(self.problem.example), seed))
+        return Schedule(plan(self._exam, self.example().puzzle, seed))
 
     def example(self) -> PuzzleCase:
         return PuzzleCase(self.problem.read(self.problem.example), "example", "sample")

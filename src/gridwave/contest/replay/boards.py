@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from gridwave.contest.judge.printout import MAIN, Rows, Step
+from gridwave.contest.judge.printout import MAIN, Rows, Step, check_size
 from gridwave.contest.problems.scenes import MAX_WAVE_CELLS
-from gridwave.errors import InputError
 from gridwave.language import _
 
 MAX_PARTS = 24
@@ -33,12 +32,12 @@ def scene(runs: Sequence[Sequence[Step]]) -> dict[str, Any]:
         for run in timed
     ]
     parts = sorted(dict.fromkeys(chain(*printed[0])), key=lambda part: part != MAIN)
-    _check(_("named parts"), len(parts), MAX_PARTS)
+    check_size(_("named parts"), len(parts), MAX_PARTS)
     # The index of each part's board, in each run, at each time; -1 where there is none.
     table = np.array([[[step.get(part, -1) for step in run] for run in printed] for part in parts], np.int32)
     sizes = np.array([*((len(rows), max(map(len, rows), default=0)) for rows in boards), (0, 0)])
     shapes = sizes[table].max(axis=(1, 2)).clip(1).tolist()
-    _check(_("cells in one board"), max(rows * columns for rows, columns in shapes), MAX_WAVE_CELLS)
+    check_size(_("cells in one board"), max(rows * columns for rows, columns in shapes), MAX_WAVE_CELLS)
     return {
         "kind": "boards",
         "numbers": np.array(numbers),
@@ -59,9 +58,3 @@ def _aligned(runs: Sequence[Sequence[Step]]) -> tuple[list[int], Sequence[Sequen
     by_number = [{step.number: step for step in run} for run in runs]
     numbers = sorted(set(chain(*by_number)))
     return numbers, [list(map(run.get, numbers)) for run in by_number]
-
-
-def _check(things: str, found: int, most: int) -> None:
-    if found > most:
-        message = _("too large to replay: found {found:,} {things}, expected at most {most:,}")
-        raise InputError(message.format(found=found, things=things, most=most))

@@ -20,14 +20,8 @@ from gridwave.contest.replay.script import asset, link
 from gridwave.formats.output import whole_file
 from gridwave.language import _
 
-STYLES = (
-    "theme.css",
-    "frame.css",
-    "panel.css",
-    "stage.css",
-    "boards.css",
-    "phone.css",
-)  # a later one overrules
+# A later one overrules an earlier one.
+STYLES = ("theme.css", "frame.css", "panel.css", "stage.css", "boards.css", "phone.css")
 MAX_TEXT = 2000  # characters shown of a program's output, name or note
 HEADLINE = 12  # characters of an answer that the header is sure to show whole
 
@@ -58,7 +52,7 @@ def write_replay(
     mismatch: Mismatch | None = None,
 ) -> None:
     """Write the page whole or not at all. `source` says where the puzzle came from."""
-    stage: Stage[AnyPuzzle] = problem.part("scene", Stage)
+    stage: Stage[AnyPuzzle] = problem.part("scene")
     scene = stage.scene(puzzle)
     verdicts, wrong = _verdict(_("Answer"), "answer", scene.answer, stage.meanings(scene.answer)), None
     if mismatch is not None:

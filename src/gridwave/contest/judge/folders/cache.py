@@ -50,9 +50,8 @@ def cached_files(
 
 
 def _shelf(kind: str) -> Path:
-    return (
-        Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("gridwave")).absolute() / f"{kind}-{VERSION}"
-    )
+    root = os.environ.get(CACHE_VARIABLE) or user_cache_path("gridwave")
+    return Path(root, f"{kind}-{VERSION}").absolute()
 
 
 @contextmanager
@@ -73,12 +72,8 @@ def _draft_of(entry: Path) -> Iterator[Path]:
 def _digest(source: Source) -> str:
     command = source.command(source.language.build)
     compiler = Path(command[0])
-    made_of = (
-        command,
-        compiler.exists() and compiler.stat().st_mtime,
-        source.code,
-        sorted(source.headers.items()),
-    )
+    installed = compiler.exists() and compiler.stat().st_mtime
+    made_of = command, installed, source.code, sorted(source.headers.items())
     return sha256(repr(made_of).encode()).hexdigest()[:32]
 
 

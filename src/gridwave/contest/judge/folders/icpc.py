@@ -32,6 +32,7 @@ TOLERANCES = {
 SWITCHES = ("case_sensitive", "space_change_sensitive")
 
 _FLOAT = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_WORD = re.compile(rb"\S+")
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,7 @@ class Package:
         """As the default output validator does."""
         if difference := first_difference(output, expected, self._alike):
             return Ruling(False, difference)
-        if "space_change_sensitive" in self.flags and re.split(rb"\S+", output) != re.split(
-            rb"\S+", expected
-        ):
+        if "space_change_sensitive" in self.flags and _WORD.split(output) != _WORD.split(expected):
             return Ruling(False, _("Only the blanks differ, which count in this package."), is_slip=True)
         return Ruling(True)
 

@@ -47,6 +47,7 @@ class Pair(NamedTuple):
     second: Field
     differ: bool  # from each other
     is_distinct: bool  # whether no two lines of a block have the same pair
+    names_vertices: bool  # whether one earlier number bounds both, as it does the ends of an edge
 
 
 @dataclass

@@ -227,9 +227,9 @@ def _learn_pair(first: Field, second: Field) -> Pair | None:
         return None
     differ = all(a != b for run in runs for a, b in run)
     is_distinct = all(len(set(run)) == len(run) for run in runs)
-    names_vertices = first.high.places and first.high[1:] == second.high[1:]
+    names_vertices = bool(first.high.places) and first.high[1:] == second.high[1:]
     is_point = is_distinct and not (first.is_distinct or second.is_distinct or first.is_lower_end)
-    return Pair(first, second, differ, is_distinct) if names_vertices or is_point else None
+    return Pair(first, second, differ, is_distinct, names_vertices) if names_vertices or is_point else None
 
 
 def _grid_of(form: Form, blocks: list[Block]) -> Grid | None:

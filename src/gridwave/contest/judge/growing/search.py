@@ -268,11 +268,7 @@ def _bisect(objection_at: Callable[[int], str], legal: int, top: int) -> None:
         named = []
         if objection := objection_at(level):
             illegal = level
-            named = [
-                number
-                for number in numbers_named(objection.partition("(stdin")[0])
-                if legal < number < illegal
-            ]
+            named = [one for one in numbers_named(objection.partition("(stdin")[0]) if legal < one < illegal]
         else:
             legal = level
         if is_hint and not objection:

@@ -83,12 +83,7 @@ def pairs(
     (low, high), (other_low, other_high) = bounds
     if pair.first.is_distinct and pair.second.is_distinct and style != "copied":
         return None
-    if (
-        pair.first.high
-        and pair.first.high.places
-        and pair.second.high
-        and pair.first.high[1:] == pair.second.high[1:]
-    ):
+    if pair.names_vertices:
         if (pair.differ and (pair.is_distinct or style != "high")) or style == "rising":
             return low + _edges(style, max(high, other_high) - low + 1, count, random)
         if not pair.is_distinct:

@@ -58,12 +58,8 @@ class Writer:
         self.sizes[grammar.turns], different = turns, max(1, min(turns, DIFFERENT_TURNS))
         self._weight = turns / different
         tests = [self._parts(range(loop.start, len(parts))) for _turn in range(different)]
-        return (
-            head
-            + "".join(tests) * (turns // different)
-            + "".join(tests[: turns % different])
-            + grammar.ending
-        )
+        rounds, rest = divmod(turns, different)
+        return head + "".join(tests) * rounds + "".join(tests[:rest]) + grammar.ending
 
     def _parts(self, parts: range) -> str:
         texts = []
@@ -132,11 +128,9 @@ class Writer:
         style = self._style(one)
         if style in PATTERNS and grid.is_map:
             return grid.drawn(style, height, width, self._random)
-        return (
-            grid.tiled(self._recipe.example, height, width)
-            if style == "copied" and not one.is_distinct
-            else None
-        )
+        if style == "copied" and not one.is_distinct:
+            return grid.tiled(self._recipe.example, height, width)
+        return None
 
     def _values(self, one: Field, grid: Grid | None, shape: tuple[int, int], across: bool = False) -> Table:
         """A run in each row. A run is a list if it lies `across` a line, and otherwise a column."""

@@ -15,6 +15,7 @@ from typing import TypeVar
 from gridwave.contest.judge.running import supervisor, system
 from gridwave.contest.judge.running.runs import Program, Run
 from gridwave.errors import InputError
+from gridwave.grid.options import as_workers
 from gridwave.language import _
 
 Item = TypeVar("Item")
@@ -130,8 +131,7 @@ class Runner:
 @contextmanager
 def open_runner(jobs: int | None = None) -> Iterator[Runner]:
     """A runner of `jobs` programs at a time. However the block ends, no process and no file stays."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    jobs = jobs or min(cores or 1, MOST_DEFAULT_JOBS)
+    jobs = jobs or min(as_workers(None), MOST_DEFAULT_JOBS)
     with TemporaryDirectory(prefix="gridwave-", ignore_cleanup_errors=True) as name, ExitStack() as stack:
         folder = Path(name).resolve()
         environment = {**os.environ, **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))}

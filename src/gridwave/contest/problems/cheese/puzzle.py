@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from gridwave.contest.integers import Reader, Table
 from gridwave.contest.problems.base import (
     MAX_CELLS,
-    Answer,
     Board,
     Problem,
     Puzzle,
@@ -53,9 +52,6 @@ class Tray(Puzzle):
         from gridwave.methods.zero_one_bfs import zero_one_distance
 
         return zero_one_distance(self.cells != 0, (0, 0))  # the clear border joins a corner to all the air
-
-    def answer(self) -> Answer:
-        return self.solve().answer
 
     def solve(self) -> Solution:
         melted = np.bincount(self.hours()[self.cells != 0], minlength=1)

@@ -1,7 +1,5 @@
 """The replay of a tray: the hour in which each cell becomes air."""
 
-from __future__ import annotations
-
 from gridwave.contest.problems.base import PLANE_AXES, Answer, Problem
 from gridwave.contest.problems.cheese.puzzle import Tray
 from gridwave.contest.problems.scenes import MAX_WAVE_CELLS, Scene, Stage, check_size, wave_data

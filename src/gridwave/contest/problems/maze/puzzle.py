@@ -11,15 +11,7 @@ from numpy.typing import NDArray
 
 import gridwave
 from gridwave.contest.integers import Reader, Table
-from gridwave.contest.problems.base import (
-    Answer,
-    Board,
-    Problem,
-    Puzzle,
-    Solution,
-    format_rows,
-    outside,
-)
+from gridwave.contest.problems.base import Board, Problem, Puzzle, Solution, format_rows, outside
 from gridwave.errors import InputError, UndecidedError
 from gridwave.grid.options import Progress
 from gridwave.language import N_, _
@@ -55,9 +47,6 @@ class Maze(Puzzle):
     def stacked(self, stack: Stack) -> NDArray[np.int8]:
         """The plates in the stack's order, each with its turns."""
         return np.stack([np.rot90(self.plates[p], t) for p, t in zip(stack.order, stack.turns, strict=True)])
-
-    def answer(self) -> Answer:
-        return self.solve().answer
 
     def solve(self) -> Solution:
         return solution(self.best())

@@ -1,7 +1,5 @@
 """The replay of a maze: the best stack and the walk through it, or why there is none."""
 
-from __future__ import annotations
-
 import math
 from string import ascii_uppercase
 

@@ -1,7 +1,5 @@
 """The replay of a sea: every second of the swarm, as the engine reports it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

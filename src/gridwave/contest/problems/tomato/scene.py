@@ -1,7 +1,5 @@
 """The replay of a box: the day on which each tomato ripens, and the neighbour that ripens it."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -17,9 +17,7 @@ FRESH_DRAWS = 400
 
 def complexity(sea: Sea) -> tuple[int, ...]:
     """A smaller board, fewer sharks, a shorter game, shorter scents, and then more numbers in plain order."""
-    disorder = np.count_nonzero(sea.priorities != PLAIN_ORDER) + np.count_nonzero(
-        sea.facing != PLAIN_ORDER[0]
-    )
+    disorder = (sea.priorities != PLAIN_ORDER).sum() + (sea.facing != PLAIN_ORDER[0]).sum()
     return len(sea.board), len(sea.facing), _seconds(sea), sea.scent_life, int(disorder)
 
 
