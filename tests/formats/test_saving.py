@@ -178,3 +178,17 @@ def fill_the_disk(name, tiled):
 def test_a_full_disk_is_noticed_whatever_library_writes(tmp_path, name, tiled):
     ending = capped(tmp_path, fill_the_disk, name, tiled)
     assert ending.status == 0, ending.errors
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (np.inf, "null"),
+        ([1.5, np.nan], "[1.5, null]"),
+        (np.array([1.5, np.inf]), "[1.5, null]"),
+        ([np.int64(1), {"b": np.float32(2)}], '[1, {"b": 2.0}]'),
+    ],
+)
+def test_a_dict_of_any_numbers_becomes_valid_json(tmp_path, value, text):
+    gridwave.write(tmp_path / "a.json", {"a": value})
+    assert (tmp_path / "a.json").read_text() == f'{{"a": {text}}}\n'

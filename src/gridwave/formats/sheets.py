@@ -36,16 +36,22 @@ def _cell(value: object) -> object:
 
 
 def _write_json(path: Path, table: Mapping[str, Any]) -> None:
-    path.write_bytes(json.dumps(_plain(table)).encode() + b"\n")
+    try:  # Long lists of plain numbers, such as a route's cells, are not worth a walk in Python.
+        text = json.dumps(table, allow_nan=False)
+    except (TypeError, ValueError):
+        text = json.dumps(_plain(table))
+    path.write_bytes(text.encode() + b"\n")
 
 
 def _plain(value: object) -> object:
-    """JSON has neither arrays nor NaN."""
+    """JSON has no arrays, and no numbers that are not finite."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
     if isinstance(value, np.ndarray | np.generic):
         return (np.ma.masked_invalid(value) if value.dtype.kind == "f" else value).tolist()
-    return value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 WRITERS: dict[str, Callable[[Path, Mapping[str, Any]], None]] = {".csv": _write_csv, ".json": _write_json}
