@@ -3,7 +3,6 @@ from libc.stdint cimport int64_t, uint64_t
 
 cdef extern from "gridwave/grid/intrinsics.h" nogil:
     enum:
-        PORTABLE "GW_PORTABLE"
         AVX2 "GW_AVX2"
         AVX512 "GW_AVX512"
 
@@ -24,3 +23,12 @@ cdef extern from "gridwave/grid/intrinsics.h" nogil:
     int64_t atomic_add "gw_add"(int64_t *address, int64_t value)
     void pause "gw_pause"()
     void steer_away "gw_steer_away"(unsigned long thread)
+
+
+cdef inline uint64_t reverse_bits(uint64_t word) noexcept nogil:
+    word = (word & 0x5555555555555555ULL) << 1 | word >> 1 & 0x5555555555555555ULL
+    word = (word & 0x3333333333333333ULL) << 2 | word >> 2 & 0x3333333333333333ULL
+    word = (word & 0x0F0F0F0F0F0F0F0FULL) << 4 | word >> 4 & 0x0F0F0F0F0F0F0F0FULL
+    word = (word & 0x00FF00FF00FF00FFULL) << 8 | word >> 8 & 0x00FF00FF00FF00FFULL
+    word = (word & 0x0000FFFF0000FFFFULL) << 16 | word >> 16 & 0x0000FFFF0000FFFFULL
+    return word << 32 | word >> 32

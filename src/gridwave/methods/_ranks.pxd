@@ -25,5 +25,5 @@ cdef inline int64_t fill_ranks(uint64_t *table, const uint8_t *mask, int64_t cel
 
 cdef inline int64_t rank(const uint64_t *table, int64_t cell) noexcept nogil:
     """How many nonzero cells come before this one."""
-    cdef uint64_t earlier = (<uint64_t>1 << (cell & 63)) - 1
-    return table[2 * (cell >> 6) + 1] + count_bits(table[2 * (cell >> 6)] & earlier)
+    cdef const uint64_t *words = table + 2 * (cell >> 6)
+    return words[1] + count_bits(words[0] & ((<uint64_t>1 << (cell & 63)) - 1))

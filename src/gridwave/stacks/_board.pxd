@@ -6,7 +6,7 @@ between rows a renaming of words, with no carry from one to the next.
 
 from libc.stdint cimport uint64_t
 
-from gridwave.grid.intrinsics cimport count_bits
+from gridwave.grid.intrinsics cimport count_bits, reverse_bits
 
 
 cdef enum:
@@ -117,21 +117,11 @@ cdef inline Board flood(Board cells, Board passable) noexcept nogil:
         cells = either(cells, front)
 
 
-cdef inline uint64_t _reversed(uint64_t x) noexcept nogil:
-    x = (x & 0x5555555555555555ULL) << 1 | (x >> 1 & 0x5555555555555555ULL)
-    x = (x & 0x3333333333333333ULL) << 2 | (x >> 2 & 0x3333333333333333ULL)
-    x = (x & 0x0f0f0f0f0f0f0f0fULL) << 4 | (x >> 4 & 0x0f0f0f0f0f0f0f0fULL)
-    x = (x & 0x00ff00ff00ff00ffULL) << 8 | (x >> 8 & 0x00ff00ff00ff00ffULL)
-    x = (x & 0x0000ffff0000ffffULL) << 16 | (x >> 16 & 0x0000ffff0000ffffULL)
-    return x << 32 | x >> 32
-
-
 cdef inline Board half_turn(Board x, int side) noexcept nogil:
     """Turn all 16x16 cells, then slide the plate back to the first row and column."""
     cdef int _row, gap = MAX_SIDE - side, shift = 16 * (gap >> 2) + gap
-    x = Board(
-        _reversed(x.d) >> shift, _reversed(x.c) >> shift, _reversed(x.b) >> shift, _reversed(x.a) >> shift
-    )
+    x = Board(reverse_bits(x.d), reverse_bits(x.c), reverse_bits(x.b), reverse_bits(x.a))
+    x = Board(x.a >> shift, x.b >> shift, x.c >> shift, x.d >> shift)
     for _row in range(gap & 3):
         x = Board(x.b, x.c, x.d, x.a >> 16)
     return x

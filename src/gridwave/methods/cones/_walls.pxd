@@ -11,7 +11,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gridwave.grid.intrinsics cimport count_bits
+from gridwave.methods._ranks cimport rank
 
 ctypedef uint32_t Point  # a centre or a corner, packed. 0 is none
 
@@ -23,14 +23,10 @@ cdef enum:
     LOADED = 56  # the bits that `walls_from` gives at the least
 
 
-cdef struct CornerWord:
-    uint64_t bits   # which of 64 cells have a convex corner as their first one
-    int64_t before  # the corners in all earlier words
-
-
 cdef struct Plane:
     const uint8_t *walls    # the rows, and then each of them backwards, so that a scan goes up the bits
-    const CornerWord *corners
+    # A table for `rank`, with a bit for each cell whose first corner is convex.
+    const uint64_t *corners
     int64_t height, width   # without the border
     int64_t stride          # the bits in a row, a multiple of 64
     int shift               # the bits of a Point that hold x
@@ -91,8 +87,7 @@ cdef inline uint64_t is_wall(const Plane *plane, int64_t y, int64_t x) noexcept 
 cdef inline int64_t number_of(const Plane *plane, Point corner) noexcept nogil:
     """Corners are numbered from 0 in reading order."""
     cdef int64_t bit = (<int64_t>corner >> plane.shift) * plane.stride + (x_of(plane, corner) >> 1)
-    cdef const CornerWord *word = plane.corners + (bit >> 6)
-    return word.before + count_bits(word.bits & ((<uint64_t>1 << (bit & 63)) - 1))
+    return rank(plane.corners, bit)
 
 
 cdef inline double length_of(const Plane *plane, double down, double across) noexcept nogil:

@@ -4,22 +4,13 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from gridwave.grid._buffers cimport address_of
-from gridwave.grid.intrinsics cimport count_bits, lowest_bit
+from gridwave.grid.intrinsics cimport count_bits, lowest_bit, reverse_bits
 
 import numpy as np
 
 
 cdef struct Place:
     double y, x
-
-
-cdef inline uint64_t reverse_bits(uint64_t word) noexcept nogil:
-    word = (word & 0x5555555555555555ULL) << 1 | word >> 1 & 0x5555555555555555ULL
-    word = (word & 0x3333333333333333ULL) << 2 | word >> 2 & 0x3333333333333333ULL
-    word = (word & 0x0F0F0F0F0F0F0F0FULL) << 4 | word >> 4 & 0x0F0F0F0F0F0F0F0FULL
-    word = (word & 0x00FF00FF00FF00FFULL) << 8 | word >> 8 & 0x00FF00FF00FF00FFULL
-    word = (word & 0x0000FFFF0000FFFFULL) << 16 | word >> 16 & 0x0000FFFF0000FFFFULL
-    return word << 32 | word >> 32
 
 
 cdef void add_border(const Plane *plane, uint64_t *rows) noexcept nogil:
@@ -35,7 +26,7 @@ cdef void add_border(const Plane *plane, uint64_t *rows) noexcept nogil:
             mirrored[(row + 1) * words - 1 - i] = reverse_bits(rows[row * words + i])
 
 
-cdef int64_t find_corners(const Plane *plane, const uint64_t *walls, CornerWord *corners) noexcept nogil:
+cdef int64_t find_corners(const Plane *plane, const uint64_t *walls, uint64_t *corners) noexcept nogil:
     """A corner has one wall among its four cells or, if a way may squeeze, two that are opposite."""
     cdef int64_t i, count = 0, words = plane.stride // 64
     cdef uint64_t above, below, above_left, below_left, bits
@@ -47,7 +38,7 @@ cdef int64_t find_corners(const Plane *plane, const uint64_t *walls, CornerWord 
         bits = (above_left | below) ^ (above | below_left)
         if not plane.squeeze:
             bits &= ~(above_left & below | above & below_left)
-        corners[i] = CornerWord(bits, count)
+        corners[2 * i], corners[2 * i + 1] = bits, count
         count += count_bits(bits)
     return count
 
@@ -68,7 +59,7 @@ cdef class Walls:
         bits[1:rows - 1, :(plane.width + 7) // 8] = np.packbits(passable, axis=1, bitorder="little")
         self.arrays = bits, np.zeros((rows * plane.stride // 64, 2), np.uint64)
         cdef uint64_t *walls = <uint64_t *>address_of(bits)
-        cdef CornerWord *corners = <CornerWord *>address_of(self.arrays[1])
+        cdef uint64_t *corners = <uint64_t *>address_of(self.arrays[1])
         plane.walls, plane.corners = <uint8_t *>walls, corners
         with nogil:
             add_border(plane, walls)
@@ -82,7 +73,7 @@ cdef class Walls:
         cdef uint64_t bits
         with nogil:
             for i in range((plane.height + 2) * plane.stride // 64):
-                bits = plane.corners[i].bits
+                bits = plane.corners[2 * i]
                 while bits:
                     bit = 64 * i + lowest_bit(bits)
                     points[count] = point_at(plane, 2 * (bit // plane.stride), 2 * (bit % plane.stride))
