@@ -1,6 +1,9 @@
-"""A base class for kernels, which frees the memory that they allocate through it."""
+"""A base class for kernels, which frees the memory that they allocate through it, and their lists."""
 
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from gridwave.grid._buffers cimport enlarge
 
 
 cdef enum:
@@ -12,6 +15,13 @@ cdef class Owner:
 
     def __dealloc__(self):
         cdef void **block
+        cdef Pointers pointers
+        cdef size_t i
+        for pointers in self.adopted[:self.adopted_count]:
+            for i in range(pointers.count):
+                memcpy(&block, pointers.first + i * pointers.stride, sizeof(block))  # It may be of any type.
+                free(block)
+        free(self.adopted)
         while self.newest:
             block, self.newest = self.newest, <void **>self.newest[0]
             free(block)
@@ -22,3 +32,13 @@ cdef class Owner:
             raise MemoryError()
         block[0], self.newest = self.newest, block
         return <char *>block + HEADER
+
+    cdef int own(self, void *pointer) except -1:
+        return self.own_each(pointer, 1, 0)
+
+    cdef int own_each(self, void *pointer, size_t count, size_t struct_size) except -1:
+        if not enlarge(<void **>&self.adopted, &self.adopted_room, self.adopted_count + 1, sizeof(Pointers)):
+            raise MemoryError()
+        self.adopted[self.adopted_count] = Pointers(<char *>pointer, count, struct_size)
+        self.adopted_count += 1
+        return 0

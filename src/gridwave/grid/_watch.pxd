@@ -15,3 +15,10 @@ cdef class Watch:
     cdef void look(self) noexcept nogil
     cdef void out_of_memory(self) noexcept nogil
     cdef int check(self) except -1
+
+
+cdef inline bint need(Watch watch, bint has_memory) noexcept nogil:
+    """Stop the work if memory ran out, as in `need(watch, append(...))`. Returns `has_memory`."""
+    if not has_memory:
+        watch.out_of_memory()
+    return has_memory

@@ -7,13 +7,12 @@ Where the line leaves through an edge or a corner, a small search finds allowed 
 cimport cython
 from libc.math cimport copysign, llround, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
 
-from gridwave.grid._buffers cimport address_of
+from gridwave.grid._buffers cimport address_of, enlarge
 from gridwave.grid._lattice cimport Lattice, find_neighbours
+from gridwave.grid._owner cimport Owner
 from gridwave.grid.intrinsics cimport count_bits, lowest_bit
-from gridwave.methods._queues cimport Cells, enlarge, reserve
+from gridwave.methods._queues cimport Cells, copy_into, reserve
 
 import numpy as np
 
@@ -33,7 +32,7 @@ cdef inline uint64_t opposite(uint64_t sides) noexcept nogil:
 
 
 @cython.final
-cdef class Walk:
+cdef class Walk(Owner):
     cdef Lattice lattice
     cdef const uint8_t *passable
     cdef int64_t cell       # the last one
@@ -44,10 +43,11 @@ cdef class Walk:
     cdef int64_t room
     cdef int64_t *found     # a cell's neighbours
 
-    def __dealloc__(self):
-        free(self.places.items)
-        free(self.visits)
-        free(self.found)
+    def __cinit__(self, Lattice lattice, passable):
+        self.lattice, self.passable = lattice, <uint8_t *>address_of(passable)
+        self.found = <int64_t *>self.allocate(lattice.count, sizeof(int64_t))
+        self.own(&self.places.items)
+        self.own(&self.visits)
 
     cdef inline int move(self, uint64_t sides) except -1 nogil:
         """Cross some sides of the last cell, and add the cell beyond."""
@@ -144,9 +144,8 @@ cdef class Walk:
         for i in range(count[0]):
             if self.visits[i].crossed == visit.crossed:
                 return 0
-        if count[0] == self.room:
-            if not enlarge(<void **>&self.visits, &self.room, self.room + 8, sizeof(Visit)):
-                raise MemoryError
+        if not enlarge(<void **>&self.visits, &self.room, count[0] + 1, sizeof(Visit)):
+            raise MemoryError
         self.visits[count[0]] = visit
         count[0] += 1
         return 0
@@ -162,12 +161,8 @@ cdef class Walk:
 
 def cells_along(Lattice lattice, passable, const double[:, ::1] points):
     """Their coordinates, each an allowed move from the last. Points and cells are on the lattice's axes."""
-    cdef Walk walk = Walk()
+    cdef Walk walk = Walk(lattice, passable)
     cdef int64_t i
-    walk.lattice, walk.passable = lattice, <uint8_t *>address_of(passable)
-    walk.found = <int64_t *>malloc(lattice.count * sizeof(int64_t))
-    if not walk.found:
-        raise MemoryError
     for i in range(lattice.ndim):
         walk.index[i] = walk.place[i] = llround(points[0, i])
         walk.cell += walk.place[i] * lattice.stride[i]
@@ -175,9 +170,7 @@ def cells_along(Lattice lattice, passable, const double[:, ::1] points):
         walk.move(0)
         for i in range(points.shape[0] - 1):
             walk.follow(&points[i, 0], &points[i + 1, 0])
-    cells = np.empty((walk.places.count // lattice.ndim, lattice.ndim), np.int64)
-    memcpy(address_of(cells), walk.places.items, walk.places.count * sizeof(int64_t))
-    return cells
+    return copy_into(np.empty((walk.places.count // lattice.ndim, lattice.ndim), np.int64), &walk.places)
 
 
 def length_of(const double[:, :] points, const double[::1] sides):

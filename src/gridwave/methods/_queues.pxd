@@ -1,13 +1,25 @@
 # The growable array and the priority queue that the kernels share: a list of cells, and a 4-ary heap of them.
-# All zeros is an empty one, and its owner frees `items`. A list of any other type grows by `enlarge` too.
+# All zeros is an empty one, and `Owner.own` sees that it is freed. A list of any other type grows by
+# `enlarge` too.
 #
 # C++'s vector would free itself, but it reports a lack of memory by an exception, which a `noexcept`
 # kernel cannot pass on, and every kernel that shares a list would have to be built as C++.
+#
+# Four kernels need only a rough order, and put buckets in front of this heap or build them from its lists.
+# They stay apart because each knows something else about its keys:
+#
+#   astar/_buckets.pxd            Keys may fall, and buckets are narrow. So there are thousands, which are
+#                                 linked lists in one array, and a short query clears only those that it used.
+#   cones/_buckets.pxd            Threads share rounds of a fixed time. So there are few buckets, which are
+#                                 arrays that keep each key and can be read ahead.
+#   delta_stepping/_parking.pxd   Keys never fall below a floor, and have any range, so it is a radix heap.
+#   fast_marching/_buckets.pxd    Keys of any range are rounded, so that many share one entry of the heap.
 
 from libc.stdint cimport int64_t
+from libc.stdlib cimport qsort
 from libc.string cimport memcpy
 
-from gridwave.grid._buffers cimport enlarge
+from gridwave.grid._buffers cimport address_of, enlarge
 from gridwave.grid.intrinsics cimport prefetch
 
 
@@ -50,6 +62,22 @@ cdef inline bint extend(Cells *cells, Cells *more) noexcept nogil:
         cells.count += more.count
         more.count = 0
     return True
+
+
+cdef inline object copy_into(object array, const Cells *cells):
+    """Fill a C-contiguous array of as many 64-bit integers, and return it."""
+    if cells.count:
+        memcpy(address_of(array), cells.items, cells.count * sizeof(int64_t))
+    return array
+
+
+cdef inline int compare_integers(const void *first, const void *second) noexcept nogil:
+    cdef int64_t a = (<const int64_t *>first)[0], b = (<const int64_t *>second)[0]
+    return (a > b) - (a < b)
+
+
+cdef inline void sort_integers(int64_t *items, size_t count) noexcept nogil:
+    qsort(items, count, sizeof(int64_t), compare_integers)
 
 
 cdef inline bint append_keyed(Heap *pile, double key, int64_t cell) noexcept nogil:

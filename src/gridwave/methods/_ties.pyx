@@ -14,11 +14,10 @@ Then flood from the disputed and the erased cells, least rank first, so that the
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT32_MAX, int64_t, uint32_t
-from libc.stdlib cimport free
 
 from gridwave.grid._lattice cimport find_neighbours
 from gridwave.grid._owner cimport Owner
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._watch cimport Watch, need
 from gridwave.methods._graph cimport Graph, step_time
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 
@@ -50,8 +49,7 @@ def flood_ranks(
     cdef int64_t i
     with nogil:
         for i in range(cells.shape[0]):
-            if not push(&ties.lowered, offers[i], cells[i]):
-                ties.watch.out_of_memory()
+            need(ties.watch, push(&ties.lowered, offers[i], cells[i]))
         ties.flood()
     ties.watch.check()
 
@@ -69,11 +67,9 @@ cdef class Ties(Owner):
     def __cinit__(self, Graph graph, const double[::1] field, uint32_t[::1] ranks):
         self.graph, self.field, self.ranks, self.watch = graph, &field[0], &ranks[0], Watch(None)
         self.found = <int64_t *>self.allocate(graph.lattice.count, sizeof(int64_t))
-
-    def __dealloc__(self):
-        free(self.erased.items)
-        free(self.stack.items)
-        free(self.lowered.items)
+        self.own(&self.erased.items)
+        self.own(&self.stack.items)
+        self.own(&self.lowered.items)
 
     cdef int tight_neighbours(self, int64_t cell, bint upstream) noexcept nogil:
         """List them at the start of `found`, and return how many. There are none once the work must stop."""
@@ -119,8 +115,8 @@ cdef class Ties(Owner):
         cdef int i
         for i in range(self.tight_neighbours(cell, True)):
             rank = min(rank, self.ranks[self.found[i]])
-        if rank < self.ranks[cell] and not push(&self.lowered, rank, cell):
-            self.watch.out_of_memory()
+        if rank < self.ranks[cell]:
+            need(self.watch, push(&self.lowered, rank, cell))
 
     cdef void flood(self) noexcept nogil:
         cdef Keyed first
@@ -139,5 +135,4 @@ cdef class Ties(Owner):
 
     cdef inline void relabel(self, int64_t cell, uint32_t rank, Cells *changed) noexcept nogil:
         self.ranks[cell] = rank
-        if not append(changed, cell):
-            self.watch.out_of_memory()
+        need(self.watch, append(changed, cell))

@@ -4,7 +4,6 @@ The same table serves the bottom of the stack, since a stack read backwards is a
 """
 
 cimport cython
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport enlarge
@@ -22,11 +21,9 @@ cdef class Table(Owner):
         self.levels = self.pile.levels
         self.waves = <Board *> self.allocate((plates.everything + 1) * self.levels, sizeof(Board))
         self.latest = <int *> self.allocate(plates.everything + 1, sizeof(int))
+        self.own(&self.gains)
         for level in range(self.levels):
             self.waves[level] = one_cell(0, 0)
-
-    def __dealloc__(self):
-        free(self.gains)
 
     cdef const Board *wave(self, int used) noexcept nogil:
         return self.waves + used * self.levels

@@ -14,13 +14,12 @@ keeps its ways, and links one to another that it meets. No way depends on which 
 cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport find_neighbours
 from gridwave.grid._owner cimport Owner
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._watch cimport Watch, need
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._graph cimport Graph, Layer, arrival, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push, reserve
@@ -73,7 +72,7 @@ cdef class Tracer(Owner):
     cdef int64_t *found  # This and the next have room for each move.
     cdef int64_t *tight
 
-    def __init__(self, Graph graph, field, ranks, const int64_t[::1] seeds, seed_ranks):
+    def __cinit__(self, Graph graph, field, ranks, const int64_t[::1] seeds, seed_ranks):
         self.graph, self.watch, self.arrays = graph, Watch(None), (field, ranks, seeds, seed_ranks)
         self.field, self.count_size = address_of(field), field.itemsize if field.dtype.kind == "i" else 0
         self.seeds, self.seed_count = &seeds[0], seeds.shape[0]
@@ -81,11 +80,11 @@ cdef class Tracer(Owner):
             self.ranks, self.seed_ranks = <uint32_t *>address_of(ranks), <uint32_t *>address_of(seed_ranks)
         self.found = <int64_t *>self.allocate(2 * graph.lattice.count, sizeof(int64_t))
         self.tight = self.found + graph.lattice.count
+        self.own(&self.ways.items)
+        self.own(&self.heap.items)
 
     def __dealloc__(self):
         free_pages(&self.pages)
-        free(self.ways.items)
-        free(self.heap.items)
 
     def trace(self, int64_t cell, bint is_timed=False):
         """The flat cells from the seed to a cell that was reached, and if asked the time of each step."""
@@ -143,7 +142,7 @@ cdef class Tracer(Owner):
         cdef int64_t first = self.ways.count, met = -1, work = 10 * self.graph.lattice.count
         cdef int count, move
         self.is_hasty = self.graph.is_uniform
-        self.check(append(&self.ways, cell))
+        need(self.watch, append(&self.ways, cell))
         while not self.watch.must_stop(work, 0) and cell >= 0 and not self.is_seed(cell):
             met = self.meet(cell)
             if met >= 0:
@@ -154,10 +153,10 @@ cdef class Tracer(Owner):
             move = self.tight[0]
             if count and (count == 1 or self.is_hasty) and self.time(self.found[move]) < self.time(cell):
                 cell = self.found[move]
-                self.check(append(&self.ways, self.graph.opposite[move]) and append(&self.ways, cell))
+                need(self.watch, append(&self.ways, self.graph.opposite[move]) and append(&self.ways, cell))
             else:
                 cell = self.search(cell)
-        self.check(append(&self.ways, AT_SEED - 1 - met))
+        need(self.watch, append(&self.ways, AT_SEED - 1 - met))
         return cell >= 0
 
     cdef inline void prefetch_rows(self, int64_t around) noexcept nogil:
@@ -224,20 +223,19 @@ cdef class Tracer(Owner):
         cdef int64_t at[32]
         cdef int64_t seed[32]
         cdef double left = 0
-        self.check(page != NULL)
-        if page and steps < page.time[cell % PAGE_CELLS]:
+        if need(self.watch, page != NULL) and steps < page.time[cell % PAGE_CELLS]:
             page.time[cell % PAGE_CELLS], page.move[cell % PAGE_CELLS] = steps, move
             if self.seed_count == 1:
                 locate(self.graph.lattice, cell, at)
                 locate(self.graph.lattice, self.seeds[0], seed)
                 left = estimate(self.graph, at, seed, 0).steps
-            self.check(push(&self.heap, steps + left + 0.5 / (steps + 1), cell))
+            need(self.watch, push(&self.heap, steps + left + 0.5 / (steps + 1), cell))
 
     cdef int64_t keep(self, int64_t start, int64_t end, int64_t steps) noexcept nogil:
         """Add to the way the steps by which the search came to `end`, and return that cell."""
         cdef int64_t cell = end, place = self.ways.count + 2 * steps
         cdef int move
-        self.check(reserve(&self.ways, 2 * steps))
+        need(self.watch, reserve(&self.ways, 2 * steps))
         if not self.watch.stopped:
             self.ways.count = place
             while cell != start:
@@ -270,7 +268,3 @@ cdef class Tracer(Owner):
             middle = (low + high) // 2
             low, high = (middle + 1, high) if self.seeds[middle] < cell else (low, middle)
         return self.seeds[low] == cell and (not self.ranks or self.seed_ranks[low] == self.ranks[cell])
-
-    cdef inline void check(self, bint enough_memory) noexcept nogil:
-        if not enough_memory:
-            self.watch.out_of_memory()

@@ -115,4 +115,3 @@ cdef inline void free_pages(Pages *pages) noexcept nogil:
         pages.used, pages.spare = pages.spare, pages.spare.next
         free(pages.used)
     free(pages.slots)
-    pages[0] = Pages(NULL, 0, 0, 0, NULL, NULL)

@@ -19,12 +19,11 @@ cimport cython
 from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.math cimport INFINITY, NAN, fabs
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
 from gridwave.grid._owner cimport Owner
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._watch cimport Watch, need
 from gridwave.grid.intrinsics cimport lowest_bit, prefetch
 from gridwave.methods._graph cimport UINT8, Graph, Steps, arrival, least_step_into, step_time
 from gridwave.methods._queues cimport Cells, Heap, append, pop, push
@@ -96,15 +95,15 @@ cdef class Search(Owner):
         self.buckets.per_width = 1 / self.buckets.width
         self.found = <int64_t *>self.allocate(self.lattice.count, sizeof(int64_t))
         self.offers = <Offer *>self.allocate(BATCH * self.lattice.count, sizeof(Offer))
+        self.own(&self.stack.items)
+        self.own(&self.tied.items)
+        self.own(&self.buckets.links)
+        self.own(&self.buckets.later.items)
         if table is not None and not index_directly(&self.pages, self.lattice.size):
             raise MemoryError()
 
     def __dealloc__(self):
         free_pages(&self.pages)
-        free(self.stack.items)
-        free(self.tied.items)
-        free(self.buckets.links)
-        free(self.buckets.later.items)
 
     def lengths(self, const int64_t[::1] starts, const int64_t[::1] goals, double[::1] out, pulse=None):
         """A length is NaN where patience ran out. `pulse` is called now and then, and may raise.
@@ -177,23 +176,18 @@ cdef class Search(Owner):
         if self.best == INFINITY or self.best > self.limit:
             return 0
         with nogil:
-            self.need(append(&self.stack, cell))
+            need(self.watch, append(&self.stack, cell))
             while cell != self.goal.origin:
                 if self.stack.count % 1024 == 0 and self.watch.must_stop(20 * 1024, 0):
                     break
                 cell = cell_before(self.graph, &self.pages, cell, &move)
-                self.need(append(&self.stack, cell))
+                need(self.watch, append(&self.stack, cell))
         self.watch.check()
         return self.stack.count
 
-    cdef inline bint need(self, bint has_memory) noexcept nogil:
-        if not has_memory:
-            self.watch.out_of_memory()
-        return has_memory
-
     cdef inline Page *page(self, int64_t cell) noexcept nogil:
         cdef Page *page = page_of(&self.pages, cell)
-        self.need(page != NULL)
+        need(self.watch, page != NULL)
         return page
 
     cdef void begin(self, int64_t start, int64_t goal, double limit, bint counts_steps) noexcept nogil:
@@ -218,7 +212,7 @@ cdef class Search(Owner):
         cdef int i = start % PAGE_CELLS
         if start == self.goal.cell:
             self.best = 0
-        elif self.best == INFINITY and page and self.need(append(&self.stack, start)):
+        elif self.best == INFINITY and page and need(self.watch, append(&self.stack, start)):
             page.time[i], page.steps[i], page.is_queued[i] = 0, 0, True
             self.buckets.base = page.estimate[i] = self.estimate(start)
 
@@ -272,7 +266,7 @@ cdef class Search(Owner):
             elif (cell := take(&self.buckets, bound)) < 0:
                 if count or not self.buckets.later.count or self.buckets.later.items[0].key > bound:
                     break
-                self.need(refill(&self.buckets))
+                need(self.watch, refill(&self.buckets))
                 continue
             page, i = self.page(cell), <uint64_t>cell % PAGE_CELLS
             total = arrival(page.time[i], page.estimate[i])
@@ -365,7 +359,7 @@ cdef class Search(Owner):
             if <int64_t>offer.cell == self.goal.cell:
                 self.best, self.best_steps = offer.time, steps
             elif fabs(total - parent.total) > rounding:
-                self.need(put(&self.buckets, total, offer.cell))
+                need(self.watch, put(&self.buckets, total, offer.cell))
             else:
                 self.queue_tie(parent, offer.cell)
 
@@ -375,7 +369,7 @@ cdef class Search(Owner):
         if self.counts_steps and not parent.steps_left:
             parent.steps_left = self.steps_left(parent.cell)
         if left < parent.steps_left:
-            self.need(append(&self.stack, cell))
+            need(self.watch, append(&self.stack, cell))
         else:
             self.least_tied = min(self.least_tied, parent.total) if self.tied.count else parent.total
-            self.need(push(&self.tied, parent.steps + 1 + left, cell))
+            need(self.watch, push(&self.tied, parent.steps + 1 + left, cell))

@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint64_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods.bfs._tiled cimport TiledMask
 from gridwave.methods.bfs._recorder cimport Recorder
 from gridwave.methods.bfs._front cimport Patches
@@ -29,7 +30,7 @@ cdef extern from "gridwave/methods/bfs/bottom_up.h" nogil:
     PullBundle puller_for "gw_puller_for"(int level)
 
 
-cdef class BottomUp:
+cdef class BottomUp(Owner):
     cdef TiledMask tiled
     cdef Recorder recorder
     cdef PullBundle pull_bundle  # NULL if no step goes bottom-up
@@ -45,7 +46,7 @@ cdef class BottomUp:
     cdef int64_t patches, cells  # how many that step has reached
 
     cdef bint pays(self, int64_t patches) noexcept nogil
-    cdef bint allocate(self) noexcept nogil
+    cdef bint lay_out(self) noexcept nogil
     cdef bint take(self, const Patches *front) noexcept nogil
     cdef int64_t step(self, int64_t value) noexcept nogil
     cdef void give(self, Patches *front) noexcept nogil

@@ -9,8 +9,9 @@ neighbours is open. Such a step is taken only when one tile in `SHARE` has a pat
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport calloc
 
+from gridwave.grid._watch cimport need
 from gridwave.grid.intrinsics cimport atomic_add, lowest_bit
 from gridwave.methods.bfs._tiled cimport Tile
 from gridwave.methods.bfs._front cimport cells_for_progress, reserve
@@ -24,7 +25,7 @@ cdef enum:
 
 
 @cython.final
-cdef class BottomUp:
+cdef class BottomUp(Owner):
     def __cinit__(self, TiledMask tiled, Recorder recorder):
         cdef const Tables *tables = tiled.bitmap.tables
         cdef const Link *link
@@ -33,6 +34,8 @@ cdef class BottomUp:
         self.recorder = recorder
         if tables.walled or tables.connectivity != 1 or tables.tiles < SHARE * BUNDLE:
             return
+        self.own(&self.memory)
+        self.own(&self.bundles)
         self.pull_bundle = puller_for(tiled.vector_level)
         self.parts = max(1, min(tiled.team.size, tables.tiles // TILES_WORTH_A_THREAD))
         for direction in range(2 * tables.ndim):
@@ -43,21 +46,16 @@ cdef class BottomUp:
                     self.count += 1
                     self.guard = max(self.guard, link.offset)
 
-    def __dealloc__(self):
-        free(self.memory)
-        free(self.bundles)
-
     cdef bint pays(self, int64_t patches) noexcept nogil:
         """Whether a front of so many patches is dense enough for a bottom-up step."""
         return self.pull_bundle != NULL and patches * SHARE >= self.tiled.bitmap.tables.tiles
 
-    cdef bint allocate(self) noexcept nogil:
+    cdef bint lay_out(self) noexcept nogil:
         cdef int64_t tile, tiles = self.tiled.bitmap.tables.tiles, span = self.guard + tiles + BUNDLE
         cdef const uint64_t *edges = self.tiled.bitmap.edges
         self.memory = <uint64_t *>calloc(2 * span + self.guard, sizeof(uint64_t))
         self.bundles = <Bundle *>calloc(tiles // BUNDLE + 1, sizeof(Bundle))
-        if not self.memory or not self.bundles:
-            self.tiled.watch.out_of_memory()
+        if not need(self.tiled.watch, self.memory != NULL and self.bundles != NULL):
             return False
         self.front = self.memory + self.guard
         self.following = self.front + span
@@ -70,7 +68,7 @@ cdef class BottomUp:
     cdef bint take(self, const Patches *front) noexcept nogil:
         """Copy a claimed front from its list to one word a tile. Return False if memory runs out."""
         cdef int64_t i
-        if not self.front and not self.allocate():
+        if not self.front and not self.lay_out():
             return False
         for i in range(front.count):
             self.front[front.items[i].tile] |= front.items[i].bits

@@ -7,8 +7,9 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from gridwave.grid._buffers cimport enlarge
+from gridwave.grid._watch cimport need
 from gridwave.grid.intrinsics cimport AVX2, count_bits
-from gridwave.methods._queues cimport Cells
+from gridwave.methods._queues cimport Cells, append
 from gridwave.methods.bfs._tiled cimport TiledMask, Tile
 from gridwave.methods.bfs._diagonals cimport spread_diagonals
 from gridwave.methods.bfs._listed cimport spread_listed
@@ -32,19 +33,16 @@ ctypedef fused Listing:
 
 cdef inline bint reserve(TiledMask tiled, Listing *listing, int64_t more) noexcept nogil:
     """Make room for `more` items and a spare one, or stop the watch."""
-    if enlarge(<void **>&listing.items, &listing.room, listing.count + more + 1, sizeof(listing.items[0])):
-        return True
-    tiled.watch.out_of_memory()
-    return False
+    cdef int64_t size = listing.count + more + 1
+    return need(tiled.watch, enlarge(<void **>&listing.items, &listing.room, size, sizeof(listing.items[0])))
 
 
 cdef inline void list_incoming(TiledMask tiled, Touched *touched) noexcept nogil:
     """List every tile that has incoming cells, in order."""
     cdef int64_t tile
     for tile in range(tiled.bitmap.tables.tiles):
-        if tiled.bitmap.tiles[tile].incoming and reserve(tiled, touched, 1):
-            touched.items[touched.count] = tile
-            touched.count += 1
+        if tiled.bitmap.tiles[tile].incoming:
+            need(tiled.watch, append(touched, tile))
 
 
 cdef inline void enter(TiledMask tiled, const int64_t *cells, int64_t count, Touched *touched) noexcept nogil:

@@ -7,8 +7,8 @@ induction, that is the smallest label among its closest seeds.
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods.bfs._tiled cimport TiledMask
 from gridwave.methods.bfs._recorder cimport STAMP_VALUES, Recorder
 from gridwave.methods.bfs._front cimport Patches, Touched, cells_for_progress, claim, enter, spread
@@ -40,7 +40,7 @@ def run_labels(
 
 
 @cython.final
-cdef class LabelWave:
+cdef class LabelWave(Owner):
     cdef TiledMask tiled
     cdef Recorder recorder
     cdef Touched touched
@@ -50,10 +50,10 @@ cdef class LabelWave:
     cdef uint64_t *labels
     cdef int64_t groups
 
-    def __dealloc__(self):
-        free(self.touched.items)
-        free(self.front.items)
-        free(self.old_front.items)
+    def __cinit__(self):
+        self.own(&self.touched.items)
+        self.own(&self.front.items)
+        self.own(&self.old_front.items)
 
     cdef void move_groups(self, const int64_t *seeds) noexcept nogil:
         """Make the next front, from the seeds or else from the last front, and drop the groups that end."""

@@ -10,7 +10,6 @@ mispredict then keeps many reads under way at once.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, Move, find_neighbours
@@ -68,9 +67,9 @@ cdef class ManyLabelsWave(Owner):
     cdef int64_t[65] starts  # where each part begins in `cells`, and where the last ends
     cdef bint writing
 
-    def __dealloc__(self):
-        free(self.touched.items)
-        free(self.front.items)
+    def __cinit__(self):
+        self.own(&self.touched.items)
+        self.own(&self.front.items)
 
     cdef void run(self, int64_t limit) noexcept nogil:
         list_incoming(self.tiled, &self.touched)

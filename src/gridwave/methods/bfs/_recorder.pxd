@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint16_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods.bfs._tiled cimport TiledMask
 from gridwave.methods.bfs._runs cimport Stamper
 from gridwave.methods.bfs._tiling cimport Patch
@@ -9,7 +10,7 @@ cdef enum:
     STAMP_VALUES = 65536
 
 
-cdef class Recorder:
+cdef class Recorder(Owner):
     cdef TiledMask tiled
     cdef object array
     cdef char *cells

@@ -8,7 +8,7 @@ roomy enough: they live in its front part, and the array is written from the bac
 
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint16_t, uint64_t, uintptr_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport malloc
 from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport Item, address_of
@@ -37,7 +37,7 @@ for _bits in range(16):
 
 
 @cython.final
-cdef class Recorder:
+cdef class Recorder(Owner):
     """Fills `array`, which is C-contiguous and of a native integer type, as cells are reached.
 
     Until `write_out`, values run from `least` to `least + STAMP_VALUES - 1`.
@@ -52,6 +52,7 @@ cdef class Recorder:
         self.blank = blank
         self.least = least
         self.stamper = stamper_for(tiled.vector_level)
+        self.own(&self.own_stamps)
         if 5 * needed <= 4 * <int64_t>array.nbytes:
             self.stamps = aligned(self.cells)
         elif needed <= MOST_OWN_BYTES:
@@ -63,9 +64,6 @@ cdef class Recorder:
             with nogil:  # nothing is reached yet, so this reads no stamp and writes only blanks
                 self.write_tiles(0, tiled.bitmap.tables.tiles)
             tiled.watch.check()
-
-    def __dealloc__(self):
-        free(self.own_stamps)
 
     cdef void record(self, const Patch *patches, int64_t count, int64_t value) noexcept nogil:
         if self.stamps:

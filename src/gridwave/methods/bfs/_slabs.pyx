@@ -14,9 +14,9 @@ before, and the team's join lies between the two steps, so this holds under a we
 
 cimport cython
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free, qsort
-from libc.string cimport memcpy
 
+from gridwave.grid._watch cimport need
+from gridwave.methods._queues cimport append, extend, sort_integers
 from gridwave.methods.bfs._tiled cimport Bitmap
 from gridwave.methods.bfs._front cimport cells_for_progress, claim, reserve, spread
 from gridwave.methods.bfs._spread cimport exit_of, follow, offer
@@ -33,17 +33,13 @@ cdef class Slabs(Owner):
     def __cinit__(self, TiledMask tiled, Recorder recorder):
         self.tiled = tiled
         self.recorder = recorder
-        self.slabs = <Slab *>self.allocate(tiled.team.size + 1, sizeof(Slab))  # The last stays empty.
-
-    def __dealloc__(self):
-        cdef Slab *slab = self.slabs
-        cdef int i
-        while slab and slab.range.span:
-            free(slab.touched.items)
-            free(slab.front.items)
+        cdef int size = tiled.team.size, i
+        self.slabs = <Slab *>self.allocate(size, sizeof(Slab))
+        if size > 1:  # One thread never divides the grid.
+            self.own_each(&self.slabs.touched.items, size, sizeof(Slab))
+            self.own_each(&self.slabs.front.items, size, sizeof(Slab))
             for i in range(4):
-                free(slab.seams[i >> 1][i & 1].items)
-            slab += 1
+                self.own_each(&self.slabs.seams[i >> 1][i & 1].items, size, sizeof(Slab))
 
     cdef int worth(self, int64_t touched) noexcept nogil:
         """How many slabs a front of this many tiles is worth."""
@@ -61,7 +57,7 @@ cdef class Slabs(Owner):
         cdef int slab
         for i in range(SAMPLE):
             sample[i] = touched.items[touched.count * i // SAMPLE]
-        qsort(sample, SAMPLE, sizeof(int64_t), compare)
+        sort_integers(sample, SAMPLE)
         for slab in range(count):
             end = bands
             if slab < count - 1:
@@ -92,16 +88,9 @@ cdef class Slabs(Owner):
         self.tiled.team.run(catch_up_part, <void *>self, self.count)
         for part in range(self.count):
             slab = &self.slabs[part]
-            if slab.touched.count and reserve(self.tiled, touched, slab.touched.count):
-                memcpy(touched.items + touched.count, slab.touched.items, 8 * slab.touched.count)
-                touched.count += slab.touched.count
-            slab.touched.count = 0
+            need(self.tiled.watch, extend(touched, &slab.touched))
             for i in range(4):
                 slab.seams[i >> 1][i & 1].count = 0
-
-
-cdef int compare(const void *a, const void *b) noexcept nogil:
-    return ((<int64_t *>a)[0] > (<int64_t *>b)[0]) - ((<int64_t *>a)[0] < (<int64_t *>b)[0])
 
 
 cdef void deal(Slabs slabs, Touched *touched) noexcept nogil:
@@ -114,9 +103,7 @@ cdef void deal(Slabs slabs, Touched *touched) noexcept nogil:
             slab -= 1
         while tile >= slab.range.first + <int64_t>slab.range.span:
             slab += 1
-        if reserve(slabs.tiled, &slab.touched, 1):
-            slab.touched.items[slab.touched.count] = tile
-            slab.touched.count += 1
+        need(slabs.tiled.watch, append(&slab.touched, tile))
     touched.count = 0
 
 

@@ -6,9 +6,9 @@ three reach the same cells at each step, so the wave may change between them at 
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
-from libc.stdlib cimport free
 from libc.string cimport memmove
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods.bfs._tiled cimport TiledMask
 from gridwave.methods.bfs._recorder cimport STAMP_VALUES, Recorder
 from gridwave.methods.bfs._front cimport (
@@ -60,7 +60,7 @@ def run_steps(TiledMask tiled, field, const int64_t[::1] cells, const int64_t[::
 
 
 @cython.final
-cdef class StepWave:
+cdef class StepWave(Owner):
     """Between steps, the incoming cells are those that the wave reaches at `step`, apart from new seeds."""
 
     cdef TiledMask tiled
@@ -76,9 +76,9 @@ cdef class StepWave:
     cdef int64_t limit
     cdef int64_t latest
 
-    def __dealloc__(self):
-        free(self.touched.items)
-        free(self.front.items)
+    def __cinit__(self):
+        self.own(&self.touched.items)
+        self.own(&self.front.items)
 
     cdef void run(self) noexcept nogil:
         cdef int slabs

@@ -6,7 +6,6 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 
 from gridwave.methods._queues cimport Heap, Keyed, append_keyed, pop, push
 
@@ -48,10 +47,3 @@ cdef inline bint begin_round(Buckets *queue, double start) noexcept nogil:
         if not put(queue, item.key, item.cell):
             return False
     return True
-
-
-cdef inline void free_buckets(Buckets *queue) noexcept nogil:
-    cdef int i
-    for i in range(BUCKETS):
-        free(queue.due[i].items)
-    free(queue.later.items)

@@ -13,14 +13,14 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._team cimport Team
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport atomic_swap, prefetch
 from gridwave.methods._queues cimport Heap, Keyed
-from gridwave.methods.cones._buckets cimport BUCKETS, begin_round, free_buckets, is_due, least_time
+from gridwave.methods.cones._buckets cimport BUCKETS, begin_round, is_due, least_time
 from gridwave.methods.cones._intervals cimport (
     FAR, Interval, Ray, cone_at, corner_along, taut_interval, turn, walls_in, whole_quadrant,
 )
@@ -219,9 +219,9 @@ cdef class Wave:
         rows = max(LEAST_ROWS, int(2 * BUCKETS * (half_side / walls.plane.half_y)))
         cdef int shift = max(rows // 2, int((walls.plane.height + 2) // MAX_STRIPS)).bit_length()
         round.count, round.watch = ((walls.plane.height + 2) >> shift) + 1, <void *>watch
-        strips = np.zeros((round.count, sizeof(Strip) // 8), np.int64)
         stacks = np.empty((round.count, (1 << shift) + 2, sizeof(Interval) // 8), np.int64)
-        round.strips = <Strip *>address_of(strips)
+        cdef Owner memory = Owner()  # The strips are not needed for the way back, so they end with this call.
+        round.strips = <Strip *>memory.allocate(round.count, sizeof(Strip))
         for number in range(round.count):
             strip = round.strips + <int64_t>number
             strip.plane, strip.limit = walls.plane, min(limit, DBL_MAX)
@@ -233,15 +233,15 @@ cdef class Wave:
                 strip.corner_labels = <uint32_t *>address_of(corner_labels)
             strip.queue.scale = 0.5 / half_side
             strip.queue.start = -INFINITY
+            memory.own_each(&strip.queue.due[0].items, BUCKETS, sizeof(Heap))
+            memory.own(&strip.queue.later.items)
+            memory.own(&strip.pool.items)
+            memory.own(&strip.leaving.items)
         cdef const int64_t *cells = <int64_t *>address_of(seeds)
-        cdef int64_t i, count = len(seeds)
+        cdef int64_t count = len(seeds)
         cdef Team team = Team(workers, watch)
         with nogil:
             spread(&round, cells, count, team, watch)
-        for i in range(round.count):
-            free_buckets(&round.strips[i].queue)
-            free(round.strips[i].pool.items)
-            free(round.strips[i].leaving.items)
         watch.check()
         watch.report_done()
 

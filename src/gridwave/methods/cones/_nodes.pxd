@@ -1,5 +1,5 @@
 # The nodes that wait in a queue. An entry of a queue has room for only one number, so the node is kept in a
-# pool, and the entry is its ticket. All zeros is an empty pool, and its owner frees `items`.
+# pool, and the entry is its ticket. All zeros is an empty pool.
 
 from libc.stdint cimport int64_t, uint32_t
 

@@ -16,7 +16,6 @@ inequality, two points are at least as far apart as their lengths from a landmar
 cimport cython
 from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._watch cimport Watch
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
@@ -52,11 +51,9 @@ cdef class Search(Sight):
         self.budget, self.at_cells, self.at_corners = budget, at_cells, at_corners
         self.diagonal = length_of(&self.plane, 2, 2)
         self.arrivals = <Arrival *>self.allocate(walls.corner_count, sizeof(Arrival))
-
-    def __dealloc__(self):
-        free(self.reached.items)
-        free(self.heap.items)
-        free(self.pool.items)
+        self.own(&self.reached.items)
+        self.own(&self.heap.items)
+        self.own(&self.pool.items)
 
     cdef double landmark_bound(self, const float *row) noexcept nogil:
         """The least length from any point of this row's cell to the goal, allowing for rounding."""

@@ -1,7 +1,6 @@
 """Which corners a root sees. No cell is relaxed, so the cost is a few nanoseconds for each row."""
 
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._owner cimport Owner
 from gridwave.methods._queues cimport append
@@ -17,9 +16,7 @@ cdef class Sight(Owner):
     def __cinit__(self, Walls walls, *_):
         self.walls, self.plane, self.range = walls, walls.plane, Ray(FAR, FAR)
         self.stack = <Interval *>self.allocate(self.plane.height + 1, sizeof(Interval))  # one for each row
-
-    def __dealloc__(self):
-        free(self.seen.items)
+        self.own(&self.seen.items)
 
     cdef void note(self, const Cone *cone, Ray corner) noexcept nogil:
         if corner.y or corner.x:

@@ -137,7 +137,6 @@ cdef class HierarchySearch(Sight):
     cdef void add_corners(self) noexcept nogil:
         """Add to `seen` the corners of the way that was found, from the goal's end."""
         cdef int64_t k
-        self.query.way.count = 0
         self.query.trace()
         self.failed |= self.query.out_of_memory
         for k in reversed(range(self.query.way.count)):

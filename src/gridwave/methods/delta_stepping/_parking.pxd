@@ -3,11 +3,10 @@
 # A cell lies unsorted in the pile of the highest bit in which its time differs from the base. When a pile is
 # due, the base rises to the wave's floor and the pile is emptied: the cells that are due leave, and the
 # others are parked again, mostly in lower piles. Unlike the shared heap, it never sorts the many cells that
-# come due together.
+# come due together. With that heap, a wave takes up to a third longer where costs vary widely.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid.intrinsics cimport highest_bit, lowest_bit, prefetch
@@ -57,10 +56,3 @@ cdef inline Keyed unpark(Parking *parking, const double *field, double floor) no
     parking.opened.count -= 1
     prefetch(field + parking.opened.items[max(parking.opened.count - 16, 0)].cell)
     return parking.opened.items[parking.opened.count]
-
-
-cdef inline void free_parking(Parking *parking) noexcept nogil:
-    cdef int pile
-    free(parking.opened.items)
-    for pile in range(64):
-        free(parking.piles[pile].items)

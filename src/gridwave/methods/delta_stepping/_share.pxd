@@ -13,7 +13,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._owner cimport Owner
-from gridwave.methods._graph cimport Graph, Layer, Steps
+from gridwave.methods._graph cimport Graph, Layer
 from gridwave.methods._queues cimport Cells
 
 

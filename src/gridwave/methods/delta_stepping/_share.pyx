@@ -3,11 +3,10 @@
 cimport cython
 from libc.math cimport INFINITY, NAN, fabs, isnan, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._lattice cimport Move, edges_of, find_neighbours, move_target
 from gridwave.grid.intrinsics cimport AVX2
-from gridwave.methods._graph cimport arrival, step_time
+from gridwave.methods._graph cimport Steps, arrival, step_time
 from gridwave.methods._queues cimport append, reserve
 
 
@@ -24,6 +23,10 @@ cdef class Share(Owner):
         self.high = self.lattice.shape[0] - 1
         self.least = INFINITY
         self.found = <int64_t *>self.allocate(1, self.lattice.count * sizeof(int64_t) + sizeof(self.gap))
+        self.own(&self.front.items)
+        self.own(&self.following.items)
+        self.own(&self.handed.items)
+        self.own(&self.disputed.items)
         cdef int move
         for move in range(self.lattice.count):
             if graph.steps.halves[move] < graph.steps.halves[self.sampled_move]:
@@ -31,12 +34,6 @@ cdef class Share(Owner):
         if vector_level >= AVX2 and not graph.may_overflow:
             self.block.field, self.block.ranks = self.field, self.ranks
             lay_out_rows(&self.block, graph)
-
-    def __dealloc__(self):
-        free(self.front.items)
-        free(self.following.items)
-        free(self.handed.items)
-        free(self.disputed.items)
 
     cdef void confine(self, int axis, int64_t low, int64_t high) noexcept nogil:
         self.axis, self.low, self.high = axis, low, high

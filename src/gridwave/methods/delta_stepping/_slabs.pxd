@@ -1,10 +1,9 @@
 # Cutting a grid across one axis into slabs that hold equal parts of a front.
 
 from libc.stdint cimport int64_t
-from libc.stdlib cimport qsort
 
 from gridwave.grid._lattice cimport Lattice
-from gridwave.methods._queues cimport Cells
+from gridwave.methods._queues cimport Cells, sort_integers
 from gridwave.methods.delta_stepping._share cimport CELL_MASK
 
 
@@ -41,11 +40,6 @@ cdef inline (int64_t, int64_t) inside_seams(const Slabs *slabs, Lattice lattice,
     return low, high
 
 
-cdef inline int compare(const void *first, const void *second) noexcept nogil:
-    cdef int64_t a = (<const int64_t *>first)[0], b = (<const int64_t *>second)[0]
-    return (a > b) - (a < b)
-
-
 cdef inline int cut_across(Slabs *slabs, Lattice lattice, const Cells *front) noexcept nogil:
     """Set the starts. Returns how long a round would take, where one thread takes SAMPLES."""
     cdef int64_t sample[SAMPLES]
@@ -54,7 +48,7 @@ cdef inline int cut_across(Slabs *slabs, Lattice lattice, const Cells *front) no
     cdef int i, slab, seams = 0, heaviest = 0
     for i in range(SAMPLES):
         sample[i] = coordinate(lattice, front.items[i * front.count // SAMPLES], slabs.axis)
-    qsort(sample, SAMPLES, sizeof(int64_t), compare)
+    sort_integers(sample, SAMPLES)
     for slab in range(slabs.count):
         slabs.starts[slab] = sample[slab * SAMPLES // slabs.count] if slab else 0
         loads[slab] = 0

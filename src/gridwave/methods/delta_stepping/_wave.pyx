@@ -24,14 +24,13 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, NAN, fabs, signbit
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy
 
-from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._team cimport Task, Team
 from gridwave.methods._graph cimport Graph, least_step_into
-from gridwave.methods._queues cimport Cells, Keyed, append, extend
-from gridwave.methods.delta_stepping._parking cimport Parking, earliest, free_parking, park, unpark
+from gridwave.methods._queues cimport Cells, Heap, Keyed, append, copy_into, extend
+from gridwave.methods.delta_stepping._parking cimport Parking, earliest, park, unpark
 from gridwave.methods.delta_stepping._share cimport CELL_MASK, Share
 from gridwave.methods.delta_stepping._slabs cimport Slabs, choose_slabs, coordinate, inside_seams, slab_at
 
@@ -57,7 +56,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Wave:
+cdef class Wave(Owner):
     """Call `clear` on the whole field, `add_sources`, `advance` until it is False, and `finish`.
 
     Or on a field that has its times already, `offer`, `advance` and `withdraw`.
@@ -106,9 +105,8 @@ cdef class Wave:
             self.shares[index] = <void *>share
         self.rest = self.owned[0]
         self.rounds_since_cut = CUT_ROUNDS
-
-    def __dealloc__(self):
-        free_parking(&self.parked)
+        self.own(&self.parked.opened.items)
+        self.own_each(&self.parked.piles[0].items, 64, sizeof(Heap))
 
     def clear(self, int64_t start, int64_t stop):
         """Mark these cells of the field as blocked or not reached."""
@@ -165,10 +163,7 @@ cdef class Wave:
         for share in self.owned[1:]:
             if not extend(cells, &share.disputed):
                 raise MemoryError()
-        found = np.empty(cells.count, np.int64)
-        if cells.count:
-            memcpy(address_of(found), cells.items, cells.count * sizeof(int64_t))
-        return found
+        return copy_into(np.empty(cells.count, np.int64), cells)
 
     def advance(self):
         """Do a bounded amount of work. False once the wave is over."""

@@ -17,11 +17,10 @@ which suits the cache, and contracts those whose priority is under a bound that 
 cimport cython
 from libc.math cimport INFINITY, log2
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of, enlarge
 from gridwave.grid._owner cimport Owner
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._watch cimport Watch, need
 from gridwave.methods._queues cimport Cells, append
 from gridwave.methods.hierarchy._hierarchy cimport Arc, Hierarchy, with_rounding
 
@@ -73,6 +72,7 @@ cdef class Contraction(Owner):
     cdef Node *nodes
     cdef double *tentative  # lengths from the source of a witness search; infinite between searches
     cdef Cells shortcuts    # those that the current node needs, each as the positions of two of its arcs
+    cdef int32_t *gone      # the nodes that this round has contracted
     cdef int64_t work
     cdef Watch watch
 
@@ -80,45 +80,40 @@ cdef class Contraction(Owner):
         cdef int32_t node
         self.tentative = <double *>self.allocate(count, sizeof(double))
         self.nodes = <Node *>self.allocate(count + 1, sizeof(Node))
+        self.gone = <int32_t *>self.allocate(count, sizeof(int32_t))
+        self.own_each(&self.nodes.arcs, count, sizeof(Node))
+        self.own(&self.shortcuts.items)
         self.watch, self.count = watch, count
         for node in range(count):
             self.tentative[node] = INFINITY
 
-    def __dealloc__(self):
-        cdef int32_t node
-        for node in range(self.count):
-            free(self.nodes[node].arcs)
-        free(self.shortcuts.items)
-
     cdef bint contract_all(self, int32_t[::1] order, double effort) noexcept nogil:
         """Contract every node, and list them in `order`, last first. Return False if it gives up."""
-        cdef int32_t left = self.count, kept, node, i
+        cdef int32_t left = self.count, kept, gone, node, i
         cdef double bound = 0, expected = 0
         cdef int64_t work_before
-        cdef Cells gone = Cells(NULL, 0, 0)  # in this round
         for node in range(left):
             set_priority(&self.nodes[node])
         while left and expected <= effort and not self.watch.must_stop(10 * <int64_t>left, 0):
             bound += BOUND_RISE
-            kept, gone.count, work_before = 0, 0, self.work
+            kept, gone, work_before = 0, 0, self.work
             for i in range(left):
                 node = order[i]
                 if self.nodes[node].priority <= bound and self.find_shortcuts(node):
                     self.contract_node(node)
-                    if not append(&gone, node):
-                        self.watch.out_of_memory()
+                    self.gone[gone] = node
+                    gone += 1
                 else:
                     order[kept] = node
                     kept += 1
                 if self.work > effort or self.watch.stopped:
                     break
-            for i in range(gone.count):
-                order[left - 1 - i] = gone.items[i]
-            left -= gone.count
+            for i in range(gone):
+                order[left - 1 - i] = self.gone[i]
+            left -= gone
             expected = self.work
             if self.work < effort / 4:  # give up early, since later nodes cost more than these
-                expected += left * <double>(self.work - work_before) / max(gone.count, 10)
-        free(gone.items)
+                expected += left * <double>(self.work - work_before) / max(gone, 10)
         return left == 0
 
     cdef bint find_shortcuts(self, int32_t middle) noexcept nogil:
@@ -134,8 +129,7 @@ cdef class Contraction(Owner):
             self.tentative[middle] = INFINITY
             for j in range(i + 1, node.degree):
                 if not self.has_witness(node.arcs[j].head, source.length + node.arcs[j].length):
-                    if not append(&self.shortcuts, <int64_t>i << 32 | j):
-                        self.watch.out_of_memory()
+                    need(self.watch, append(&self.shortcuts, <int64_t>i << 32 | j))
             if self.shortcuts.count > first:  # only now is it worth a second arc from the source
                 self.relax_second_arcs(source.head, middle)
                 kept = first

@@ -1,5 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
+from gridwave.grid._owner cimport Owner
 from gridwave.methods._queues cimport Cells, Heap
 from gridwave.methods.hierarchy._hierarchy cimport Hierarchy, Hub
 
@@ -10,7 +11,7 @@ cdef struct Mark:
     uint32_t query  # a mark from an earlier query counts for nothing
 
 
-cdef class Query:
+cdef class Query(Owner):
     cdef Hierarchy hierarchy
     cdef uint32_t number
     cdef object arrays      # keeps the memory of `marks` and `to_hub`

@@ -16,7 +16,6 @@ cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs, nextafter
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from gridwave.grid._buffers cimport address_of
@@ -28,7 +27,7 @@ import numpy as np
 
 
 @cython.final
-cdef class Query:
+cdef class Query(Owner):
     """The memory for one thread's queries. None of them takes time in proportion to the graph."""
 
     def __cinit__(self, Hierarchy hierarchy):
@@ -38,13 +37,10 @@ cdef class Query:
         self.marks[0] = <Mark *>address_of(marks)
         self.marks[1] = self.marks[0] + hierarchy.count
         self.to_hub = <double *>address_of(self.arrays[1])
-
-    def __dealloc__(self):
-        free(self.entries[0].items)
-        free(self.entries[1].items)
-        free(self.heap.items)
-        free(self.pending.items)
-        free(self.way.items)
+        self.own_each(&self.entries[0].items, 2, sizeof(Cells))
+        self.own(&self.heap.items)
+        self.own(&self.pending.items)
+        self.own(&self.way.items)
 
     cdef void begin(self) noexcept nogil:
         """A new number makes all older marks void. They are cleared only when the number wraps round."""

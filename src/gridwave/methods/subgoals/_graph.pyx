@@ -27,9 +27,9 @@ way goes on from there but by an edge, or its leading step could have come earli
 
 cimport cython
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
-from libc.stdlib cimport free
 
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._owner cimport Owner
+from gridwave.grid._watch cimport Watch, need
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._queues cimport Cells, append
 from gridwave.methods._ranks cimport fill_ranks, rank, rank_words
@@ -133,24 +133,22 @@ cdef class SubgoalGraph:
 
     def edges(self):
         """The two subgoals of each edge, and its length."""
-        cdef Cells pairs = Cells(NULL, 0, 0)  # Each item holds two subgoals, in 32 bits each.
+        cdef Owner memory = Owner()
+        cdef Cells *pairs = <Cells *>memory.allocate(1, sizeof(Cells))  # An item is two subgoals of 32 bits.
+        memory.own(&pairs.items)
         cdef Watch watch = Watch(None)
-        cdef int32_t[:, ::1] ends
-        cdef double[::1] lengths
         cdef int64_t k
-        try:
-            with nogil:
-                for k in range(3 * <int64_t>self.count):  # the last quadrant has only earlier subgoals
-                    if not self.find_edges(k // 3, k % 3, &pairs, watch):
-                        break
-            watch.check()
-            ends, lengths = np.empty((pairs.count, 2), np.int32), np.empty(pairs.count)
-            with nogil:
-                for k in range(pairs.count):
-                    ends[k, 0], ends[k, 1] = pairs.items[k] >> 32, <int32_t>pairs.items[k]
-                    lengths[k] = length_between(self, spot_of(self, ends[k, 0]), spot_of(self, ends[k, 1]))
-        finally:
-            free(pairs.items)
+        with nogil:
+            for k in range(3 * <int64_t>self.count):  # the last quadrant has only earlier subgoals
+                if not self.find_edges(k // 3, k % 3, pairs, watch):
+                    break
+        watch.check()
+        cdef int32_t[:, ::1] ends = np.empty((pairs.count, 2), np.int32)
+        cdef double[::1] lengths = np.empty(pairs.count)
+        with nogil:
+            for k in range(pairs.count):
+                ends[k, 0], ends[k, 1] = pairs.items[k] >> 32, <int32_t>pairs.items[k]
+                lengths[k] = length_between(self, spot_of(self, ends[k, 0]), spot_of(self, ends[k, 1]))
         return np.asarray(ends), np.asarray(lengths)
 
     cdef bint find_edges(self, int32_t subgoal, int quadrant, Cells *pairs, Watch watch) noexcept nogil:
@@ -191,8 +189,8 @@ cdef inline void add_edge(
     SubgoalGraph graph, int64_t subgoal, int64_t cell, Cells *pairs, Watch watch
 ) noexcept nogil:
     cdef int64_t other = rank(&graph.ranks[0], cell)
-    if other > subgoal and not append(pairs, subgoal << 32 | other):
-        watch.out_of_memory()
+    if other > subgoal:
+        need(watch, append(pairs, subgoal << 32 | other))
 
 
 cdef inline int64_t end_of_jump(SubgoalGraph graph, int64_t cell, int heading) noexcept nogil:

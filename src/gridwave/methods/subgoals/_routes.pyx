@@ -7,9 +7,9 @@ or has a first jump point. So there are three cases, and only the last needs the
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
+from gridwave.grid._owner cimport Owner
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport prefetch
 from gridwave.methods._queues cimport Cells
@@ -24,7 +24,7 @@ import numpy as np
 
 
 @cython.final
-cdef class SubgoalSearch:
+cdef class SubgoalSearch(Owner):
     """The memory for one thread's queries."""
 
     cdef SubgoalGraph graph
@@ -35,9 +35,7 @@ cdef class SubgoalSearch:
 
     def __cinit__(self, SubgoalGraph graph, Hierarchy hierarchy):
         self.graph, self.query = graph, Query(hierarchy)
-
-    def __dealloc__(self):
-        free(self.found.items)
+        self.own(&self.found.items)
 
     @property
     def work(self):

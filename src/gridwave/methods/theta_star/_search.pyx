@@ -8,12 +8,11 @@ that of a real way, no time is above that of the steps, and open ground of one c
 cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t, uint32_t, uint8_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._owner cimport Owner
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._watch cimport Watch, need
 from gridwave.methods._queues cimport Heap, pop, push
 from gridwave.methods.fast_marching._medium cimport (
     Many, Medium, Place, Walk, aim, cell_ahead, clear_axis, cost_of, cross, describe, finite,
@@ -65,8 +64,8 @@ cdef class Search(Owner):
     cdef uint8_t *is_settled
     cdef uint8_t *is_joined
 
-    def __dealloc__(self):
-        free(self.heap.items)
+    def __cinit__(self):
+        self.own(&self.heap.items)
 
     cdef bint lowers(self, int64_t cell, double time, int64_t parent) noexcept nogil:
         """Take a time if it is less, or if it is the same but for rounding and has a lesser rank."""
@@ -117,14 +116,12 @@ def fill(
     search.is_joined, watch.total = <uint8_t *>search.allocate(gates.count + 1, 1), search.medium.size
     with nogil:
         for i in range(sources.shape[0]):
-            if not push(&search.heap, 0, sources[i]):
-                watch.out_of_memory()
+            need(watch, push(&search.heap, 0, sources[i]))
         while search.heap.count and not watch.must_stop(500 + 10 * gates.count, 0):
             cell = pop(&search.heap).cell
             if not search.is_settled[cell]:
                 watch.done += 1
-                if not search.settle(cell, &halves[0], limit):
-                    watch.out_of_memory()
+                need(watch, search.settle(cell, &halves[0], limit))
                 if cell == goal:
                     break
     watch.check()

@@ -29,15 +29,13 @@ from cpython.pythread cimport (
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t
-from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._owner cimport Owner
 from gridwave.grid._team cimport Team
 from gridwave.grid.intrinsics cimport AVX2, AVX512, lowest_bit, pause
 from gridwave.methods._graph cimport Graph, Layer, least_step_into
-from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
+from gridwave.methods._queues cimport Cells, Heap, Keyed, append, copy_into, pop, push
 from gridwave.methods.tile_sweeping._tiling cimport (
     Axis, Tile, Tiling, beside, cut_into_tiles, locate, neighbour, number_of, numbered, start_of, touch
 )
@@ -133,13 +131,13 @@ cdef class Wave(Owner):
         for part in range(self.team.size):
             self.workers[part].window = <Window *>self.allocate(1, window_bytes(self.grid.axes))
             self.workers[part].window.grid = &self.grid
+        self.own(&self.heap.items)
+        self.own(&self.disputes.items)
         self.lock = PyThread_allocate_lock()
         if not self.lock:
             raise MemoryError()
 
     def __dealloc__(self):
-        free(self.heap.items)
-        free(self.disputes.items)
         if self.lock:
             PyThread_free_lock(self.lock)
 
@@ -187,10 +185,7 @@ cdef class Wave(Owner):
 
     def disputed(self):
         """The cells at which two ranks arrived together, with repeats."""
-        found = np.empty(self.disputes.count, np.int64)
-        if self.disputes.count:
-            memcpy(address_of(found), self.disputes.items, self.disputes.count * sizeof(int64_t))
-        return found
+        return copy_into(np.empty(self.disputes.count, np.int64), &self.disputes)
 
     def advance(self):
         """Do a bounded amount of work. False once the wave is over."""
