@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 from gridwave.grid._buffers cimport Item, address_of
 from gridwave.grid.intrinsics cimport AVX2, lowest_bit
 from gridwave.methods.bfs._tiled cimport TILES_BETWEEN_CHECKS, Bitmap
-from gridwave.methods.bfs._runs cimport read_stamps_avx2, scatter, stamper_for
+from gridwave.methods.bfs._runs cimport TO_GRID, copy_tile, read_stamps_avx2, stamper_for
 from gridwave.methods.bfs._tiling cimport Cursor, Tables, advance, inside, origin_of, seek
 
 
@@ -173,9 +173,9 @@ cdef void write_rows(Recorder recorder, Item *cells, int64_t first, int64_t end,
         reached = bitmap.passable[tile] ^ bitmap.tiles[tile].open
         if reached:
             read_stamps(recorder, tile, reached, &values[0])
-        scatter(
-            bitmap.tables, &values[0] if reached else &blanks[0], cells, cursor.origin,
-            inside(bitmap.tables, cursor.edges),
+        copy_tile(
+            bitmap.tables, &values[0] if reached else &blanks[0], cells + cursor.origin,
+            inside(bitmap.tables, cursor.edges), TO_GRID,
         )
         advance(bitmap.tables, &cursor)
 

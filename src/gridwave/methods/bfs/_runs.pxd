@@ -20,55 +20,40 @@ cdef extern from "gridwave/methods/bfs/tiles.h" nogil:
     )
 
 
-cdef inline void gather_runs(
-    const int64_t *offset, uint8_t *packed, const uint8_t *corner, int run
+cdef enum Direction:  # Each caller gives a constant, so no test of it is left in the compiled loops.
+    FROM_GRID
+    TO_GRID
+
+
+cdef inline void copy_run(Item *packed, Item *grid, int run, Direction direction) noexcept nogil:
+    if direction == TO_GRID:
+        memcpy(grid, packed, run * sizeof(Item))
+    else:
+        memcpy(packed, grid, run * sizeof(Item))
+
+
+cdef inline void copy_runs(
+    const int64_t *offset, Item *packed, Item *corner, int run, Direction direction
 ) noexcept nogil:
     cdef int i
     for i in range(64 // run):
-        memcpy(packed + i * run, corner + offset[i * run], run)
+        copy_run(packed + i * run, corner + offset[i * run], run, direction)
 
 
-cdef inline void gather(
-    const Tables *tables, uint8_t *packed, const uint8_t *grid, int64_t origin, uint64_t cells
+cdef inline void copy_tile(
+    const Tables *tables, Item *packed, Item *corner, uint64_t cells, Direction direction
 ) noexcept nogil:
-    """Copy the `cells` of the tile at `origin` from `grid` to `packed`."""
+    """Copy the `cells` of a tile between `packed` and the grid, in which its first cell is at `corner`."""
     cdef int64_t run = tables.axes[tables.ndim - 1].side
     if ~cells:
         while cells:
-            packed[lowest_bit(cells)] = grid[origin + tables.cell_offset[lowest_bit(cells)]]
+            copy_run(packed + lowest_bit(cells), corner + tables.cell_offset[lowest_bit(cells)], 1, direction)
             cells &= cells - 1
     elif run == 1:
-        gather_runs(tables.cell_offset, packed, grid + origin, 1)
+        copy_runs(tables.cell_offset, packed, corner, 1, direction)
     elif run == 2:
-        gather_runs(tables.cell_offset, packed, grid + origin, 2)
+        copy_runs(tables.cell_offset, packed, corner, 2, direction)
     elif run == 4:
-        gather_runs(tables.cell_offset, packed, grid + origin, 4)
+        copy_runs(tables.cell_offset, packed, corner, 4, direction)
     else:
-        gather_runs(tables.cell_offset, packed, grid + origin, 8)
-
-
-cdef inline void scatter_runs(
-    const int64_t *offset, const Item *packed, Item *corner, int run
-) noexcept nogil:
-    cdef int i
-    for i in range(64 // run):
-        memcpy(corner + offset[i * run], packed + i * run, run * sizeof(Item))
-
-
-cdef inline void scatter(
-    const Tables *tables, const Item *packed, Item *grid, int64_t origin, uint64_t cells
-) noexcept nogil:
-    """Copy the `cells` of the tile at `origin` from `packed` to `grid`."""
-    cdef int64_t run = tables.axes[tables.ndim - 1].side
-    if ~cells:
-        while cells:
-            grid[origin + tables.cell_offset[lowest_bit(cells)]] = packed[lowest_bit(cells)]
-            cells &= cells - 1
-    elif run == 1:
-        scatter_runs(tables.cell_offset, packed, grid + origin, 1)
-    elif run == 2:
-        scatter_runs(tables.cell_offset, packed, grid + origin, 2)
-    elif run == 4:
-        scatter_runs(tables.cell_offset, packed, grid + origin, 4)
-    else:
-        scatter_runs(tables.cell_offset, packed, grid + origin, 8)
+        copy_runs(tables.cell_offset, packed, corner, 8, direction)

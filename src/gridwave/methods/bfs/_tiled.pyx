@@ -1,12 +1,12 @@
 """A mask, packed into tiles."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid.intrinsics cimport count_bits
-from gridwave.methods.bfs._runs cimport gather, nonzero_bits
+from gridwave.methods.bfs._runs cimport FROM_GRID, copy_tile, nonzero_bits
 from gridwave.methods.bfs._tiling cimport Cursor, advance, inside, seek
 
 import numpy as np
@@ -21,8 +21,8 @@ cdef enum:
 
 cdef struct Packing:
     void *tiled
-    const uint8_t *passable
-    const uint8_t *sources  # or NULL
+    int8_t *passable
+    int8_t *sources  # or NULL
     int parts
 
 
@@ -47,8 +47,8 @@ cdef class TiledMask:
         self.bitmap.edges = NULL if tables.walled else self.bitmap.passable + tables.tiles
 
         packing.tiled = <void *>self
-        packing.passable = <uint8_t *>address_of(passable)
-        packing.sources = NULL if sources is None else <uint8_t *>address_of(sources)
+        packing.passable = <int8_t *>address_of(passable)
+        packing.sources = NULL if sources is None else <int8_t *>address_of(sources)
         packing.parts = self.parts_for(tables.tiles)
         with nogil:
             memset(self.bitmap.tiles - guard, 0, guard * sizeof(Tile))
@@ -87,10 +87,10 @@ cdef void pack_part(void *context, int part) noexcept nogil:
             if (<TiledMask>packing.tiled).watch.must_stop(32 * TILES_BETWEEN_CHECKS, part):
                 return
         cells = inside(tables, cursor.edges)
-        gather(tables, packed, packing.passable, cursor.origin, cells)
+        copy_tile(tables, <int8_t *>packed, packing.passable + cursor.origin, cells, FROM_GRID)
         passable = nonzero_bits(packed, level) & cells
         if packing.sources:
-            gather(tables, packed, packing.sources, cursor.origin, cells)
+            copy_tile(tables, <int8_t *>packed, packing.sources + cursor.origin, cells, FROM_GRID)
             sources = nonzero_bits(packed, level)
         bitmap.tiles[tile] = Tile(passable, passable & sources)
         bitmap.passable[tile] = passable
