@@ -1,13 +1,15 @@
-"""Wherever memory runs out, a call raises MemoryError or still gives the right result."""
+"""Wherever memory runs out, a call raises MemoryError or still gives the right result, and leaks nothing."""
 
 import ctypes
 import faulthandler
+import gc
 import os
 import platform
 import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -145,6 +147,16 @@ def refuse_each():
             if countdown.value <= 0:
                 print(Path(os.fsdecode(refused.value)).relative_to(PACKAGE).as_posix().partition(".")[0])
         countdown.value = 0
+        assert is_all_freed(library), name
+
+
+def is_all_freed(library):
+    lattice_of.cache_clear()
+    gc.collect()
+    unfreed, deadline = (ctypes.c_void_p * 2**16).in_dll(library, "unfreed"), time.monotonic() + 30
+    while any(unfreed) and time.monotonic() < deadline:  # A team's threads end a little after its call.
+        time.sleep(0.01)
+    return not any(unfreed)
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc" or not shutil.which("cc"), reason="needs glibc and cc")
