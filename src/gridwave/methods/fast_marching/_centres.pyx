@@ -13,7 +13,7 @@ from gridwave.grid.intrinsics cimport with_avx2
 from gridwave.methods.fast_marching._faces cimport FACES, Faces, cross_faces, in_whole_vectors
 from gridwave.methods.fast_marching._march cimport March
 from gridwave.methods.fast_marching._medium cimport (
-    Axes, Many, Three, Two, cost_of, count_axes, finite, next_passable
+    Axes, Many, Three, Two, cost_of, count_axes, finite, has_passable, next_passable
 )
 from gridwave.methods.fast_marching._mesh cimport (
     CORNERS, FACE_CORNERS, MESH_AXES, UNSETTLED, Mesh, Site, corner_of, corner_word, look_round, low_bits_of,
@@ -167,6 +167,8 @@ cdef inline void add_run(
     site.offsets = &mesh.offsets
     for i in range(count):
         job.times[first + i] = INFINITY
+    if not has_passable(&mesh.medium, first, count):
+        return
     i = -1
     while True:
         i += 1

@@ -17,12 +17,16 @@ from gridwave.grid.intrinsics cimport with_avx2
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.methods.fast_marching._march cimport March
 from gridwave.methods.fast_marching._medium cimport (
-    Many, Medium, Place, cost_of, finite, joined_neighbour, locate, neighbour, next_passable
+    Many, Medium, Place, cost_of, finite, has_passable, joined_neighbour, locate, neighbour, next_passable
 )
-from gridwave.methods.fast_marching._runs cimport RUN, Pass
+from gridwave.methods.fast_marching._runs cimport Pass
+from gridwave.methods.fast_marching._vectors cimport (
+    WIDTH, Doubles, Words, costs_at, doubles_at, each_word, is_less, put_words
+)
 
 
 cdef enum:
+    MAX_ROWS = 27  # round a cell, with its own
     MAX_MOVES = 80
 
 
@@ -31,44 +35,47 @@ cdef struct Seat:
     uint8_t is_joined[MAX_MOVES]
 
 
-cdef inline void find_steps(
-    const Medium *medium, const double *times, const double *halves, const Place *first, int count,
-    double *least
-) noexcept nogil:
-    """The earliest step into each of some cells in a row, other than round the row's ends.
+# The steps into the cells of one row, in three groups: from the column before, the same one, and the next.
+cdef struct Steps:
+    int counts[3]
+    int64_t offsets[3][MAX_ROWS]
+    double halves[3][MAX_ROWS]
+    int64_t first, last  # the cells at which a vector may start, so that it reads only inside the grid
 
-    This quick test ignores walls, whose times are infinite, and the rule on corners.
-    """
-    cdef const double *cost = <const double *>medium.cost
-    cdef double half, step
-    cdef int move, i, start, stop, last = medium.ndim - 1
-    cdef uint64_t closed = (<Lattice>medium.lattice).closed
-    cdef int64_t other, cell = first.cell, x = first.index[last]
-    for i in range(count):
-        least[i] = INFINITY
+
+cdef inline void list_steps(
+    const Medium *medium, const double *halves, int64_t cell, Steps *steps
+) noexcept nogil:
+    cdef int move, group, last = medium.ndim - 1
+    cdef int64_t offset
+    cdef Place place
+    locate(<Many *>NULL, medium, cell, &place)
+    place.edges &= ~(<uint64_t>3 << 2 * last)
+    steps.counts[0] = steps.counts[1] = steps.counts[2] = steps.first = 0
+    steps.last = medium.size - WIDTH
     for move in range(medium.move_count):
-        if first.edges & medium.moves[move].exits & closed:
-            continue
-        other, half = neighbour(medium, first, move), halves[move]
-        start = x + medium.moves[move].change[last] < 0
-        stop = count - (x + count + medium.moves[move].change[last] > medium.shape[last])
-        if not medium.cost:
-            for i in range(start, stop):
-                least[i] = min(least[i], times[other + i] + 2 * half)
-        elif medium.cost_size == 8:  # This case is written out so that the compiler vectorises it.
-            for i in range(start, stop):
-                least[i] = min(least[i], times[other + i] + half * (cost[other + i] + cost[cell + i]))
-        else:
-            for i in range(start, stop):
-                step = half * (cost_of(medium, other + i) + cost_of(medium, cell + i))
-                least[i] = min(least[i], times[other + i] + step)
+        if not place.edges & medium.moves[move].exits & (<Lattice>medium.lattice).closed:
+            group, offset = 1 + medium.moves[move].change[last], neighbour(medium, &place, move) - cell
+            steps.offsets[group][steps.counts[group]] = offset
+            steps.halves[group][steps.counts[group]] = halves[move]
+            steps.counts[group] += 1
+            steps.first, steps.last = max(steps.first, -offset), min(steps.last, medium.size - WIDTH - offset)
 
 
-cdef with_avx2 find_steps_quickly(
-    const Medium *medium, const double *times, const double *halves, const Place *first, int count,
-    double *least
+cdef inline void test_steps(
+    const Medium *medium, const double *times, const Steps *steps, int group, int64_t cell, uint64_t *fails
 ) noexcept nogil:
-    find_steps(medium, times, halves, first, count, least)
+    """Whether a step of a group lowers each of a vector of cells. This ignores the rule on corners."""
+    cdef Doubles own = costs_at(medium.cost, medium.cost_size, cell), costs
+    cdef Doubles bar = doubles_at(times + cell) * (1 - 1e-14)
+    cdef Words is_lowered = each_word(0)
+    cdef int64_t other
+    cdef int i
+    for i in range(steps.counts[group]):
+        other = cell + steps.offsets[group][i]
+        costs = own + costs_at(medium.cost, medium.cost_size, other)
+        is_lowered |= is_less(doubles_at(times + other) + steps.halves[group][i] * costs, bar)
+    put_words(fails, is_lowered)
 
 
 @cython.final
@@ -102,46 +109,53 @@ cdef class Bound(Pass):
         """List the neighbour from which a step lowers a cell the most, if one does."""
         cdef int move
         cdef int64_t other, best = -1
-        cdef double least = INFINITY
+        cdef double earliest = INFINITY
         cdef Place place
         locate(<Many *>NULL, &self.medium, cell, &place)
         for move in range(self.medium.move_count):
             other = joined_neighbour(&self.medium, &place, move, seat.is_joined)
-            if other >= 0 and self.by_step(other, cell, move) < least:
-                best, least = other, self.by_step(other, cell, move)
-        if self.lowers(least, cell) and not append(&seat.suspects, best):
+            if other >= 0 and self.by_step(other, cell, move) < earliest:
+                best, earliest = other, self.by_step(other, cell, move)
+        if self.lowers(earliest, cell) and not append(&seat.suspects, best):
             self.team.watch.out_of_memory()
 
-    cdef void do_run(self, const int64_t *index, int count, int part) noexcept nogil:
+    cdef inline void test_run(self, const int64_t *index, int count, Seat *seat) noexcept nogil:
+        """Check each cell of a run that fails a quick test."""
         cdef const Medium *medium = &self.medium
-        cdef int axis, i, last = medium.ndim - 1
-        cdef int64_t row = 0, x = index[last], end = x + count, stop
-        cdef double least[RUN]
-        cdef Place place
+        cdef int axis, i, group, last = medium.ndim - 1
+        cdef int64_t row = 0
+        cdef uint64_t fails[3][WIDTH]
+        cdef Steps steps
         for axis in range(last):
             row += index[axis] * medium.stride[axis]
-        while x < end:
-            if not self.needs_test(row + x):
-                x = next_passable(medium, row + x + 1, row + end) - row
+        cdef int64_t cell = row + index[last], end = cell + count, row_end = row + medium.shape[last]
+        if not has_passable(medium, cell, count):
+            return
+        steps.first = -1
+        while cell < end:
+            if not self.needs_test(cell):
+                cell = next_passable(medium, cell + 1, end)
                 continue
-            stop = x + 1  # A stretch ends at a long gap.
-            for i in range(x + 1, end):
-                if self.needs_test(row + i):
-                    stop = i + 1
-                elif i > stop + 12:
-                    break
-            locate(<Many *>NULL, medium, row + x, &place)
-            place.edges &= ~(<uint64_t>3 << 2 * last)
-            if medium.has_avx2:
-                find_steps_quickly(medium, self.times, self.halves, &place, stop - x, least)
-            else:
-                find_steps(medium, self.times, self.halves, &place, stop - x, least)
-            if medium.wraps[last]:
-                least[0] = least[stop - x - 1] = 0
-            for i in range(stop - x):
-                if self.lowers(least[i], row + x + i) & (medium.passable[row + x + i] != 0):
-                    self.check(row + x + i, self.seats + part)
-            x = stop
+            if steps.first < 0:
+                list_steps(medium, self.halves, cell, &steps)
+            for group in range(3):
+                put_words(fails[group], each_word(1))
+                if steps.first <= cell <= steps.last:
+                    test_steps(medium, self.times, &steps, group, cell, fails[group])
+            if cell == row:  # Past an end of the row the test has read the wrong cells.
+                fails[0][0] = medium.wraps[last]
+            if row_end - cell <= WIDTH:
+                fails[2][row_end - cell - 1] = medium.wraps[last]
+            for i in range(min(<int64_t>WIDTH, end - cell)):
+                if (fails[0][i] | fails[1][i] | fails[2][i] != 0) & (medium.passable[cell + i] != 0):
+                    self.check(cell + i, seat)
+            cell += WIDTH
+
+    cdef void do_run(self, const int64_t *index, int count, int part) noexcept nogil:
+        if self.medium.has_avx2:
+            test_run_quickly(self, index, count, self.seats + part)
+        else:
+            self.test_run(index, count, self.seats + part)
 
     cdef bint lower(self) noexcept nogil:
         """False means that memory ran out."""
@@ -172,6 +186,10 @@ cdef class Bound(Pass):
                     if not push(&self.heap, time, other):
                         return False
         return True
+
+
+cdef with_avx2 test_run_quickly(Bound bound, const int64_t *index, int count, Seat *seat) noexcept nogil:
+    bound.test_run(index, count, seat)
 
 
 def hold_to_grid(March march, shape, halves, field):

@@ -22,7 +22,7 @@ cdef enum Step:  # what is done to each vertex of a box
     OFFER  # queue it, as a step from the tile would
 
 
-cdef inline double even_cost(const Mesh *mesh, const Box *box) noexcept nogil:
+cdef inline double even_cost(Axes *axes, const Mesh *mesh, const Box *box) noexcept nogil:
     """The cost of all the cells round a box of vertices, or 0 unless they are passable and cost the same."""
     cdef const Medium *medium = &mesh.medium
     cdef int axis, last = medium.ndim - 1
@@ -38,7 +38,7 @@ cdef inline double even_cost(const Mesh *mesh, const Box *box) noexcept nogil:
     while is_even:
         for cell in range(row.cell, row.cell + cells.high[last] - cells.low[last]):
             is_even &= (medium.passable[cell] != 0) & (cost_of(medium, cell) == cost)
-        if not next_row(medium, &cells, &row):
+        if not next_row(axes, medium, &cells, &row):
             break
     return cost if is_even else 0
 
@@ -69,7 +69,7 @@ cdef inline bint go_over(
                 worker.settled += 1
             if step == OFFER and time <= front.limit + 3 * cost * mesh.diagonal:
                 offer(axes, front, worker, vertex, key_after(front, time, cost), time * (1 + 1e-9), 0)
-        if not next_row(&mesh.grid, box, &row):
+        if not next_row(axes, &mesh.grid, box, &row):
             return True
 
 
@@ -90,7 +90,7 @@ cdef inline void fill_in_sight(
     cdef int heading, axis, headings = 2 * count_axes(axes, &mesh.medium)
     cdef Box box, layer
     box_of(&mesh.grid, &front.tiling, number, &box)
-    cdef double cost = 0 if mesh.origins or mesh.wraps else even_cost(mesh, &box)
+    cdef double cost = 0 if mesh.origins or mesh.wraps else even_cost(axes, mesh, &box)
     if not 1e-100 < cost < 1e100 or mesh.has_jumps and key < cost * (front.steiner.near + 2 * mesh.diagonal):
         return
     for heading in range(headings):

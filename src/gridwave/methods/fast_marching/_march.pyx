@@ -45,7 +45,7 @@ cdef class March(Owner):
         describe_mesh(&front.mesh, layout)
         self.find_arrays()
         front.limit, front.width = limit, layout.width
-        front.tiling.size, front.tiling.diagonal = math.prod(layout.tiles), layout.tile_diagonal
+        front.tiling.size, front.tiling.span = math.prod(layout.tiles), layout.span
         for axis in range(front.mesh.medium.ndim):
             front.tiling.shift[axis], front.tiling.count[axis] = layout.shifts[axis], layout.tiles[axis]
         # This memory costs nothing until it is touched.

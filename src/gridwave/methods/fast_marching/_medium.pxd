@@ -3,7 +3,7 @@
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice, Move, move_target
@@ -105,6 +105,12 @@ cdef inline double cost_of(const Medium *medium, int64_t cell) noexcept nogil:
     if medium.cost_size == 2:
         return (<const uint16_t *>medium.cost)[cell]
     return (<const uint8_t *>medium.cost)[cell]
+
+
+cdef inline bint has_passable(const Medium *medium, int64_t first, int count) noexcept nogil:
+    """Whether any of some cells is passable. They are all walls if the first is and each is like the next."""
+    cdef const uint8_t *cells = medium.passable + first
+    return count > 0 and (cells[0] != 0 or memcmp(cells, cells + 1, count - 1) != 0)
 
 
 cdef inline int64_t next_passable(const Medium *medium, int64_t cell, int64_t end) noexcept nogil:

@@ -4,7 +4,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from gridwave.methods.fast_marching._medium cimport Axes, Place, count_axes
+from gridwave.methods.fast_marching._medium cimport Axes, Place, count_axes, has_passable
 from gridwave.methods.fast_marching._mesh cimport (
     FACE_CORNERS, UNREACHED, Mesh, all_cells, in_medium, largest_group, wrapped
 )
@@ -28,33 +28,38 @@ cdef inline void add_columns(
             columns[i] |= bit if passable[i] else 0
 
 
-cdef inline void survey_stretch(
+cdef inline bint survey_stretch(
     Axes *axes, const Mesh *mesh, const int64_t *rows, int64_t start, int count, uint64_t *words,
     uint64_t blank
 ) noexcept nogil:
-    """`rows` are where each row of cells beside the stretch starts in the medium, or -1 off the grid."""
+    """False if it lies inside a wall. `rows` are where the cells beside it start, or -1 off the grid."""
     cdef int i, last = count_axes(axes, &mesh.medium) - 1
     cdef uint8_t columns[STRETCH + 1]  # the cells before each vertex, and lastly those after the last one
     cdef int64_t pieces = mesh.pieces[last], first = start // pieces
     cdef int64_t inside = min(count, mesh.shape[last] - start)
-    cdef uint8_t any_cells = 0
+    cdef int64_t span = (start + inside - 1) // pieces + 1 - first, before = in_medium(mesh, last, start - 1)
+    cdef bint has_before = start or mesh.medium.wraps[last], has_cells = False
+    for i in range(1 << last):
+        if rows[i] >= 0:
+            has_cells |= has_passable(&mesh.medium, rows[i] + first, span if inside else 0)
+            has_cells |= has_before and mesh.medium.passable[rows[i] + before] != 0
+    if not has_cells:
+        return False
     memset(columns, 0, count + 1)
-    if start or mesh.medium.wraps[last]:
-        add_columns(mesh, rows, 1 << last, in_medium(mesh, last, start - 1), 1, columns)
-    if inside:
-        add_columns(mesh, rows, 1 << last, first, (start + inside - 1) // pieces + 1 - first, columns + 1)
+    add_columns(mesh, rows, 1 << last, before, has_before, columns)
+    add_columns(mesh, rows, 1 << last, first, span if inside else 0, columns + 1)
     for i in range(inside - 1 if pieces > 1 else 0, 0, -1):
         columns[1 + i] = columns[1 + (start + i) // pieces - first]
-    for i in range(count + 1):
-        any_cells |= columns[i]
-    for i in range(count if any_cells else 0):
+    for i in range(count):
         words[i] = blank | largest_group(axes, mesh, columns[i] | <uint32_t>columns[i + 1] << (1 << last))
+    return True
 
 
 cdef inline void survey(Axes *axes, const Mesh *mesh, const Box *box) noexcept nogil:
     cdef int axis, cell, last = count_axes(axes, &mesh.medium) - 1
     cdef int64_t rows[FACE_CORNERS]
-    cdef int64_t x, start, low, high, width = box.high[last] - box.low[last]
+    cdef uint64_t *words
+    cdef int64_t x, start, count, low, high, width = box.high[last] - box.low[last]
     cdef uint64_t blank, on_surface = all_cells(axes, mesh) + 1
     cdef Place row
     first_row(&mesh.grid, box, &row)
@@ -69,13 +74,10 @@ cdef inline void survey(Axes *axes, const Mesh *mesh, const Box *box) noexcept n
                 rows[1 << axis | cell] = -1 if min(rows[cell], high) < 0 else rows[cell] + high
                 rows[cell] = -1 if min(rows[cell], low) < 0 else rows[cell] + low
         for x in range((width + STRETCH - 1) // STRETCH):
-            start = x * STRETCH
-            survey_stretch(
-                axes, mesh, rows, box.low[last] + start, min(width - start, <int64_t>STRETCH),
-                mesh.words + row.cell + start, blank,
-            )
-        for x in range(2):
-            if mesh.words[row.cell + x * (width - 1)]:
-                mesh.words[row.cell + x * (width - 1)] |= on_surface
-        if not next_row(&mesh.grid, box, &row):
+            start, count = x * STRETCH, min(width - x * STRETCH, <int64_t>STRETCH)
+            words = mesh.words + row.cell + start
+            if survey_stretch(axes, mesh, rows, box.low[last] + start, count, words, blank):
+                words[0] |= on_surface if start == 0 else 0
+                words[count - 1] |= on_surface if start + count == width else 0
+        if not next_row(axes, &mesh.grid, box, &row):
             return

@@ -17,7 +17,7 @@ cdef struct Tiling:
     int shift[MAX_AXES]       # a tile has 2**shift vertices along the axis; the last has all that are left
     int64_t count[MAX_AXES]   # the tiles along the axis
     int64_t size              # the tiles in all
-    double diagonal           # the length of a tile's diagonal
+    double span               # of a turn, as a length
 
 
 cdef struct Tile:
@@ -83,13 +83,14 @@ cdef inline void first_row(const Medium *medium, const Box *box, Place *row) noe
     locate(<Many *>NULL, medium, cell, row)
 
 
-cdef inline bint next_row(const Medium *medium, const Box *box, Place *row) noexcept nogil:
-    """False after the last row."""
+cdef inline bint next_row(Axes *axes, const Medium *medium, const Box *box, Place *row) noexcept nogil:
+    """False after the last row. It does not keep the place's edges."""
     cdef int axis
-    cdef int64_t cell = row.cell
-    for axis in range(medium.ndim - 2, -1, -1):
+    for axis in range(count_axes(axes, medium) - 2, -1, -1):
         if row.index[axis] + 1 < box.high[axis]:
-            locate(<Many *>NULL, medium, cell + medium.stride[axis], row)
+            row.index[axis] += 1
+            row.cell += medium.stride[axis]
             return True
-        cell -= (row.index[axis] - box.low[axis]) * medium.stride[axis]
+        row.cell -= (row.index[axis] - box.low[axis]) * medium.stride[axis]
+        row.index[axis] = box.low[axis]
     return False

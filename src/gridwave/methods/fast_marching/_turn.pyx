@@ -222,10 +222,10 @@ cdef inline int64_t march_through(
 
 
 cdef double span_of(const Front *front, const Tile *tile) noexcept nogil:
-    """How long a tile's turn lasts: a little longer than its earliest wave takes to cross it."""
+    """How long a tile's turn lasts, at the cost that its earliest wave has."""
     cdef Site site
     visit(<Many *>NULL, &front.mesh, tile.first.cell >> KIND_BITS, &site)
-    return 1.25 * front.tiling.diagonal * cheapest_ground(<Many *>NULL, &front.mesh, &site, site.cells).cost
+    return front.tiling.span * cheapest_ground(<Many *>NULL, &front.mesh, &site, site.cells).cost
 
 
 cdef void put_off_all(Worker *worker, Tile *tile) noexcept nogil:

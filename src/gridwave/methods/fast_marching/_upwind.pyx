@@ -13,7 +13,7 @@ place `i` do a vector of grounds from there on.
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from gridwave.grid.intrinsics cimport highest_bit, lowest_bit, with_avx2
+from gridwave.grid.intrinsics cimport highest_bit, lowest_bit, prefetch, with_avx2
 from gridwave.methods.fast_marching._faces cimport cross_faces
 from gridwave.methods.fast_marching._medium cimport (
     Axes, Many, Three, Two, cost_of, count_axes, is_beside_jump, is_jump
@@ -62,13 +62,24 @@ cdef inline void add_ground(
         grounds.seconds[heading][i] = sites[number].offsets.seconds[heading]
 
 
-cdef inline void add_site(
-    Axes *axes, const Mesh *mesh, const Steiner *steiner, Batch *batch, int64_t vertex
-) noexcept nogil:
+cdef inline void visit_ahead(Axes *axes, const Mesh *mesh, int64_t vertex, Site *site) noexcept nogil:
+    """Visit a vertex, and ask for the rows round it long before they are read."""
+    cdef int row
+    cdef const char *costs = <const char *>mesh.medium.cost
+    visit(axes, mesh, vertex, site)
+    for row in range(1 << count_axes(axes, &mesh.medium) - 1):
+        prefetch(mesh.words + vertex + site.offsets.diagonals[row])
+        if costs:
+            prefetch(costs + (site.first_cell + site.offsets.cells[row]) * mesh.medium.cost_size)
+    if mesh.origins:
+        prefetch(mesh.origins + vertex)
+
+
+cdef inline void add_site(Axes *axes, const Mesh *mesh, const Steiner *steiner, Batch *batch) noexcept nogil:
     cdef Site *site = batch.sites + batch.count
+    cdef int64_t vertex = site.vertex
     cdef Arrival *best = batch.best + batch.count
     cdef Ground ground
-    visit(axes, mesh, vertex, site)
     # A key is no earlier than some way. So it stands if nothing better is found, and so does a settled time.
     best.time = time_of(mesh.words[vertex] & ~UNSETTLED, low_bits_of(axes, mesh))
     best.origin = origin_of(mesh, vertex)
@@ -307,8 +318,10 @@ cdef inline void solve_in(
     cdef Grounds *grounds = &batch.grounds
     cdef int i
     batch.count = grounds.count = 0
+    for i in range(count):
+        visit_ahead(axes, mesh, vertices[i], batch.sites + i)
     while batch.count < count and grounds.count <= FACES - CORNERS:
-        add_site(axes, mesh, steiner, batch, vertices[batch.count])
+        add_site(axes, mesh, steiner, batch)
     for i in range((grounds.count + WIDTH - 1) // WIDTH):
         read_neighbours(axes, mesh, grounds, i * WIDTH)
     if mesh.is_open and mesh.origins:

@@ -1,7 +1,7 @@
 # A few doubles or words that the processor works on at once. To Cython each is one number, so the operators
 # work as usual, also with a plain number on one side. A *mask* is all ones where a test holds, and else 0.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 
 cdef extern from "gridwave/methods/fast_marching/vectors.h" nogil:
@@ -13,6 +13,7 @@ cdef extern from "gridwave/methods/fast_marching/vectors.h" nogil:
 
     Doubles doubles_at "gw_doubles_at"(const double *address)
     Words words_at "gw_words_at"(const void *address)
+    Doubles costs_at "gw_costs_at"(const void *costs, int size, int64_t cell)  # as `cost_of` reads each
     Words gather "gw_gather"(const uint64_t *words, Words at)
     void put "gw_put"(double *address, Doubles value)
     void put_words "gw_put_words"(void *address, Words word)

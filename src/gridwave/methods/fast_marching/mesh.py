@@ -30,7 +30,7 @@ class Layout(NamedTuple):
     margin: int  # the entries before the first vertex of an array, and after the last
     shifts: tuple[int, ...]  # the sides of a tile, as powers of two
     tiles: tuple[int, ...]  # along each axis
-    tile_diagonal: float
+    span: float  # of a tile's turn, as a length
     width: float  # of a bucket, as a length
     points: Points | None  # None unless the cost jumps
     near: float  # as a length
@@ -76,7 +76,16 @@ def pieces_of(spacing: tuple[float, ...]) -> tuple[int, ...]:
     return tuple(1 + 2 * bisect_left((2, 6, 10), side / min(spacing)) for side in spacing)
 
 
-def lay_out(terrain: Terrain, is_open: bool) -> Layout:
+def span_of(terrain: Terrain, tile_diagonal: float) -> float:
+    """A turn lasts until the wave has crossed the tile, but is short in a volume that is mostly wall.
+
+    There a long turn winds on into pores that the wave of another tile reaches first, and must be done again.
+    """
+    is_porous = len(terrain.hood.shape) > 2 and 3 * np.count_nonzero(terrain.passable) < terrain.passable.size
+    return tile_diagonal / 8 if is_porous else 1.25 * tile_diagonal
+
+
+def lay_out(terrain: Terrain, is_open: bool, workers: int) -> Layout:
     hood = terrain.hood
     pieces = (1,) * len(hood.shape) if is_open else pieces_of(terrain.spacing)
     sides = tuple(side / count for side, count in zip(terrain.spacing, pieces, strict=True))
@@ -85,6 +94,9 @@ def lay_out(terrain: Terrain, is_open: bool) -> Layout:
     cut_axes = sorted(sorted(range(len(shape)), key=lambda axis: -shape[axis])[:3])
     cuts = dict(zip(cut_axes, TILE_SHIFTS[len(cut_axes)], strict=True))
     shifts = tuple(cuts.get(axis, n.bit_length()) for axis, n in enumerate(shape))
+    tile_diagonal = math.hypot(
+        *(min(n, 2**k) * side for n, k, side in zip(shape, shifts, sides, strict=True))
+    )
     gates = gates_of(terrain)
     lattice = lattice_of(gates)
     return Layout(
@@ -99,13 +111,11 @@ def lay_out(terrain: Terrain, is_open: bool) -> Layout:
         shifts=shifts,
         # The last tile takes the rest, unless that is at least half of one.
         tiles=tuple(max(1, (n + 2**shift // 2) >> shift) for n, shift in zip(shape, shifts, strict=True)),
-        tile_diagonal=math.hypot(
-            *(min(n, 2**k) * side for n, k, side in zip(shape, shifts, sides, strict=True))
-        ),
+        span=span_of(terrain, tile_diagonal),
         # A face's base leads its target by at least a side squared over the diagonal. In very long cells,
         # buckets so narrow would hold too little.
         width=min(sides) * max(0.8 * min(sides) / math.hypot(*sides), 0.04),
-        points=points_of(gates, sides, WAVE_PARTS) if has_jumps(terrain, lattice) else None,
+        points=points_of(gates, sides, WAVE_PARTS) if has_jumps(terrain, lattice, workers) else None,
         near=NEAR * max(sides),
     )
 

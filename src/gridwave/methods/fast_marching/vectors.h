@@ -20,6 +20,8 @@ typedef int64_t gw_signed __attribute__((vector_size(8 * GW_WIDTH)));
 #define GW_SAME(lane, value) (value)
 #define GW_WORD(lane, words, at) (words)[(int64_t)(at)[lane]]
 #define GW_ROOT(lane, value) sqrt((value)[lane])
+#define GW_NUMBER(lane, numbers) (double)(numbers)[lane]
+#define gw_widen(numbers) ((gw_doubles)GW_EACH(GW_NUMBER, numbers))
 #define gw_all(value) ((gw_doubles)GW_EACH(GW_SAME, value))
 #define gw_all_words(value) ((gw_words)GW_EACH(GW_SAME, (uint64_t)(value)))
 #define gw_gather(words, at) ((gw_words)GW_EACH(GW_WORD, words, at))
@@ -33,6 +35,7 @@ typedef int64_t gw_signed __attribute__((vector_size(8 * GW_WIDTH)));
 typedef double gw_doubles;
 typedef uint64_t gw_words;
 typedef union { double value; uint64_t word; } gw_either;
+#define gw_widen(numbers) ((double)*(numbers))
 #define gw_all(value) ((double)(value))
 #define gw_all_words(value) ((uint64_t)(value))
 #define gw_gather(words, at) ((words)[(int64_t)(at)])
@@ -44,6 +47,12 @@ typedef union { double value; uint64_t word; } gw_either;
 #endif
 
 #define gw_doubles_at(address) (*(const gw_doubles *)(address))
+#define gw_costs_at(costs, size, cell)                               \
+    ((size) == 0   ? gw_all(1)                                       \
+     : (size) == 8 ? gw_doubles_at((const double *)(costs) + (cell)) \
+     : (size) == 4 ? gw_widen((const float *)(costs) + (cell))       \
+     : (size) == 2 ? gw_widen((const uint16_t *)(costs) + (cell))    \
+                   : gw_widen((const uint8_t *)(costs) + (cell)))
 #define gw_words_at(address) (*(const gw_words *)(address))
 #define gw_put(address, value) (*(gw_doubles *)(address) = (value))
 #define gw_put_words(address, word) (*(gw_words *)(address) = (word))

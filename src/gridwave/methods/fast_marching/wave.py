@@ -72,7 +72,7 @@ def spread(
     """Fill a field. With a flat cell as its `goal`, the wave stops soon after it has got there."""
     shape, cells = terrain.hood.shape, seeds.cells
     is_open = terrain.least_cost == terrain.greatest_cost and bool(terrain.passable.all())
-    layout = mesh.lay_out(terrain, is_open)
+    layout = mesh.lay_out(terrain, is_open, workers)
     arrays = mesh.allocate(layout, np.stack(np.unravel_index(cells, shape), axis=1))
     march = March(layout, arrays, limit, workers, progress)
     plant(march, cells, np.arange(len(cells), dtype=np.uint32), layout.spots(of_middle=True), None)

@@ -36,7 +36,7 @@ def spread_window(
 
     A cell whose time is 0 is a source. Its front may be zeros, and `fronts` is None if all are sources.
     """
-    shape, layout = terrain.hood.shape, mesh.lay_out(terrain, is_open=False)
+    shape, layout = terrain.hood.shape, mesh.lay_out(terrain, is_open=False, workers=1)
     spots = layout.spots(of_middle=False)
     record = np.dtype([("to_origin", np.int32, (len(shape),)), ("lags", np.int16, (len(spots),))])
     given: NDArray[Any] = np.zeros(len(cells), record) if fronts is None else fronts.view(record)
