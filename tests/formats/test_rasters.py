@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 import zarr
@@ -55,6 +57,14 @@ def test_a_direction_that_a_format_cannot_state_is_kept_for_us_with_a_warning(tm
 def test_masked_cells_come_back_masked(tmp_path, suffix, geometry, cells):
     gridwave.write(tmp_path / f"a{suffix}", np.ma.masked_equal(cells, 7), geometry)
     assert gridwave.read(tmp_path / f"a{suffix}").values.tolist() == [[*cells[0, :2], None]]
+
+
+@pytest.mark.parametrize("suffix", [".tif", ".asc", ".zarr", ".npy", ".png", ".nii"])
+def test_masked_booleans_come_back_masked_or_else_false_with_a_warning(tmp_path, suffix):
+    path, has_mask = tmp_path / f"a{suffix}", suffix in (".tif", ".asc", ".zarr")
+    with nullcontext() if has_mask else pytest.warns(UserWarning, match="masked cells hold False"):
+        gridwave.write(path, np.ma.masked_array([[True, False, True]], [[0, 0, 1]]))
+    assert (gridwave.read(path).values != 0).tolist() == [[True, False, None if has_mask else False]]
 
 
 def test_what_is_lost_or_guessed_is_a_warning(tmp_path):

@@ -115,9 +115,13 @@ def _layer(path: str | os.PathLike[str], values: object, geometry: Geometry | No
         raise InputError(f"{path}: colours are written as .png only")
     if geometry is not None and len(geometry.spacing) != array.ndim:
         raise InputError(f"geometry has {len(geometry.spacing)} axes, but values has {array.ndim}")
-    nodata = None
+    nodata: float | None = None
+    if array.dtype.kind == "b" and np.ma.is_masked(array):
+        nodata = False  # In a file that has no mask, any spare value would be read as true.
+        if Path(path).suffix.lower() in (".tif", ".tiff", ".asc", ".zarr"):
+            array = array.astype(np.uint8)
     if np.ma.isMaskedArray(array):
-        nodata = _spare_value(array) if array.dtype.kind in "iuf" else None
+        nodata = _spare_value(array) if array.dtype.kind in "iuf" else nodata
         array = np.ma.filled(array, nodata or 0)
     return Layer(ArrayGrid("values", array), geometry, nodata, was_masked=nodata is not None)
 
