@@ -89,11 +89,10 @@ cdef inline void give_back(Buckets *buckets, Chunk *chunk) noexcept nogil:
     chunk.next, buckets.spare = buckets.spare, chunk
 
 
-cdef inline void free_buckets(Buckets *buckets) noexcept nogil:
+cdef inline void free_chunks(Buckets *buckets) noexcept nogil:
     cdef Chunk *chunk
     while buckets.heap.count:
         free(dequeue(buckets))
     while buckets.spare:
         chunk, buckets.spare = buckets.spare, buckets.spare.next
         free(chunk)
-    free(buckets.heap.items)

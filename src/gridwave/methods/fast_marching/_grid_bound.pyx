@@ -8,11 +8,11 @@ at fault, and Dijkstra's method from those lowers whatever it can.
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
-from libc.stdlib cimport free
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._team cimport Team
+from gridwave.grid._watch cimport need
 from gridwave.grid.intrinsics cimport with_avx2
 from gridwave.methods._queues cimport Cells, Heap, Keyed, append, pop, push
 from gridwave.methods.fast_marching._march cimport March
@@ -88,11 +88,9 @@ cdef class Bound(Pass):
     cdef Seat seats[64]
     cdef Heap heap
 
-    def __dealloc__(self):
-        cdef int part
-        for part in range(64):
-            free(self.seats[part].suspects.items)
-        free(self.heap.items)
+    def __init__(self):
+        self.own_each(&self.seats[0].suspects.items, 64, sizeof(Seat))
+        self.own(&self.heap.items)
 
     cdef inline double by_step(self, int64_t cell, int64_t other, int move) noexcept nogil:
         cdef double costs = cost_of(&self.medium, cell) + cost_of(&self.medium, other)
@@ -116,8 +114,8 @@ cdef class Bound(Pass):
             other = joined_neighbour(&self.medium, &place, move, seat.is_joined)
             if other >= 0 and self.by_step(other, cell, move) < earliest:
                 best, earliest = other, self.by_step(other, cell, move)
-        if self.lowers(earliest, cell) and not append(&seat.suspects, best):
-            self.team.watch.out_of_memory()
+        if self.lowers(earliest, cell):
+            need(self.team.watch, append(&seat.suspects, best))
 
     cdef inline void test_run(self, const int64_t *index, int count, Seat *seat) noexcept nogil:
         """Check each cell of a run that fails a quick test."""
@@ -201,7 +199,6 @@ def hold_to_grid(March march, shape, halves, field):
     bound.ranks = NULL if field.ranks is None else <uint32_t *>address_of(field.ranks)
     bound.run(team, shape, 0, shape[0])
     with nogil:
-        if not bound.lower():
-            team.watch.out_of_memory()
+        need(team.watch, bound.lower())
     team.watch.check()
     team.watch.report_done()

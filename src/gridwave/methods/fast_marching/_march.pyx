@@ -17,7 +17,7 @@ from gridwave.grid._lattice cimport Lattice
 from gridwave.grid._watch cimport Watch
 from gridwave.grid.intrinsics cimport atomic_add
 from gridwave.methods._queues cimport Heap, Keyed, append, append_keyed
-from gridwave.methods.fast_marching._buckets cimport KIND_BITS, free_buckets
+from gridwave.methods.fast_marching._buckets cimport KIND_BITS, free_chunks
 from gridwave.methods.fast_marching._medium cimport Many, Place, Three, Two, cost_of, describe, locate
 from gridwave.methods.fast_marching._mesh cimport (
     MESH_AXES, UNSETTLED, Mesh, Site, corner_word, find_largest_group, find_offsets, low_bits_of, time_of,
@@ -60,23 +60,21 @@ cdef class March(Owner):
         for part in range(self.worker_count):
             prepare_batch(&front.mesh, &self.workers[part].batch)
         self.team.watch.total = front.mesh.medium.size
+        self.own(&self.seeds.waiting.items)
+        self.own(&self.pending.items)
+        self.own(&self.chosen.items)
+        self.own(&self.surveyed.items)
+        self.own_each(&self.tiles.waiting.items, front.tiling.size, sizeof(Tile))
+        self.own_each(&self.workers.points.heap.items, self.worker_count, sizeof(Worker))
+        self.own_each(&self.workers.points.blocks.items, self.worker_count, sizeof(Worker))
+        self.own_each(&self.workers.buckets.heap.items, self.worker_count, sizeof(Worker))
 
     def __dealloc__(self):
-        cdef Worker *worker
         cdef int64_t i, part
-        for i in range(self.surveyed.count):
-            free(self.tiles[self.surveyed.items[i]].waiting.items)
         for part in range(self.worker_count):
-            worker = self.workers + part
-            for i in range(worker.points.blocks.count):
-                free(<void *><intptr_t>worker.points.blocks.items[i])
-            free(worker.points.blocks.items)
-            free(worker.points.heap.items)
-            free_buckets(&worker.buckets)
-        free(self.seeds.waiting.items)
-        free(self.pending.items)
-        free(self.chosen.items)
-        free(self.surveyed.items)
+            for i in range(self.workers[part].points.blocks.count):
+                free(<void *><intptr_t>self.workers[part].points.blocks.items[i])
+            free_chunks(&self.workers[part].buckets)
 
     def find_arrays(self):
         """Call this whenever one of them may have moved."""

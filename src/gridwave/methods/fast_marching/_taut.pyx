@@ -14,11 +14,11 @@ in one passable box. The first and last points are centres, and the others lie o
 cimport cython
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from gridwave.grid._lattice cimport Lattice
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._owner cimport Owner
+from gridwave.grid._watch cimport Watch, need
 from gridwave.methods._queues cimport enlarge
 from gridwave.methods.fast_marching._medium cimport (
     MAX_AXES, Many, Medium, Walk, aim, cell_ahead, clamp, clear_axis, cost_of, cross, describe, next_axis
@@ -47,15 +47,15 @@ cdef struct Trail:
 
 
 @cython.final
-cdef class String:
+cdef class String(Owner):
     cdef Medium medium
     cdef Watch watch
     cdef Trail trail, pulled
     cdef size_t knot_size
 
-    def __dealloc__(self):
-        free(self.trail.knots)
-        free(self.pulled.knots)
+    def __init__(self):
+        self.own(&self.trail.knots)
+        self.own(&self.pulled.knots)
 
     cdef inline Knot *knot(self, int64_t number) noexcept nogil:
         return <Knot *>(self.trail.knots + number * self.knot_size)
@@ -66,10 +66,8 @@ cdef class String:
     cdef void add(
         self, Trail *trail, int64_t cell, const double *centre, const double *point, bint is_bend
     ) noexcept nogil:
-        if trail.count == trail.room:
-            if not enlarge(<void **>&trail.knots, &trail.room, trail.count + 64, self.knot_size):
-                self.watch.out_of_memory()
-                return
+        if not need(self.watch, enlarge(<void **>&trail.knots, &trail.room, trail.count + 1, self.knot_size)):
+            return
         cdef Knot *knot = <Knot *>(trail.knots + trail.count * self.knot_size)
         knot.cell, knot.is_bend = cell, is_bend
         memcpy(knot.point, point, 8 * self.medium.ndim)

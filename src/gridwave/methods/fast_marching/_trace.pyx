@@ -8,11 +8,11 @@ the estimate is weighted by as much, or else the search would spread wide.
 cimport cython
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int64_t, uint32_t, uint8_t
-from libc.stdlib cimport free, malloc
 
 from gridwave.grid._buffers cimport address_of
 from gridwave.grid._lattice cimport Lattice
-from gridwave.grid._watch cimport Watch
+from gridwave.grid._owner cimport Owner
+from gridwave.grid._watch cimport Watch, need
 from gridwave.methods._queues cimport Heap, Keyed, pop, push
 from gridwave.methods.astar._pages cimport PAGE_CELLS, Page, Pages, free_pages, page_of
 from gridwave.methods.fast_marching._medium cimport (
@@ -31,7 +31,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Search:
+cdef class Search(Owner):
     cdef Medium medium
     cdef Points points
     cdef Watch watch
@@ -49,8 +49,6 @@ cdef class Search:
 
     def __dealloc__(self):
         free_pages(&self.pages)
-        free(self.heap.items)
-        free(self.is_joined)
 
     cdef bint is_source(self, int64_t cell) noexcept nogil:
         cdef int64_t low = 0, high = self.sources.shape[0] - 1, middle
@@ -102,8 +100,7 @@ cdef class Search:
         for point in range(points.count + is_end):
             node, offer = cell * (points.count + 1) + point, finite(time + cost * lengths[point])
             page = page_of(&self.pages, node)
-            if not page:
-                self.watch.out_of_memory()
+            if not need(self.watch, page != NULL):
                 return
             best = page.time[node % PAGE_CELLS]
             if best < INFINITY and page.steps[node % PAGE_CELLS] & EXPANDED:  # It needs a real gain.
@@ -119,8 +116,7 @@ cdef class Search:
                 estimate = max(estimate, 0)
             page.time[node % PAGE_CELLS] = offer
             page.steps[node % PAGE_CELLS], page.move[node % PAGE_CELLS] = move, last
-            if not push(&self.heap, finite(offer + self.weight * estimate), node):
-                self.watch.out_of_memory()
+            need(self.watch, push(&self.heap, finite(offer + self.weight * estimate), node))
 
     cdef int64_t run(self) noexcept nogil:
         """The node of the source's centre, or -1 if the search was stopped."""
@@ -185,9 +181,8 @@ def search(terrain, Lattice gates, points, sources, field, int64_t goal):
     search.weight, search.least_side = points.stretch + 0.01, min(terrain.spacing)
     search.times = <double *>address_of(field.times)
     search.ranks = NULL if field.ranks is None else <uint32_t *>address_of(field.ranks)
-    search.is_joined = <uint8_t *>malloc(gates.count)
-    if not search.is_joined:
-        raise MemoryError
+    search.is_joined = <uint8_t *>search.allocate(gates.count, 1)
+    search.own(&search.heap.items)
     cdef int64_t end
     with nogil:
         end = search.run()
