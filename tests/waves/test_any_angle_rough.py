@@ -102,6 +102,22 @@ def test_in_pores_the_mean_error_is_at_most_one_percent_and_the_largest_five(spa
     assert errors.max() <= 0.05
 
 
+@pytest.mark.parametrize(
+    ("seed", "one", "other"), [(105, (1, 1, 7), (5, 15, 5)), (126, (13, 15, 7), (3, 13, 5))]
+)
+def test_there_and_back_agree_in_pores_of_cells_twice_as_long_as_wide(seed, one, other):
+    passable, _ = pores(np.random.default_rng(seed), (16, 18, 18))
+    ground = Map(passable, spacing=(1, 1, 2), any_angle=True, connectivity=3, cut_corners=True)
+    assert ground.spread(one).times[other] == pytest.approx(ground.spread(other).times[one], rel=0.03)
+
+
+def test_a_route_takes_the_better_side_of_a_wall_beside_a_fence():
+    passable, cost = fences(np.random.default_rng(110), (26, 26))
+    ground = Map(passable, cost=cost, spacing=(1, 4), any_angle=True, connectivity=2, cut_corners=False)
+    route = ground.spread((1, 13)).route((23, 12))
+    assert time_along(route.points, passable, cost, (1, 4)) == pytest.approx(route.length, rel=0.03)
+
+
 def test_a_diagonal_between_dear_cells_takes_the_same_both_ways():
     ground = Map(np.ones((2, 2), bool), cost=[[60, 60], [60, 1]], any_angle=True)
     for start, goal in ((0, 0), (1, 1)), ((1, 1), (0, 0)):

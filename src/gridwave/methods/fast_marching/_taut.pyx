@@ -127,13 +127,16 @@ cdef class String(Owner):
                 self.put_on_gate(point, before, after)
                 self.add(out, walk.cell, after, point, False)
 
-    cdef bint is_shortcut(self, int64_t first, int64_t last) noexcept nogil:
+    cdef double time_along(self, int64_t first, int64_t last) noexcept nogil:
         cdef double time = 0, cost
         cdef int64_t i
         for i in range(first, last):
             cost = cost_of(&self.medium, self.knot(i).cell)
             time += cost * self.length(self.knot(i).point, self.knot(i + 1).point)
-        return self.go_straight(first, last, NULL) <= time * (1 + 1e-11)
+        return time
+
+    cdef bint is_shortcut(self, int64_t first, int64_t last) noexcept nogil:
+        return self.go_straight(first, last, NULL) <= self.time_along(first, last) * (1 + 1e-11)
 
     cdef void pull(self) noexcept nogil:
         """From each knot go straight to a far one, where that is no slower. It is found by doubling."""
@@ -187,7 +190,7 @@ def pull_taut(
     terrain, Lattice gates, const int64_t[::1] cells, const double[:, ::1] centres,
     const double[:, ::1] points,
 ):
-    """Pull a trail taut, and return its bends and the centres of its cells. The last cell stands twice."""
+    """Pull a trail taut. Returns its bends, its cells' centres and its time. The last cell stands twice."""
     cdef String string = String()
     describe(&string.medium, terrain, gates)
     string.watch, string.knot_size = Watch(None), 16 + 16 * string.medium.ndim
@@ -206,4 +209,5 @@ def pull_taut(
     knots = np.frombuffer(string.trail.knots[: string.trail.count * string.knot_size], np.float64)
     knots = knots.reshape(string.trail.count, -1)
     pulled_points, pulled_centres = np.hsplit(knots[:, 2:], 2)
-    return pulled_points[knots.view(np.int64)[:, 1] != 0], np.ascontiguousarray(pulled_centres)
+    bends = pulled_points[knots.view(np.int64)[:, 1] != 0]
+    return bends, np.ascontiguousarray(pulled_centres), string.time_along(0, string.trail.count - 1)

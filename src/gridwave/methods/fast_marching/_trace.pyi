@@ -7,5 +7,12 @@ from gridwave.methods.fast_marching.wave import Field
 from gridwave.methods.terrain import Terrain
 
 def search(
-    terrain: Terrain, gates: Lattice, points: Points, sources: NDArray[np.int64], field: Field, goal: int
-) -> NDArray[np.int64]: ...
+    terrain: Terrain,
+    gates: Lattice,
+    points: Points,
+    sources: NDArray[np.int64],
+    field: Field,
+    goal: int,
+    weight: float,
+    most: float,
+) -> NDArray[np.int64] | None: ...

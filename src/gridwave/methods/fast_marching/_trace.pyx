@@ -1,8 +1,7 @@
 """The way back from a cell to a source: a search by weighted A* (Pohl, 1970) over the cells' Steiner points.
 
 A node is a point and the cell that was crossed to get there. The field tells how long the rest of the way is,
-so the search keeps close to the best way. A way over the points is a little longer than the field says, and
-the estimate is weighted by as much, or else the search would spread wide.
+so the search keeps close to the best way. The smaller the weight of that estimate, the wider it spreads.
 """
 
 cimport cython
@@ -118,8 +117,8 @@ cdef class Search(Owner):
             page.steps[node % PAGE_CELLS], page.move[node % PAGE_CELLS] = move, last
             need(self.watch, push(&self.heap, finite(offer + self.weight * estimate), node))
 
-    cdef int64_t run(self) noexcept nogil:
-        """The node of the source's centre, or -1 if the search was stopped."""
+    cdef int64_t run(self, double most) noexcept nogil:
+        """The node of the source's centre, or -1 if the search was stopped or has expanded `most` nodes."""
         cdef const Points *points = &self.points
         cdef int64_t other
         cdef int point, number
@@ -129,7 +128,7 @@ cdef class Search(Owner):
         cdef Place place
         cdef Link link
         self.cross(self.goal, points.count, 0, 0, 0, points.count)
-        while self.heap.count and not self.watch.must_stop(30 * points.count, 0):
+        while self.heap.count and most > 0 and not self.watch.must_stop(30 * points.count, 0):
             item = pop(&self.heap)
             page, point = page_of(&self.pages, item.cell), item.cell % (points.count + 1)
             if point == points.count:
@@ -138,6 +137,7 @@ cdef class Search(Owner):
                 continue
             time = page.time[item.cell % PAGE_CELLS]
             page.steps[item.cell % PAGE_CELLS] |= EXPANDED
+            most -= 1
             rest = max(item.key - time, 0) / self.weight
             locate(axes, &self.medium, item.cell // (points.count + 1), &place)
             for number in range(points.first_links[point], points.first_links[point + 1]):
@@ -169,24 +169,22 @@ cdef class Search(Owner):
             point = last
 
 
-def search(terrain, Lattice gates, points, sources, field, int64_t goal):
-    """A row for each cell of the way from a source to a reached cell, `goal`.
+def search(terrain, Lattice gates, points, sources, field, int64_t goal, double weight, double most):
+    """A row for each cell of the way from a source to `goal`, or None if `most` nodes do not find one.
 
-    It holds the cell, the move to it from the next, and the number of the point where the way enters it.
+    A row holds the cell, the move to it from the next, and the number of the point where the way enters it.
     """
     cdef Search search = Search()
     describe(&search.medium, terrain, gates)
     describe_points(&search.points, points)
     search.watch, search.sources, search.goal = Watch(None), sources, goal
-    search.weight, search.least_side = points.stretch + 0.01, min(terrain.spacing)
+    search.weight, search.least_side = weight, min(terrain.spacing)
     search.times = <double *>address_of(field.times)
     search.ranks = NULL if field.ranks is None else <uint32_t *>address_of(field.ranks)
     search.is_joined = <uint8_t *>search.allocate(gates.count, 1)
     search.own(&search.heap.items)
     cdef int64_t end
     with nogil:
-        end = search.run()
+        end = search.run(most)
     search.watch.check()
-    if end < 0:
-        raise RuntimeError("a cell that the wave reached has no way back")
-    return np.array(search.chain(end), np.int64)
+    return None if end < 0 else np.array(search.chain(end), np.int64)

@@ -72,8 +72,8 @@ def half_steps(terrain: Terrain) -> NDArray[np.float64]:
 
 
 def pieces_of(spacing: tuple[float, ...]) -> tuple[int, ...]:
-    """Interpolation errs along a long side, so one of over twice the shortest is cut into pieces."""
-    return tuple(1 + 2 * bisect_left((2, 6, 10), side / min(spacing)) for side in spacing)
+    """Interpolation errs along a long side, so one of over 1.5 times the shortest is cut into pieces."""
+    return tuple(1 + 2 * bisect_left((1.5, 4.5, 7.5), side / min(spacing)) for side in spacing)
 
 
 def span_of(terrain: Terrain, tile_diagonal: float) -> float:

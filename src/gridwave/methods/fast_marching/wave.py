@@ -15,12 +15,13 @@ from gridwave.methods.fast_marching._centres import Centres
 from gridwave.methods.fast_marching._grid_bound import hold_to_grid
 from gridwave.methods.fast_marching._march import March
 from gridwave.methods.fast_marching._seeds import plant
-from gridwave.methods.fast_marching.points import ROUTE_PARTS, points_of
+from gridwave.methods.fast_marching.points import ROUTE_PARTS, Points, points_of
 from gridwave.methods.layers import slices
 from gridwave.methods.seeds import Seeds
 from gridwave.methods.terrain import Terrain, overflow
 
 SLAB = 1 << 22  # about the cells whose centres are found before the memory of their vertices is given back
+WIDE_WEIGHT, WIDE_NODES = 0.8, 100_000  # for a second search, where the first finds too long a way
 OVERFLOWED = 0.999e308  # The march's keys stop at 1e308, so a time near that may stand for any later one.
 
 
@@ -46,18 +47,36 @@ class Wave:
     field: Field
 
     def trace(self, cell: int) -> Way:
-        """The way from a source to a flat cell that was reached."""
+        """The way from a source to a flat cell that was reached.
+
+        A way over the Steiner points is a little longer than the field says. The first search weights its
+        estimate by as much, and so goes nearly straight. Now and then it takes a worse side of a wall.
+        """
+        time = self.field.times.item(cell)
+        points = points_of(mesh.gates_of(self.terrain), self.terrain.spacing, ROUTE_PARTS)
+        way = self._search(cell, points, points.stretch + 0.01, math.inf)
+        if way is None:
+            raise RuntimeError("a cell that the wave reached has no way back")
+        if way.time > 1.02 * time:
+            wider = self._search(cell, points, WIDE_WEIGHT, WIDE_NODES)
+            way = wider if wider and wider.time < way.time else way
+        return way._replace(time=time)
+
+    def _search(self, cell: int, points: Points, weight: float, most: float) -> Way | None:
+        """A taut way with its polyline's own time, unless that needs more than `most` nodes."""
         terrain, gates = self.terrain, mesh.gates_of(self.terrain)
-        lattice, points = lattice_of(gates), points_of(gates, terrain.spacing, ROUTE_PARTS)
-        cells, moves, exits = _trace.search(terrain, lattice, points, self.sources, self.field, cell).T
+        lattice = lattice_of(gates)
+        rows = _trace.search(terrain, lattice, points, self.sources, self.field, cell, weight, most)
+        if rows is None:
+            return None
+        cells, moves, exits = rows.T
         start = np.unravel_index(cells[0], gates.shape)
         centres = np.cumsum([start, *-gates.moves()[moves[:-1]]], axis=0, dtype=np.float64)
         knots = np.vstack([centres[:1], (centres + points.offsets[exits])[1:], centres[-1:]])
-        bends, centres = _taut.pull_taut(
+        bends, centres, time = _taut.pull_taut(
             terrain, lattice, np.append(cells, cell), np.vstack([centres, centres[-1:]]), knots
         )
-        bends = bends[np.append(True, np.diff(bends, axis=0).any(axis=1))]
-        return Way(bends, centres, self.field.times.item(cell))
+        return Way(bends[np.append(True, np.diff(bends, axis=0).any(axis=1))], centres, time)
 
 
 def spread(
