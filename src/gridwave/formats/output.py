@@ -16,6 +16,7 @@ from gridwave.errors import InputError, StorageError
 from gridwave.language import _
 
 _PROBE_BYTES = 1 << 17
+_RUN = os.urandom(3).hex()  # In a container, each run may have the same process number.
 _WRONG_PLACE = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.EROFS, errno.ENAMETOOLONG, errno.EINVAL)
 
 
@@ -87,10 +88,10 @@ def _replace(draft: Path, target: Path) -> None:
 def _drafts_of(target: Path) -> Iterator[Path]:
     prefix = f".gridwave-{zlib.crc32(os.fsencode(target.name)):08x}"
     for left in target.parent.glob(f"{prefix}-*-*-*"):
-        process, started = left.name.split("-")[2:4]
-        if not process.isdecimal() or _start_of(int(process)) not in (started, "unknown"):
+        process, run = left.name.split("-")[2:4]
+        if not process.isdecimal() or _has_ended(int(process), run):
             shutil.rmtree(left, ignore_errors=True)
-    drafts = target.with_name(f"{prefix}-{os.getpid()}-{_start_of(os.getpid())}-{os.urandom(3).hex()}")
+    drafts = target.with_name(f"{prefix}-{os.getpid()}-{_RUN}-{os.urandom(3).hex()}")
     try:
         drafts.mkdir()
         yield drafts
@@ -98,14 +99,13 @@ def _drafts_of(target: Path) -> Iterator[Path]:
         shutil.rmtree(drafts, ignore_errors=True)
 
 
-def _start_of(process: int) -> str | None:
-    """When it began, since its number may be used again; or None if it has ended."""
+def _has_ended(process: int, run: str) -> bool:
+    """A process's time of starting is no evidence, because it changes when the clock is set."""
+    if process == os.getpid():
+        return run != _RUN
     import psutil
 
     try:
-        found = psutil.Process(process)
-        return None if found.status() == psutil.STATUS_ZOMBIE else f"{found.create_time():.0f}"
-    except psutil.Error:
-        return None
-    except OSError:  # An emulator writes its /proc to a file, which fails when there is no room.
-        return "unknown"
+        return bool(psutil.Process(process).status() == psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
