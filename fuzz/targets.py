@@ -162,7 +162,8 @@ def _grid_as(suffix: str) -> bytes:
 
 
 def _run(command: click.Command, *arguments: str) -> None:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), suppress(SystemExit):
+    output = io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace")  # A command may write bytes too.
+    with redirect_stdout(output), redirect_stderr(io.StringIO()), suppress(SystemExit):
         command.main(arguments, standalone_mode=False)
 
 

@@ -40,9 +40,9 @@ class _Scaled(View):
         self.scale, self.offset, self.scaling = scale, offset, LazyGrid.scaling
 
     def read(self, box: Box) -> NDArray[Any]:
-        cells = self.grid.read(box).astype(np.float64)
-        with np.errstate(over="ignore"):  # no-data may be the least float
-            return cells * self.scale + self.offset
+        cells = self.grid.read(box)
+        with np.errstate(all="ignore"):  # No-data may be the least float, or a signalling NaN.
+            return cells.astype(np.float64) * self.scale + self.offset
 
 
 class _Paces(View):
@@ -54,7 +54,7 @@ class _Paces(View):
 
     def read(self, box: Box) -> NDArray[Any]:
         speeds = self.grid.read(box)
-        with np.errstate(divide="ignore", over="ignore"):  # Adding 0.0 turns -0.0 into 0.0.
+        with np.errstate(all="ignore"):  # Adding 0.0 turns -0.0 into 0.0.
             paces: NDArray[Any] = self.length / (np.ma.getdata(speeds).astype(np.float64) + 0.0)
         return np.ma.masked_array(paces, np.ma.getmaskarray(speeds)) if self.is_masked else paces
 

@@ -105,6 +105,14 @@ def test_nifti_is_scaled_and_not_taken_from_a_namesake(tmp_path):
     check_lazy(open_grid(tmp_path / "a.nii.gz"), cells + 1)
 
 
+def test_a_signalling_nan_and_the_least_float_are_scaled_without_a_warning(tmp_path):
+    save(tmp_path / "a.nii", np.ones((1, 3), np.float32))
+    data = bytearray((tmp_path / "a.nii").read_bytes())
+    data[112:120], data[-8:] = struct.pack("<2f", 2, 0), struct.pack("<2I", 0xFF800001, 0xFF7FFFFF)
+    (tmp_path / "a.nii").write_bytes(data)
+    np.testing.assert_array_equal(gridwave.read(tmp_path / "a.nii").values, [[2, np.nan, -np.inf]])
+
+
 def test_in_itk_a_cell_that_is_not_reached_does_not_look_like_a_source(tmp_path):
     (note,) = save_field(tmp_path / "a.nii.gz", np.array([[0, np.inf]]), nodata=np.inf)
     assert SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(str(tmp_path / "a.nii.gz"))).tolist() == [[0, -1]]

@@ -75,8 +75,9 @@ class Scan(LazyGrid):
             cells = (self._decoded(key) if self.is_compressed else self._plain(key)).reshape(box_shape(box))
         if (self.slope, self.shift) != (1, 0):
             scaled = np.empty(cells.shape, self.dtype)
-            for target, source in zip(np.atleast_2d(scaled), np.atleast_2d(cells), strict=True):
-                target[:] = source.astype(np.float64) * self.slope + self.shift
+            with np.errstate(all="ignore"):  # No-data may be the least float, or a signalling NaN.
+                for target, source in zip(np.atleast_2d(scaled), np.atleast_2d(cells), strict=True):
+                    target[:] = source.astype(np.float64) * self.slope + self.shift
             return scaled
         return cells.astype(self.dtype, copy=False)
 
